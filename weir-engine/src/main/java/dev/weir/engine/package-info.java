@@ -1,0 +1,5 @@
+/** Streams, journal, scheduler, replay and sessions. */
+@NullMarked
+package dev.weir.engine;
+
+import org.jspecify.annotations.NullMarked;
