@@ -1,0 +1,24 @@
+package dev.weir.api;
+
+import java.lang.annotation.Documented;
+import java.lang.annotation.ElementType;
+import java.lang.annotation.Retention;
+import java.lang.annotation.RetentionPolicy;
+import java.lang.annotation.Target;
+
+/**
+ * Marks an interface as an agent type. The application holds exactly one class that implements it.
+ *
+ * <p>A nested record named {@code Id} lists the values that tell one agent of the type from another; without one the
+ * type has a single agent. The implementation has a constructor that takes that record, or one that takes nothing.
+ */
+@Documented
+@Retention(RetentionPolicy.RUNTIME)
+@Target(ElementType.TYPE)
+public @interface AgentDefinition {
+    /** The path that all endpoints share, with one variable per {@code Id} field, such as {@code /pipes/{name}}. */
+    String mount() default "";
+
+    /** The type's name, which is part of every stored agent's identity. The default is the interface's name. */
+    String name() default "";
+}

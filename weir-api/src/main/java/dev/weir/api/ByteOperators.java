@@ -1,0 +1,110 @@
+package dev.weir.api;
+
+import dev.weir.api.internal.ByteSource;
+import dev.weir.api.internal.Source;
+import java.io.InputStream;
+import java.nio.ByteBuffer;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.IntUnaryOperator;
+
+/** The sources behind {@link ByteStream}. */
+final class ByteOperators {
+    private ByteOperators() {}
+
+    static ByteSource reading(byte[] bytes) {
+        return new Blocks(Operators.iterating(List.of(ByteBuffer.wrap(bytes))));
+    }
+
+    static ByteSource producing(Producer<ByteEmitter> producer) {
+        // The producer stands still until its block is read to the end, so its array needs no copy.
+        return new Blocks(new ProducerSource<ByteBuffer>(
+                out -> producer.produce((bytes, offset, length) -> out.emit(ByteBuffer.wrap(bytes, offset, length)))));
+    }
+
+    /** Passes single bytes on at once: waiting to fill a block would hold them back from live readers. */
+    static ByteSource packing(Source<UByte> items) {
+        ByteBuffer one = ByteBuffer.allocate(1);
+        return new Blocks(Operators.mapping(items, item -> one.clear().put(0, (byte) item.value())));
+    }
+
+    static ByteSource mapping(ByteSource upstream, IntUnaryOperator function) {
+        return new ByteSource() {
+            @Override
+            public int read(byte[] buffer, int offset, int length) {
+                int count = upstream.read(buffer, offset, length);
+                for (int i = offset; i < offset + count; i++) {
+                    buffer[i] = (byte) function.applyAsInt(buffer[i] & 0xff);
+                }
+                return count;
+            }
+
+            @Override
+            public void close() {
+                upstream.close();
+            }
+        };
+    }
+
+    static InputStream asInputStream(ByteSource source) {
+        return new InputStream() {
+            @Override
+            public int read() {
+                UByte next = source.next();
+                return next == null ? -1 : next.value();
+            }
+
+            @Override
+            public int read(byte[] buffer, int offset, int length) {
+                Objects.checkFromIndexSize(offset, length, buffer.length);
+                return length == 0 ? 0 : source.read(buffer, offset, length);
+            }
+
+            @Override
+            public void close() {
+                source.close();
+            }
+        };
+    }
+
+    /** Bytes that arrive as a sequence of blocks. */
+    private static final class Blocks extends ByteSource {
+        private final Source<ByteBuffer> blocks;
+        private ByteBuffer current = ByteBuffer.allocate(0);
+
+        Blocks(Source<ByteBuffer> blocks) {
+            this.blocks = blocks;
+        }
+
+        @Override
+        public int read(byte[] buffer, int offset, int length) {
+            while (!current.hasRemaining()) {
+                ByteBuffer next = blocks.next();
+                if (next == null) {
+                    return -1;
+                }
+                current = next;
+            }
+            int count = Math.min(length, current.remaining());
+            current.get(buffer, offset, count);
+            return count;
+        }
+
+        @Override
+        @SuppressWarnings("ByteBufferBackingArray") // Every block wraps a whole array.
+        public void transferTo(ByteEmitter out) {
+            Emitter<ByteBuffer> unwrap = block -> {
+                if (block.hasRemaining()) {
+                    out.emit(block.array(), block.position(), block.remaining());
+                }
+            };
+            unwrap.emit(current);
+            blocks.drainTo(unwrap);
+        }
+
+        @Override
+        public void close() {
+            blocks.close();
+        }
+    }
+}

@@ -1,0 +1,34 @@
+package dev.weir.api;
+
+import java.lang.annotation.Documented;
+import java.lang.annotation.ElementType;
+import java.lang.annotation.Repeatable;
+import java.lang.annotation.Retention;
+import java.lang.annotation.RetentionPolicy;
+import java.lang.annotation.Target;
+
+/**
+ * Serves an agent method over HTTP, below the agent's mount.
+ *
+ * <p>Parameters come from the path, the query or a {@link Header}; all others are members of one JSON object in the
+ * body. A method that takes or returns a stream is served as a family of Durable Streams URLs below the path.
+ */
+@Documented
+@Retention(RetentionPolicy.RUNTIME)
+@Target(ElementType.METHOD)
+@Repeatable(Endpoint.List.class)
+public @interface Endpoint {
+    /** One of {@code GET}, {@code POST}, {@code PUT}, {@code PATCH} and {@code DELETE}. */
+    String method();
+
+    /** The path and query, with parameter names in braces, such as {@code /items/{item}?limit={limit}}. */
+    String path();
+
+    /** Holds the endpoints of a method that has several. */
+    @Documented
+    @Retention(RetentionPolicy.RUNTIME)
+    @Target(ElementType.METHOD)
+    @interface List {
+        Endpoint[] value();
+    }
+}

@@ -1,0 +1,117 @@
+package dev.weir.api;
+
+import dev.weir.api.internal.Gate;
+import dev.weir.api.internal.Host;
+import dev.weir.api.internal.Source;
+import java.util.concurrent.CancellationException;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The items of a {@link Producer}.
+ *
+ * <p>When drained, the producer runs on the reader's thread. When pulled, it needs a stack of its own, so it runs on a
+ * helper thread that takes strict turns with the reader: each gate hands over control and publishes the fields.
+ */
+final class ProducerSource<T> implements Source<T> {
+    private final Producer<Emitter<T>> producer;
+    private @Nullable Turns turns;
+    private @Nullable T item;
+    private @Nullable Throwable failure;
+    private boolean ended;
+    private boolean closed;
+    private boolean producing;
+
+    private record Turns(Gate producer, Gate reader) {}
+
+    ProducerSource(Producer<Emitter<T>> producer) {
+        this.producer = producer;
+    }
+
+    @Override
+    public void drainTo(Emitter<T> out) {
+        if (turns != null || ended) {
+            Source.super.drainTo(out);
+            return;
+        }
+        try {
+            producer.produce(next -> {
+                requireWanted();
+                out.emit(Operators.item(next));
+            });
+        } catch (Exception e) {
+            throw unchecked(e);
+        } finally {
+            ended = true;
+        }
+    }
+
+    @Override
+    public @Nullable T next() {
+        if (!ended) {
+            runProducer();
+        }
+        if (failure != null) {
+            throw unchecked(failure);
+        }
+        T next = item;
+        item = null;
+        return next;
+    }
+
+    @Override
+    public void close() {
+        closed = true;
+        if (turns == null) {
+            ended = true;
+        } else if (!ended && !producing) {
+            runProducer();
+        }
+    }
+
+    private void runProducer() {
+        producing = true;
+        if (turns == null) {
+            Host host = Host.current();
+            Turns fresh = new Turns(host.newGate(), host.newGate());
+            turns = fresh;
+            host.startHelper(() -> produce(fresh));
+        } else {
+            turns.producer().open();
+        }
+        turns.reader().pass();
+        producing = false;
+    }
+
+    private void produce(Turns gates) {
+        try {
+            producer.produce(next -> {
+                requireWanted();
+                item = Operators.item(next);
+                gates.reader().open();
+                gates.producer().pass();
+                requireWanted();
+            });
+        } catch (Throwable e) {
+            failure = e;
+        } finally {
+            ended = true;
+            gates.reader().open();
+        }
+    }
+
+    private void requireWanted() {
+        if (closed) {
+            throw new CancellationException("The stream's reader closed it");
+        }
+        if (ended) {
+            throw new IllegalStateException("The producer has returned, so its stream takes no more items");
+        }
+    }
+
+    private static RuntimeException unchecked(Throwable failure) {
+        if (failure instanceof Error error) {
+            throw error;
+        }
+        return failure instanceof RuntimeException e ? e : new StreamFailedException(failure.toString(), failure);
+    }
+}

@@ -1,0 +1,60 @@
+package dev.weir.api.internal;
+
+/** What the API needs from whatever runs the calling code: an agent's scheduler or, outside an agent, the JVM. */
+public abstract class Host {
+    private static final Host OUTSIDE = new Outside();
+    private static final ThreadLocal<Host> CURRENT = ThreadLocal.withInitial(() -> OUTSIDE);
+
+    /** Returns the host of the calling thread. */
+    public static Host current() {
+        return CURRENT.get();
+    }
+
+    /** Makes this the host of the calling thread for the rest of that thread's life. */
+    protected final void adoptThread() {
+        CURRENT.set(this);
+    }
+
+    /** Starts a thread that acts for whichever task is running. The caller passes a gate right afterwards. */
+    public abstract void startHelper(Runnable body);
+
+    /** Returns a gate between a task and its helper. Waiting at it does not let other tasks run. */
+    public abstract Gate newGate();
+
+    public abstract Signal newSignal();
+
+    /** Lets tasks of one agent wait for each other. */
+    public interface Signal {
+        /** Lets other tasks run until one calls {@link #wakeAll}. Returns false at once where there are no tasks. */
+        boolean await();
+
+        void wakeAll();
+    }
+
+    private static final class Outside extends Host implements Signal {
+        @Override
+        public void startHelper(Runnable body) {
+            Thread thread = new Thread(body, "weir-producer");
+            thread.setDaemon(true);
+            thread.start();
+        }
+
+        @Override
+        public Gate newGate() {
+            return Gate.create();
+        }
+
+        @Override
+        public Signal newSignal() {
+            return this;
+        }
+
+        @Override
+        public boolean await() {
+            return false;
+        }
+
+        @Override
+        public void wakeAll() {}
+    }
+}

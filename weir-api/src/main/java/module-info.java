@@ -1,0 +1,6 @@
+/** What agent code compiles against. */
+module dev.weir.api {
+    requires static transitive org.jspecify;
+
+    exports dev.weir.api;
+}
