@@ -1,0 +1,53 @@
+package dev.weir.store;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An ordered map from bytes to bytes with atomic, durable commits. Keys compare as unsigned bytes.
+ *
+ * <p>Any thread may read, and reads may block. One thread at a time commits or recovers. A read sees a commit only
+ * once it is durable, and then sees all of it. Nobody changes an array after passing it in or getting it back.
+ */
+public interface Store extends AutoCloseable {
+    /** The version of everything that is stored, the engine's records included. */
+    int FORMAT_VERSION = 1;
+
+    /** One key with its value. */
+    record Entry(byte[] key, byte[] value) {}
+
+    /**
+     * Returns the key's value, or null if it has none.
+     *
+     * @throws StoreDamagedException if what is stored is not what was written
+     */
+    byte @Nullable [] get(byte[] key);
+
+    /**
+     * Returns entries from {@code from} up to but excluding {@code to}, in order. It stops after {@code entriesMax}
+     * entries, or after the entry with which the values reach {@code bytesMax}, so only an empty range gives none.
+     *
+     * @throws StoreDamagedException if what is stored is not what was written
+     */
+    List<Entry> scan(byte[] from, byte[] to, int entriesMax, long bytesMax);
+
+    /**
+     * Applies the batch in order, all or nothing, and returns once it would survive a power cut.
+     *
+     * @throws StoreException if it may not be durable. Whether it was applied is then unknown until {@link #recover}
+     *     succeeds, and every commit fails until then. Reads go on meanwhile.
+     */
+    void commit(Batch batch);
+
+    /**
+     * Makes the store writable again after a failed commit. From its return on, reads show for good whether that
+     * commit was applied.
+     *
+     * @throws StoreException if the cause remains; try again later
+     */
+    void recover();
+
+    /** Waits for calls in progress and releases the store. Later calls throw {@link StoreException}. */
+    @Override
+    void close();
+}
