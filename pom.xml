@@ -25,6 +25,7 @@
     <module>weir-engine</module>
     <module>weir-server</module>
     <module>weir-cli</module>
+    <module>examples</module>
   </modules>
 
   <properties>

@@ -1,0 +1,16 @@
+manifestVersion: "1.6.0"
+app: showcase
+
+environments:
+  local:
+    default: true
+    server: local
+
+httpApi:
+  deployments:
+    local:
+      - subdomain: showcase
+        agents:
+          CounterAgent: {}
+          Ledger: {}
+          Pipe: {}
