@@ -116,9 +116,7 @@ public sealed class AgentStream<T> implements Iterable<T>, AutoCloseable permits
 
     /** Returns a stream of at most the first {@code count} items, after which this stream is closed. */
     public AgentStream<T> limit(long count) {
-        if (count < 0) {
-            throw new IllegalArgumentException("A stream's limit cannot be negative, but it is " + count);
-        }
+        checkLimit(count);
         return new AgentStream<>(Operators.limiting(move(), count));
     }
 
@@ -140,6 +138,12 @@ public sealed class AgentStream<T> implements Iterable<T>, AutoCloseable permits
         if (state != State.MOVED && state != State.CLOSED) {
             state = State.CLOSED;
             source.close();
+        }
+    }
+
+    static void checkLimit(long count) {
+        if (count < 0) {
+            throw new IllegalArgumentException("A stream's limit cannot be negative, but it is " + count);
         }
     }
 

@@ -2,11 +2,13 @@ package dev.weir.api;
 
 import dev.weir.api.internal.ByteSource;
 import dev.weir.api.internal.Source;
+import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.IntUnaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /** The sources behind {@link ByteStream}. */
 final class ByteOperators {
@@ -30,11 +32,49 @@ final class ByteOperators {
 
     static ByteSource mapping(ByteSource upstream, IntUnaryOperator function) {
         return new ByteSource() {
+            private @Nullable RuntimeException failure;
+
             @Override
             public int read(byte[] buffer, int offset, int length) {
+                if (failure != null) {
+                    throw failure;
+                }
                 int count = upstream.read(buffer, offset, length);
-                for (int i = offset; i < offset + count; i++) {
-                    buffer[i] = (byte) function.applyAsInt(buffer[i] & 0xff);
+                int i = offset;
+                try {
+                    for (; i < offset + count; i++) {
+                        buffer[i] = (byte) function.applyAsInt(buffer[i] & 0xff);
+                    }
+                    return count;
+                } catch (RuntimeException e) {
+                    // The bytes before the failing one go out first, wherever the block happened to start.
+                    failure = e;
+                    if (i == offset) {
+                        throw e;
+                    }
+                    return i - offset;
+                }
+            }
+
+            @Override
+            public void close() {
+                upstream.close();
+            }
+        };
+    }
+
+    static ByteSource limiting(ByteSource upstream, long limit) {
+        return new ByteSource() {
+            private long left = limit;
+
+            @Override
+            public int read(byte[] buffer, int offset, int length) {
+                int count = left == 0 ? -1 : upstream.read(buffer, offset, (int) Math.min(length, left));
+                if (count > 0) {
+                    left -= count;
+                }
+                if (left == 0) {
+                    upstream.close();
                 }
                 return count;
             }
@@ -48,21 +88,32 @@ final class ByteOperators {
 
     static InputStream asInputStream(ByteSource source) {
         return new InputStream() {
+            private boolean closed;
+
             @Override
-            public int read() {
+            public int read() throws IOException {
+                requireOpen();
                 UByte next = source.next();
                 return next == null ? -1 : next.value();
             }
 
             @Override
-            public int read(byte[] buffer, int offset, int length) {
+            public int read(byte[] buffer, int offset, int length) throws IOException {
                 Objects.checkFromIndexSize(offset, length, buffer.length);
+                requireOpen();
                 return length == 0 ? 0 : source.read(buffer, offset, length);
             }
 
             @Override
             public void close() {
+                closed = true;
                 source.close();
+            }
+
+            private void requireOpen() throws IOException {
+                if (closed) {
+                    throw new IOException("This stream was closed, so it cannot be read.");
+                }
             }
         };
     }

@@ -71,6 +71,12 @@ public final class ByteStream extends AgentStream<UByte> {
         return new ByteStream(ByteOperators.mapping(moveBytes(), function));
     }
 
+    @Override
+    public ByteStream limit(long count) {
+        checkLimit(count);
+        return new ByteStream(ByteOperators.limiting(moveBytes(), count));
+    }
+
     /** Hands the remaining bytes to an input stream, for libraries that want one. */
     public InputStream toInputStream() {
         return ByteOperators.asInputStream(moveBytes());

@@ -10,7 +10,10 @@ import java.util.function.Function;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** The sources behind the operators of {@link AgentStream}. Each pushes when drained, so a producer needs no thread. */
+/**
+ * The sources behind the operators of {@link AgentStream}. Each pushes when drained, so a producer needs no thread; only
+ * a limit pulls, as it must stop its source.
+ */
 final class Operators {
     private Operators() {}
 
@@ -122,12 +125,13 @@ final class Operators {
 
             @Override
             public @Nullable T next() {
+                T next = left == 0 ? null : upstream.next();
+                if (next != null) {
+                    left--;
+                }
                 if (left == 0) {
                     upstream.close();
-                    return null;
                 }
-                T next = upstream.next();
-                left--;
                 return next;
             }
         };

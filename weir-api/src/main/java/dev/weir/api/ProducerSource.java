@@ -36,12 +36,28 @@ final class ProducerSource<T> implements Source<T> {
         try {
             producer.produce(next -> {
                 requireWanted();
-                out.emit(Operators.item(next));
+                push(Operators.item(next), out);
             });
         } catch (Exception e) {
-            throw unchecked(e);
+            if (failure == null) {
+                failure = e;
+            }
         } finally {
             ended = true;
+        }
+        if (failure != null) {
+            throw unchecked(failure);
+        }
+    }
+
+    /** A reader's exception is not the producer's to catch. It sees a cancellation, as it does when it is pulled. */
+    private void push(T next, Emitter<T> out) {
+        try {
+            out.emit(next);
+        } catch (RuntimeException e) {
+            failure = e;
+            closed = true;
+            throw new CancellationException("The stream's reader failed");
         }
     }
 

@@ -67,6 +67,9 @@ final class Splitter<T> {
         @Override
         public @Nullable T next() {
             while (items.isEmpty() && !completed) {
+                if (closed) {
+                    throw new CancellationException("The stream was closed while it was being read");
+                }
                 if (failure != null) {
                     throw failure;
                 }
