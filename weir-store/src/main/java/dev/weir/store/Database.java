@@ -1,0 +1,107 @@
+package dev.weir.store;
+
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.rocksdb.FlushOptions;
+import org.rocksdb.ReadOptions;
+import org.rocksdb.RocksDB;
+import org.rocksdb.RocksDBException;
+import org.rocksdb.Slice;
+import org.rocksdb.WriteBatch;
+
+/** One opening of RocksDB. A call during or after {@link #close} would crash the JVM: the owner rules that out. */
+final class Database implements AutoCloseable {
+    private final RocksSettings settings;
+    private final RocksDB rocks;
+
+    private interface Opener {
+        RocksDB open(RocksSettings settings) throws RocksDBException;
+    }
+
+    private Database(Opener opener) throws RocksDBException {
+        settings = new RocksSettings();
+        try {
+            rocks = opener.open(settings);
+        } catch (RocksDBException e) {
+            settings.close();
+            throw e;
+        }
+    }
+
+    static void create(Path path) throws RocksDBException {
+        new Database(settings -> RocksDB.open(settings.options.setCreateIfMissing(true), path.toString())).close();
+    }
+
+    /** Replays the log into memory and changes no file. */
+    static Database openReadOnly(Path path) throws RocksDBException {
+        return new Database(settings -> RocksDB.openReadOnly(settings.options, path.toString()));
+    }
+
+    /** Moves the readable part of the log into tables and deletes the log, with any evidence of damage in it. */
+    static Database openWritable(Path path) throws RocksDBException {
+        return new Database(settings -> RocksDB.open(settings.options, path.toString()));
+    }
+
+    /** The number of the newest commit that is present; the first is 1. */
+    long lastCommit() throws RocksDBException {
+        return counter(Keys.LAST_COMMIT);
+    }
+
+    /** How many commits are present. */
+    long commitCount() throws RocksDBException {
+        return counter(Keys.COMMIT_COUNT);
+    }
+
+    byte @Nullable [] get(byte[] key) throws RocksDBException {
+        return rocks.get(Keys.stored(key));
+    }
+
+    List<Store.Entry> scan(byte[] from, byte[] to, Page page) throws RocksDBException {
+        if (Arrays.compareUnsigned(from, to) >= 0) {
+            return page.entries();
+        }
+        try (var end = new Slice(Keys.stored(to));
+                var options = new ReadOptions().setIterateUpperBound(end);
+                var iterator = rocks.newIterator(options)) {
+            for (iterator.seek(Keys.stored(from)); iterator.isValid(); iterator.next()) {
+                page.add(Keys.user(iterator.key()), iterator.value());
+                if (page.isFull()) {
+                    break;
+                }
+            }
+            // An iterator that meets damage just ends; only this tells that from the end of the range.
+            iterator.status();
+        }
+        return page.entries();
+    }
+
+    void commit(Batch batch, long commitNumber) throws RocksDBException {
+        try (var encoded = new WriteBatch(CommitEncoder.encode(batch, commitNumber))) {
+            rocks.write(settings.synced, encoded);
+        }
+    }
+
+    /** Moves the log into tables, so that the next opening has nothing to replay. */
+    void flush() throws RocksDBException {
+        try (var options = new FlushOptions().setWaitForFlush(true).setAllowWriteStall(true)) {
+            rocks.flush(options);
+        }
+    }
+
+    @Override
+    public void close() {
+        rocks.close();
+        settings.close();
+    }
+
+    private long counter(byte[] key) throws RocksDBException {
+        var value = rocks.get(key);
+        return value == null
+                ? 0
+                : ByteBuffer.wrap(value).order(ByteOrder.LITTLE_ENDIAN).getLong();
+    }
+}

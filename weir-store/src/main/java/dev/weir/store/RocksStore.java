@@ -1,0 +1,257 @@
+package dev.weir.store;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.ReadWriteLock;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.concurrent.locks.ReentrantReadWriteLock;
+import org.jspecify.annotations.Nullable;
+import org.rocksdb.RocksDBException;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The embedded store: RocksDB in a data folder that one process owns. */
+public final class RocksStore implements Store {
+    private static final Logger LOG = LoggerFactory.getLogger(RocksStore.class);
+
+    private final DataFolder folder;
+
+    /** Held to commit, recover or close, and taken before {@link #handle}. Guards every field below. */
+    private final Lock writer = new ReentrantLock();
+
+    /** Shared by reads, and exclusive to replace {@link #database}, so no read meets freed native memory. */
+    private final ReadWriteLock handle = new ReentrantReadWriteLock();
+
+    /** Null once closed, or after a recovery that could not even open it for reading. */
+    private @Nullable Database database;
+
+    /** Why commits are refused, or null while they are not. */
+    private volatile @Nullable StoreException failure;
+
+    private @Nullable CommitMark mark;
+    private long lastCommit;
+    private boolean closed;
+
+    private RocksStore(DataFolder folder) {
+        this.folder = folder;
+    }
+
+    /**
+     * Opens the data folder, or creates it if it is missing or empty. On a full disk the store opens for reading, as if
+     * a commit had just failed.
+     *
+     * @throws StoreDamagedException if acknowledged commits are missing; the folder is left as it was
+     * @throws StoreException if the folder is in use, of a newer format, not Weir's, or not accessible
+     */
+    public static RocksStore open(Path folder) {
+        var path = folder.toAbsolutePath();
+        try {
+            var store = new RocksStore(DataFolder.open(path));
+            try {
+                store.load();
+                return store;
+            } catch (IOException | RocksDBException | RuntimeException e) {
+                store.close();
+                throw e;
+            }
+        } catch (IOException | RocksDBException e) {
+            throw Failures.explain("open", path, e);
+        }
+    }
+
+    @Override
+    public byte @Nullable [] get(byte[] key) {
+        handle.readLock().lock();
+        try {
+            return database().get(key);
+        } catch (RocksDBException e) {
+            throw Failures.explain("read", folder.path(), e);
+        } finally {
+            handle.readLock().unlock();
+        }
+    }
+
+    @Override
+    public List<Entry> scan(byte[] from, byte[] to, int entriesMax, long bytesMax) {
+        handle.readLock().lock();
+        try {
+            return database().scan(from, to, new Page(entriesMax, bytesMax));
+        } catch (RocksDBException e) {
+            throw Failures.explain("read", folder.path(), e);
+        } finally {
+            handle.readLock().unlock();
+        }
+    }
+
+    @Override
+    public void commit(Batch batch) {
+        writer.lock();
+        try {
+            if (failure != null || mark == null) {
+                throw refusal();
+            }
+            database().commit(batch, lastCommit + 1);
+            mark.advance(lastCommit + 1);
+            lastCommit++;
+        } catch (IOException | RocksDBException e) {
+            throw fail(e);
+        } finally {
+            writer.unlock();
+        }
+    }
+
+    /** RocksDB's Java binding cannot resume after a failed write, so this reopens it. Reads wait for that. */
+    @Override
+    public void recover() {
+        writer.lock();
+        try {
+            if (closed || failure instanceof StoreDamagedException) {
+                throw refusal();
+            }
+            if (failure != null) {
+                reload();
+            }
+        } finally {
+            writer.unlock();
+        }
+    }
+
+    @Override
+    public void close() {
+        writer.lock();
+        handle.writeLock().lock();
+        try {
+            if (!closed) {
+                closed = true;
+                flushAndRelease();
+            }
+        } finally {
+            handle.writeLock().unlock();
+            writer.unlock();
+        }
+    }
+
+    private void load() throws IOException, RocksDBException {
+        openVerified();
+        try {
+            folder.requireRoom();
+            makeWritable();
+        } catch (IOException | RocksDBException | StoreException e) {
+            var cause = fail(e);
+            if (cause instanceof StoreDamagedException) {
+                throw cause;
+            }
+            LOG.warn("Serving reads only. {}", cause.getMessage());
+        }
+    }
+
+    private void reload() {
+        try {
+            folder.requireRoom();
+            handle.writeLock().lock();
+            try {
+                openVerified();
+                makeWritable();
+            } finally {
+                handle.writeLock().unlock();
+            }
+        } catch (IOException | RocksDBException | StoreException e) {
+            throw fail(e);
+        }
+    }
+
+    /** Opens for reading, which changes no file, and only if every acknowledged commit is there. */
+    private void openVerified() throws IOException, RocksDBException {
+        release();
+        long acknowledged = Math.max(lastCommit, readMark());
+        folder.syncLogs();
+        var opened = Database.openReadOnly(folder.database());
+        try {
+            long last = opened.lastCommit();
+            long count = opened.commitCount();
+            if (count != last || last < acknowledged) {
+                var detail = "it holds " + count + " of " + Math.max(last, acknowledged) + " acknowledged commits";
+                throw Failures.damaged(folder.path(), detail, null);
+            }
+            lastCommit = last;
+        } catch (RocksDBException | RuntimeException e) {
+            opened.close();
+            throw e;
+        }
+        database = opened;
+    }
+
+    private long readMark() throws IOException {
+        if (Files.notExists(folder.commitMark())) {
+            LOG.warn("{} is missing: going on with the commits that remain", folder.commitMark());
+            return 0;
+        }
+        return CommitMark.read(folder.commitMark());
+    }
+
+    /** Follows {@link #openVerified}, and goes back to that state if it fails. */
+    private void makeWritable() throws IOException, RocksDBException {
+        release();
+        try {
+            database = Database.openWritable(folder.database());
+            if (database.lastCommit() != lastCommit) {
+                throw Failures.damaged(folder.path(), "its log changed between two readings", null);
+            }
+            mark = CommitMark.create(folder.commitMark(), lastCommit);
+            failure = null;
+        } catch (IOException | RocksDBException | StoreException e) {
+            openVerified();
+            throw e;
+        }
+    }
+
+    private void flushAndRelease() {
+        try (folder) {
+            try {
+                if (database != null && failure == null) {
+                    database.flush();
+                }
+            } finally {
+                release();
+            }
+        } catch (IOException | RocksDBException e) {
+            // Every commit is in the synced log already, so this only makes the next start slower.
+            LOG.warn("{}", Failures.explain("close", folder.path(), e).getMessage());
+        }
+    }
+
+    private void release() throws IOException {
+        try (var _ = mark;
+                var _ = database) {
+            mark = null;
+            database = null;
+        }
+    }
+
+    private Database database() {
+        if (database == null) {
+            throw refusal();
+        }
+        return database;
+    }
+
+    private StoreException fail(Exception cause) {
+        var explained = Failures.explain("write to", folder.path(), cause);
+        failure = explained;
+        return explained;
+    }
+
+    private StoreException refusal() {
+        var cause = failure;
+        if (closed || cause == null) {
+            return new StoreException("The store in " + folder.path() + " is closed.");
+        }
+        var message = String.valueOf(cause.getMessage());
+        return cause instanceof StoreDamagedException
+                ? new StoreDamagedException(message, cause)
+                : new StoreException(message, cause);
+    }
+}
