@@ -34,7 +34,7 @@ final class RocksSettings implements AutoCloseable {
         // Replay stops at the first bad record. RocksStore decides whether that lost anything acknowledged.
         options.setWalRecoveryMode(WALRecoveryMode.PointInTimeRecovery);
         options.setMergeOperatorName("uint64add");
-        // A preallocation that does not fit keeps what it got, which takes the last free space from flushes.
+        // Preallocating the log makes no sync faster, and on a tight disk it takes the room that a flush needs.
         options.setAllowFAllocate(false);
 
         options.setWriteBufferManager(memtables)
