@@ -1,0 +1,75 @@
+# shellcheck shell=bash
+# Finds the JDK and other tools, and installs missing ones into the checkout where micromamba exists.
+
+# shellcheck source=scripts/common.sh
+. "${root:?}/scripts/common.sh"
+
+jdk_version=25
+
+# Exports JAVA_HOME and puts that JDK first on PATH.
+use_jdk() {
+  local home
+  if ! home=$(find_jdk); then
+    install_tool jdk "openjdk=$jdk_version" ||
+      die "Weir needs JDK $jdk_version. Install it (https://adoptium.net, or 'sdk install java $jdk_version-tem')" \
+        "and set JAVA_HOME to its folder."
+    home="$state/tools/jdk/lib/jvm"
+  fi
+  export JAVA_HOME="$home" PATH="$home/bin:$PATH"
+}
+
+use_maven() {
+  # The package depends on a JDK, and there is one already.
+  use_tool mvn maven --no-deps ||
+    die "Weir is built with Maven. Install it ('apt-get install maven' or 'brew install maven') so that mvn is on PATH."
+}
+
+# use_tool COMMAND PACKAGE [MICROMAMBA_OPTION...]: makes sure that COMMAND is on PATH, or fails.
+use_tool() {
+  has "$1" && return
+  install_tool "$@" || return
+  export PATH="$state/tools/$1/bin:$PATH"
+}
+
+find_jdk() {
+  local home
+  while IFS= read -r home; do
+    # The release file tells the version without the cost of starting a JVM.
+    if [ -x "$home/bin/javac" ] && grep -qs "^JAVA_VERSION=\"${jdk_version}[\".]" "$home/release"; then
+      printf '%s\n' "$home"
+      return
+    fi
+  done <<<"$(printf '%s\n' "${JAVA_HOME:-}" && jdk_homes_on_path && usual_jdk_homes)"
+  return 1
+}
+
+jdk_homes_on_path() {
+  local javac
+  { type -ap javac || true; } | while IFS= read -r javac; do
+    javac=$(readlink -f "$javac")
+    printf '%s\n' "${javac%/bin/javac}"
+  done
+}
+
+usual_jdk_homes() {
+  printf '%s\n' /usr/lib/jvm/* /usr/lib64/jvm/* /usr/java/* /opt/java/* /opt/*jdk* \
+    /Library/Java/JavaVirtualMachines/*/Contents/Home ~/Library/Java/JavaVirtualMachines/*/Contents/Home \
+    {/opt/homebrew,/usr/local}/opt/openjdk*/libexec/openjdk.jdk/Contents/Home \
+    ~/.sdkman/candidates/java/* ~/.jdks/* ~/.asdf/installs/java/* ~/.local/share/mise/installs/java/*
+}
+
+# install_tool NAME PACKAGE [MICROMAMBA_OPTION...]: installs a conda-forge package in tools/NAME, once.
+install_tool() (
+  prefix="$state/tools/$1"
+  shift
+  [ ! -e "$prefix/installed" ] || return 0
+  has micromamba || return 1
+  mkdir -p "$state/tools" && exec 9>>"$state/tools.lock" || return 1
+  take_turn 9 "installing a tool"
+  [ ! -e "$prefix/installed" ] || return 0
+  say "Installing $1 from conda-forge into $prefix"
+  # A conda environment cannot be moved, so it is made in place and marked once it is whole.
+  rm -rf "$prefix"
+  micromamba create --yes --quiet --prefix "$prefix" --override-channels --channel conda-forge "$@" </dev/null >&2 &&
+    touch "$prefix/installed"
+)
