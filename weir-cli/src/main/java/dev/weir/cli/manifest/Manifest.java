@@ -1,0 +1,68 @@
+package dev.weir.cli.manifest;
+
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+
+/** What an application's manifest says about its default environment. */
+public final class Manifest {
+    private final Path file;
+    private final String app;
+    private final String environment;
+    private final Map<String, Location> httpAgents;
+
+    Manifest(Path file, String app, String environment, Map<String, Location> httpAgents) {
+        this.file = file;
+        this.app = app;
+        this.environment = environment;
+        this.httpAgents = httpAgents;
+    }
+
+    /**
+     * Reads the folder's {@code weir.yaml} or, if it has none, its {@code golem.yaml}.
+     *
+     * @throws ManifestException if there is neither, or it is wrong
+     */
+    public static Manifest read(Path folder, Consumer<String> warnings) {
+        Path file = Stream.of("weir.yaml", "golem.yaml")
+                .map(folder::resolve)
+                .filter(Files::exists)
+                .findFirst()
+                .orElseThrow(() -> new ManifestException("There is no weir.yaml in "
+                        + folder.toAbsolutePath().normalize()
+                        + ". Name an application's folder, as in 'weir dev examples/showcase'."));
+        return new ManifestReader(warnings).read(file);
+    }
+
+    public Path file() {
+        return file;
+    }
+
+    public String app() {
+        return app;
+    }
+
+    public String environment() {
+        return environment;
+    }
+
+    /** The agent types whose endpoints are served. */
+    public Set<String> httpAgentTypes() {
+        return Collections.unmodifiableSet(httpAgents.keySet());
+    }
+
+    /** Refuses the first name under {@code httpApi} that is not among the application's agent types. */
+    public void requireAgentTypes(Collection<String> agentTypes) {
+        httpAgents.forEach((name, location) -> {
+            if (!agentTypes.contains(name)) {
+                throw location.error(
+                        "The application has no agent type '" + name + "'. " + Spelling.advise(name, agentTypes));
+            }
+        });
+    }
+}

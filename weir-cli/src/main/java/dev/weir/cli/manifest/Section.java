@@ -1,0 +1,64 @@
+package dev.weir.cli.manifest;
+
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+
+/** The mappings of a manifest that have fixed keys: those that Weir knows, and those that only Golem uses. */
+enum Section {
+    DOCUMENT(
+            List.of("manifestVersion", "app", "environments", "httpApi"),
+            List.of(
+                    "agents",
+                    "bridge",
+                    "clean",
+                    "components",
+                    "componentTemplates",
+                    "customCommands",
+                    "includes",
+                    "mcp",
+                    "resourceDefaults",
+                    "retryPolicyDefaults",
+                    "secretDefaults",
+                    "tools",
+                    "version")),
+    ENVIRONMENT(List.of("default", "server"), List.of("cli", "componentPresets", "deployment", "version")),
+    SERVER(List.of("url", "auth"), List.of("allowInsecure", "workerUrl")),
+    HTTP_API(List.of("deployments"), List.of()),
+    DEPLOYMENT(List.of("subdomain", "domain", "agents"), List.of("scheme", "webhookUrl")),
+    HTTP_AGENT(List.of(), List.of("securityScheme", "testSessionHeaderName"));
+
+    /** Keys that start so are the user's own, a place to define anchors. */
+    private static final String EXTENSION_PREFIX = "x-";
+
+    @SuppressWarnings("ImmutableEnumChecker") // Made by List.of.
+    private final List<String> known;
+
+    @SuppressWarnings("ImmutableEnumChecker") // Made by List.of.
+    private final List<String> ignored;
+
+    Section(List<String> known, List<String> ignored) {
+        this.known = known;
+        this.ignored = ignored;
+    }
+
+    /** Returns the mapping's entries, after warning of each ignored key and refusing any unknown one. */
+    Map<String, Value> read(Value mapping, Consumer<String> warnings) {
+        Map<String, Value> entries = mapping.entries();
+        entries.forEach((key, value) -> {
+            if (ignored.contains(key)) {
+                String consequence = this == HTTP_AGENT ? " The agent's endpoints are open to every caller." : "";
+                warnings.accept(value.location().describe("Weir ignores '" + value.path() + "'." + consequence));
+            } else if (!known.contains(key) && !key.startsWith(EXTENSION_PREFIX)) {
+                throw value.location().error("Unknown key '" + value.path() + "'. " + advise(key));
+            }
+        });
+        return entries;
+    }
+
+    private String advise(String key) {
+        List<String> all = Stream.concat(known.stream(), ignored.stream()).toList();
+        return Spelling.closest(key, all).isPresent() ? Spelling.advise(key, all) : Spelling.advise(key, known);
+    }
+}
