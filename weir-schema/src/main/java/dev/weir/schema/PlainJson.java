@@ -1,0 +1,89 @@
+package dev.weir.schema;
+
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.core.StreamReadConstraints;
+import com.fasterxml.jackson.core.StreamWriteConstraints;
+import com.fasterxml.jackson.core.json.JsonWriteFeature;
+import com.fasterxml.jackson.core.util.JsonRecyclerPools;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.ByteBuffer;
+import java.nio.CharBuffer;
+import java.nio.charset.CharacterCodingException;
+import java.nio.charset.StandardCharsets;
+import org.jspecify.annotations.Nullable;
+
+/** The plain JSON encoding, which slots, endpoints and the journal use. Both directions check the value in full. */
+public final class PlainJson {
+    /** The member that stands for a stream. */
+    static final String STREAM = "$stream";
+
+    /** The member that wraps a present option around an absent one, which would otherwise be the same null. */
+    static final String SOME = "$some";
+
+    static final JsonFactory FACTORY = JsonFactory.builder()
+            // The default pool keeps buffers for each thread, and agents have a virtual thread for each task.
+            .recyclerPool(JsonRecyclerPools.newConcurrentDequePool())
+            .disable(JsonFactory.Feature.CANONICALIZE_FIELD_NAMES)
+            .enable(JsonWriteFeature.COMBINE_UNICODE_SURROGATES_IN_UTF8)
+            .streamReadConstraints(StreamReadConstraints.builder()
+                    .maxNestingDepth(Limits.DEPTH_MAX)
+                    .maxStringLength(Integer.MAX_VALUE)
+                    .build())
+            .streamWriteConstraints(StreamWriteConstraints.builder()
+                    .maxNestingDepth(Limits.DEPTH_MAX)
+                    .build())
+            .build();
+
+    private PlainJson() {}
+
+    /**
+     * Reads exactly one value, which has no streams, from UTF-8.
+     *
+     * @throws InvalidValueException if the bytes are anything else
+     */
+    public static Object decode(Binding binding, byte[] json, int offset, int length) {
+        return decode(binding, json, offset, length, null);
+    }
+
+    /** Reads exactly one value from UTF-8, opening each stream in it. */
+    public static Object decode(Binding binding, byte[] json, int offset, int length, @Nullable StreamRefs refs) {
+        CharBuffer text;
+        try {
+            // Jackson's own decoding lets overlong forms through, and accepted bytes may be stored as they came.
+            text = StandardCharsets.UTF_8.newDecoder().decode(ByteBuffer.wrap(json, offset, length));
+        } catch (CharacterCodingException e) {
+            throw new InvalidValueException("the JSON is not valid UTF-8; encode it as UTF-8");
+        }
+        try (JsonCursor cursor = new JsonCursor(text.array(), 0, text.limit())) {
+            cursor.next();
+            Object value = new PlainReader(cursor, refs).read(binding.shape);
+            if (cursor.next() != null) {
+                throw new InvalidValueException("there is more after the JSON value; send exactly one");
+            }
+            return value;
+        }
+    }
+
+    /**
+     * Writes a value, which has no streams, as one line of UTF-8.
+     *
+     * @throws InvalidValueException if it does not fit the type
+     */
+    public static byte[] encode(Binding binding, @Nullable Object value) {
+        return encode(binding, value, null);
+    }
+
+    /** Writes a value as one line of UTF-8, exporting each stream in it. */
+    public static byte[] encode(Binding binding, @Nullable Object value, @Nullable StreamRefs refs) {
+        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+        try (JsonGenerator json = FACTORY.createGenerator(bytes)) {
+            new PlainWriter(json, refs).write(binding.shape, value);
+        } catch (IOException e) {
+            throw new UncheckedIOException("Writing to memory failed", e);
+        }
+        return bytes.toByteArray();
+    }
+}
