@@ -1,0 +1,119 @@
+package dev.weir.protocol.streams;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonLocation;
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonProcessingException;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.ByteBuffer;
+import java.nio.charset.CharacterCodingException;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/** Splits the body of a JSON append into items: the members of an array, or the one value that is not an array. */
+public final class JsonBatch {
+    public static final int ITEMS_MAX = 4096;
+
+    private static final byte[] BYTE_ORDER_MARK = {(byte) 0xEF, (byte) 0xBB, (byte) 0xBF};
+    private static final JsonFactory JSON = JsonFactory.builder()
+            .disable(JsonFactory.Feature.CHARSET_DETECTION)
+            .disable(JsonFactory.Feature.INTERN_FIELD_NAMES)
+            .build();
+
+    private JsonBatch() {}
+
+    /** Returns the items as they were written, less the white space between tokens. {@code []} gives none. */
+    public static Messages split(byte[] body) {
+        requireUtf8(body);
+        Messages items = compact(body);
+        requireOneValue(body, textStart(body));
+        return items;
+    }
+
+    /** Whether the body is a batch rather than a single item. */
+    public static boolean isArray(byte[] body) {
+        int first = valueStart(body);
+        return first < body.length && body[first] == '[';
+    }
+
+    private static int textStart(byte[] body) {
+        return Arrays.mismatch(body, BYTE_ORDER_MARK) == BYTE_ORDER_MARK.length ? BYTE_ORDER_MARK.length : 0;
+    }
+
+    private static int valueStart(byte[] body) {
+        int first = textStart(body);
+        while (first < body.length && isWhiteSpace(body[first])) {
+            first++;
+        }
+        return first;
+    }
+
+    private static Messages compact(byte[] body) {
+        int first = valueStart(body);
+        boolean array = isArray(body);
+        JsonScanner scanner = new JsonScanner();
+        byte[] data = new byte[body.length - first + 1];
+        int[] ends = new int[4];
+        int size = 0;
+        int count = 0;
+        for (int i = first; i < body.length; i++) {
+            byte next = body[i];
+            boolean structure = scanner.isStructure(next);
+            if (structure && (isWhiteSpace(next) || (array && (i == first || scanner.depth() == 0)))) {
+                continue;
+            }
+            data[size++] = next;
+            if (structure && array && next == ',' && scanner.depth() == 1) {
+                if (count + 1 == ITEMS_MAX) {
+                    throw ProtocolException.tooLarge(
+                            "The batch has more than " + ITEMS_MAX + " items. Send it in several requests.");
+                }
+                ends = count + 1 == ends.length ? Arrays.copyOf(ends, ends.length * 2) : ends;
+                ends[count++] = size;
+            }
+        }
+        if (size > 0) {
+            data[size++] = ',';
+            ends[count++] = size;
+        }
+        return new Messages(true, data, Arrays.copyOf(ends, count));
+    }
+
+    private static boolean isWhiteSpace(byte next) {
+        return next == ' ' || next == '\n' || next == '\r' || next == '\t';
+    }
+
+    /** Jackson lets overlong forms and encoded surrogates through, and these bytes are served as they are. */
+    private static void requireUtf8(byte[] body) {
+        try {
+            UTF_8.newDecoder().decode(ByteBuffer.wrap(body));
+        } catch (CharacterCodingException e) {
+            throw ProtocolException.malformed("The body is not UTF-8. Save or encode the JSON as UTF-8.");
+        }
+    }
+
+    private static void requireOneValue(byte[] body, int start) {
+        try (JsonParser parser = JSON.createParser(body, start, body.length - start)) {
+            if (parser.nextToken() == null) {
+                throw ProtocolException.malformed("The body holds no JSON. Send one value, or an array of values.");
+            }
+            parser.skipChildren();
+            if (parser.nextToken() != null) {
+                throw ProtocolException.malformed("The body has a second JSON value" + at(parser.currentTokenLocation())
+                        + ". Put several values in one array.");
+            }
+        } catch (JsonProcessingException e) {
+            throw ProtocolException.malformed("The body is not valid JSON" + at(e.getLocation())
+                    + ". Send one value, or an array of values; text needs double quotes.");
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    private static String at(@Nullable JsonLocation location) {
+        return location == null ? "" : " at line " + location.getLineNr() + ", column " + location.getColumnNr();
+    }
+}

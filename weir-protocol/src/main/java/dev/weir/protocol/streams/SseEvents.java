@@ -1,0 +1,70 @@
+package dev.weir.protocol.streams;
+
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
+import java.io.ByteArrayOutputStream;
+import java.util.Base64;
+
+/** Writes pages as Server-Sent Events. */
+public final class SseEvents {
+    private static final byte[] DATA_EVENT = "event: data\n".getBytes(US_ASCII);
+    private static final byte[] DATA_LINE = "data:".getBytes(US_ASCII);
+
+    private SseEvents() {}
+
+    /** Returns a {@code data} event, unless the page is empty, and then a {@code control} event. */
+    public static byte[] encode(Page page, boolean base64, long cursor) {
+        ByteArrayOutputStream out = new ByteArrayOutputStream(page.body().length + 256);
+        String offset = Offsets.format(page.to());
+        if (!page.isEmpty()) {
+            out.writeBytes(DATA_EVENT);
+            writeLines(out, base64 ? Base64.getEncoder().encode(page.body()) : page.body());
+            out.write('\n');
+        }
+        out.writeBytes(("event: control\ndata:" + control(page, offset, cursor) + "\n\n").getBytes(US_ASCII));
+        return out.toByteArray();
+    }
+
+    private static String control(Page page, String offset, long cursor) {
+        StringBuilder json =
+                new StringBuilder("{\"streamNextOffset\":\"").append(offset).append('"');
+        if (page.upToDate()) {
+            json.append(",\"upToDate\":true");
+        }
+        Ending ending = page.ending();
+        if (ending == null) {
+            return json.append(",\"streamCursor\":\"")
+                    .append(cursor)
+                    .append("\"}")
+                    .toString();
+        }
+        json.append(",\"streamClosed\":true");
+        if (ending.isAbrupt()) {
+            json.append(",\"streamCancelled\":true");
+        }
+        if (ending.isFailure()) {
+            json.append(",\"streamError\":\"").append(ending.code()).append('"');
+        }
+        return json.append('}').toString();
+    }
+
+    /** Every line break in the text starts a new data line, so content can never end the event or forge another. */
+    private static void writeLines(ByteArrayOutputStream out, byte[] text) {
+        int start = 0;
+        while (start <= text.length) {
+            int end = start;
+            while (end < text.length && text[end] != '\n' && text[end] != '\r') {
+                end++;
+            }
+            out.writeBytes(DATA_LINE);
+            if (end > start && text[start] == ' ') {
+                // A reader drops one space after the colon.
+                out.write(' ');
+            }
+            out.write(text, start, end - start);
+            out.write('\n');
+            boolean crLf = end + 1 < text.length && text[end] == '\r' && text[end + 1] == '\n';
+            start = end + (crLf ? 2 : 1);
+        }
+    }
+}
