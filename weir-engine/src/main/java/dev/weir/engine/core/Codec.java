@@ -1,0 +1,17 @@
+package dev.weir.engine.core;
+
+import java.util.function.BiConsumer;
+import java.util.function.Function;
+
+/** The stored form of one type of record. */
+public record Codec<T>(BiConsumer<Out, T> writer, Function<In, T> reader) {
+    public byte[] encode(T value) {
+        Out out = new Out();
+        writer.accept(out, value);
+        return out.toArray();
+    }
+
+    public T decode(byte[] bytes) {
+        return reader.apply(new In(bytes));
+    }
+}

@@ -1,0 +1,51 @@
+package dev.weir.engine.core;
+
+import java.time.Duration;
+
+/** A node's limits and timeouts. They are set before the engine starts and not changed afterwards. */
+public final class Limits {
+    private Duration inputWaitTimeout = Duration.ofMinutes(5);
+    private Duration agentIdleTimeout = Duration.ofMinutes(2);
+    private int agentsResidentMax = 32_768;
+    private long streamBytesMax = 64L << 30;
+
+    /** How long a method body may wait for one item, since later calls wait behind it. */
+    public Duration inputWaitTimeout() {
+        return inputWaitTimeout;
+    }
+
+    public Limits inputWaitTimeout(Duration value) {
+        inputWaitTimeout = value;
+        return this;
+    }
+
+    /** How long an agent with nothing to do stays in memory. */
+    public Duration agentIdleTimeout() {
+        return agentIdleTimeout;
+    }
+
+    public Limits agentIdleTimeout(Duration value) {
+        agentIdleTimeout = value;
+        return this;
+    }
+
+    /** How many agents are in memory before idle ones leave early. */
+    public int agentsResidentMax() {
+        return agentsResidentMax;
+    }
+
+    public Limits agentsResidentMax(int value) {
+        agentsResidentMax = value;
+        return this;
+    }
+
+    /** How large one stream may grow. */
+    public long streamBytesMax() {
+        return streamBytesMax;
+    }
+
+    public Limits streamBytesMax(long value) {
+        streamBytesMax = value;
+        return this;
+    }
+}

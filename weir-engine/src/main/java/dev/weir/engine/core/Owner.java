@@ -1,0 +1,32 @@
+package dev.weir.engine.core;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.nio.ByteBuffer;
+import java.util.HexFormat;
+
+/** The 128-bit name under which an agent's records are stored. Its first byte is its partition. */
+public record Owner(long high, long low) {
+    /** Derives an owner from a name. */
+    public static Owner named(String name) {
+        ByteBuffer digest = ByteBuffer.wrap(Digests.sha256(name.getBytes(UTF_8)));
+        return new Owner(digest.getLong(), digest.getLong());
+    }
+
+    public static void write(Out out, Owner owner) {
+        out.fixed(owner.high).fixed(owner.low);
+    }
+
+    public static Owner read(In in) {
+        return new Owner(in.fixed(), in.fixed());
+    }
+
+    public int partition() {
+        return (int) (high >>> 56);
+    }
+
+    @Override
+    public String toString() {
+        return HexFormat.of().toHexDigits(high) + HexFormat.of().toHexDigits(low);
+    }
+}

@@ -1,0 +1,228 @@
+package dev.weir.engine.core;
+
+import dev.weir.store.Batch;
+import dev.weir.store.Store;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One key range's share of memory: the lock over it, and the changes that wait for the next commit.
+ *
+ * <p>This object is the lock. Whatever is changed while holding it goes into one commit. No I/O and no agent code runs
+ * under it. When a commit fails the partition is closed, and with it all that ran ahead of the disk; a new object then
+ * loads the same keys again.
+ */
+public final class Partition {
+    public static final int COUNT = 256;
+
+    /** Keeps one fast producer from making everyone's commits long. */
+    private static final long UNSEALED_BYTES_MAX = 2L << 20;
+
+    private static final CompletableFuture<Boolean> DONE = CompletableFuture.completedFuture(true);
+
+    private final Store store;
+    private final Platform platform;
+    private final Committer committer;
+    private final @Nullable Refusal readOnly;
+    private final Records records = new Records(this);
+
+    private @Nullable Round unsealed;
+    private @Nullable Round committing;
+    private @Nullable Refusal closed;
+
+    /** The changes that go into one commit. */
+    private static final class Round {
+        final List<Changing> changed = new ArrayList<>();
+        final CompletableFuture<Boolean> sealed = new CompletableFuture<>();
+        final CompletableFuture<Boolean> durable = new CompletableFuture<>();
+        long bytes;
+    }
+
+    /** With {@code readOnly}, that is the answer to every write. */
+    public Partition(Store store, Platform platform, Committer committer, @Nullable Refusal readOnly) {
+        this.store = store;
+        this.platform = platform;
+        this.committer = committer;
+        this.readOnly = readOnly;
+    }
+
+    public Store store() {
+        return store;
+    }
+
+    public Platform platform() {
+        return platform;
+    }
+
+    public Records records() {
+        return records;
+    }
+
+    /**
+     * Runs an operation under the lock, on this thread unless it throws {@link NotReady}. Its result or exception is
+     * held back until everything that it changed or could have seen is durable.
+     */
+    public <T> CompletableFuture<T> submit(Supplier<T> operation) {
+        CompletableFuture<T> outcome = new CompletableFuture<>();
+        attempt(operation, outcome);
+        return outcome;
+    }
+
+    private <T> void attempt(Supplier<T> operation, CompletableFuture<T> outcome) {
+        Runnable reveal;
+        CompletableFuture<Boolean> durable;
+        synchronized (this) {
+            try {
+                requireOpen();
+                T result = operation.get();
+                reveal = () -> outcome.complete(result);
+            } catch (NotReady wait) {
+                wait.whenOver(failure -> platform.runInBackground(() -> {
+                    if (failure == null) {
+                        attempt(operation, outcome);
+                    } else {
+                        outcome.completeExceptionally(failure);
+                    }
+                }));
+                return;
+            } catch (RuntimeException e) {
+                reveal = () -> outcome.completeExceptionally(e);
+            }
+            Round last = unsealed != null ? unsealed : committing;
+            durable = last == null ? DONE : last.durable;
+        }
+        Runnable onDurable = reveal;
+        Futures.onOutcome(durable, (_, failure) -> {
+            if (failure == null) {
+                onDurable.run();
+            } else {
+                outcome.completeExceptionally(failure);
+            }
+        });
+    }
+
+    /** Reads the store in the background, then hands the result over under the lock. */
+    public <T extends @Nullable Object> CompletableFuture<Boolean> load(Function<Store, T> read, Consumer<T> install) {
+        CompletableFuture<Boolean> loaded = new CompletableFuture<>();
+        platform.runInBackground(() -> {
+            try {
+                T value = read.apply(store);
+                synchronized (this) {
+                    requireOpen();
+                    install.accept(value);
+                }
+                loaded.complete(true);
+            } catch (RuntimeException | OutOfMemoryError e) {
+                loaded.completeExceptionally(e);
+            }
+        });
+        return loaded;
+    }
+
+    public void requireOpen() {
+        if (closed != null) {
+            throw closed;
+        }
+    }
+
+    public void requireWritable() {
+        if (readOnly != null) {
+            throw readOnly;
+        }
+    }
+
+    public boolean isWritable() {
+        return readOnly == null && closed == null;
+    }
+
+    /** Refuses while the store cannot write, and makes the operation wait while too much is ahead of the disk. */
+    public void requireRoomLocked() {
+        requireWritable();
+        if (unsealed != null && unsealed.bytes >= UNSEALED_BYTES_MAX) {
+            throw new NotReady(unsealed.sealed);
+        }
+        committer.requireRoom();
+    }
+
+    /** Puts something into the next commit. {@code bytes} is how much memory this change holds until then. */
+    public void changedLocked(Changing changing, long bytes) {
+        if (!isWritable()) {
+            throw new IllegalStateException("A partition that cannot write was changed");
+        }
+        if (unsealed == null) {
+            unsealed = new Round();
+            committer.enlist(this);
+        }
+        if (!changing.unsealed) {
+            changing.unsealed = true;
+            unsealed.changed.add(changing);
+        }
+        if (bytes > 0) {
+            unsealed.bytes += bytes;
+            committer.addUnsynced(bytes);
+        }
+    }
+
+    synchronized void seal(Batch batch) {
+        Round round = unsealed;
+        if (round == null) {
+            return;
+        }
+        unsealed = null;
+        committing = round;
+        for (Changing changing : round.changed) {
+            changing.unsealed = false;
+            changing.committing = true;
+            changing.seal(batch);
+        }
+        round.sealed.complete(true);
+    }
+
+    void committed() {
+        Round round;
+        List<Runnable> callbacks = new ArrayList<>();
+        synchronized (this) {
+            round = committing;
+            if (round == null) {
+                return;
+            }
+            committing = null;
+            for (Changing changing : round.changed) {
+                changing.committing = false;
+                changing.committed(callbacks);
+            }
+        }
+        committer.addUnsynced(-round.bytes);
+        callbacks.forEach(Runnable::run);
+        round.durable.complete(true);
+    }
+
+    /** Drops what is not durable and answers all who wait for it. {@code unload} runs under the lock. */
+    public void close(Refusal reason, Consumer<List<Runnable>> unload) {
+        List<Runnable> callbacks = new ArrayList<>();
+        synchronized (this) {
+            unload.accept(callbacks);
+            closed = reason;
+            abandon(committing, reason, callbacks);
+            abandon(unsealed, reason, callbacks);
+            committing = null;
+            unsealed = null;
+        }
+        callbacks.forEach(Runnable::run);
+    }
+
+    private void abandon(@Nullable Round round, Refusal reason, List<Runnable> callbacks) {
+        if (round != null) {
+            callbacks.add(() -> {
+                committer.addUnsynced(-round.bytes);
+                round.sealed.completeExceptionally(reason);
+                round.durable.completeExceptionally(reason);
+            });
+        }
+    }
+}

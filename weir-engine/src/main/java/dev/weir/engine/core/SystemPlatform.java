@@ -1,0 +1,91 @@
+package dev.weir.engine.core;
+
+import dev.weir.api.internal.Gate;
+import java.security.SecureRandom;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.ScheduledThreadPoolExecutor;
+import java.util.concurrent.ThreadFactory;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The real clock and real threads. */
+public final class SystemPlatform implements Platform, AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(SystemPlatform.class);
+
+    private final SecureRandom random = new SecureRandom();
+    private final ThreadFactory agentThreads = Thread.ofVirtual()
+            .name("weir-agent")
+            .inheritInheritableThreadLocals(false)
+            .factory();
+
+    // Platform threads, because agent code that spins can occupy every carrier of virtual threads.
+    private final ThreadPoolExecutor commitThread = pool("weir-commit-", 1);
+    private final ThreadPoolExecutor background =
+            pool("weir-background-", Math.max(4, Runtime.getRuntime().availableProcessors()));
+    private final ScheduledThreadPoolExecutor timer =
+            new ScheduledThreadPoolExecutor(1, daemons("weir-timer-"), new ThreadPoolExecutor.DiscardPolicy());
+
+    private static ThreadPoolExecutor pool(String name, int threads) {
+        return new ThreadPoolExecutor(
+                threads,
+                threads,
+                0,
+                TimeUnit.SECONDS,
+                new LinkedBlockingQueue<>(),
+                daemons(name),
+                new ThreadPoolExecutor.DiscardPolicy());
+    }
+
+    private static ThreadFactory daemons(String name) {
+        return Thread.ofPlatform()
+                .name(name, 1)
+                .daemon()
+                .uncaughtExceptionHandler((thread, e) -> LOG.error("A job on {} failed", thread.getName(), e))
+                .factory();
+    }
+
+    @Override
+    public long nowMillis() {
+        return System.currentTimeMillis();
+    }
+
+    @Override
+    public long randomLong() {
+        return random.nextLong();
+    }
+
+    @Override
+    public void runInBackground(Runnable job) {
+        background.execute(job);
+    }
+
+    @Override
+    public void schedule(long delayMillis, Runnable job) {
+        var _ = timer.schedule(() -> background.execute(job), delayMillis, TimeUnit.MILLISECONDS);
+    }
+
+    @Override
+    public void runOnCommitThread(Runnable job) {
+        commitThread.execute(job);
+    }
+
+    @Override
+    public void startAgentThread(Runnable body) {
+        agentThreads.newThread(body).start();
+    }
+
+    @Override
+    public Gate newGate() {
+        return Gate.create();
+    }
+
+    /** Waits for the jobs that were already given, so that the store can be closed afterwards. */
+    @Override
+    public void close() {
+        timer.shutdownNow();
+        commitThread.close();
+        background.close();
+    }
+}

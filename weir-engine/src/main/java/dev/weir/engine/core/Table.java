@@ -1,0 +1,42 @@
+package dev.weir.engine.core;
+
+/** Every kind of stored record. A key is its partition, its table's letter and then what is listed here. */
+public enum Table {
+    /** Owner: an agent's type and id. */
+    AGENTS('a'),
+    /** Owner, page number: the journal entries of one commit. */
+    JOURNALS('j'),
+    /** Owner, invocation: a call that was accepted and has not started. */
+    QUEUED_CALLS('q'),
+    /** Owner: present while an agent may have work to go on with after a restart. */
+    BUSY_AGENTS('w'),
+    /** Owner, method, session id: the invocation behind a session's URL. */
+    SESSIONS('s'),
+    /** Owner, idempotency key: the invocation that ran under the key. */
+    IDEMPOTENCY_KEYS('k'),
+    /** Stream: its tail and ending. A stream without one is empty and open. */
+    HEADS('h'),
+    /** Stream, end position: a run of its items. */
+    CHUNKS('c'),
+    /** Stream, producer id: an idempotent producer's epoch and sequence. */
+    PRODUCERS('p');
+
+    /** The length of the partition and the letter. */
+    public static final int PREFIX_BYTES = 2;
+
+    private final char letter;
+
+    Table(char letter) {
+        this.letter = letter;
+    }
+
+    public Out key(int partition) {
+        return new Out().oneByte(partition).oneByte(letter);
+    }
+
+    public Out key(Owner owner) {
+        Out key = key(owner.partition());
+        Owner.write(key, owner);
+        return key;
+    }
+}
