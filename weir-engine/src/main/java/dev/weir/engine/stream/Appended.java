@@ -1,0 +1,26 @@
+package dev.weir.engine.stream;
+
+import dev.weir.protocol.streams.Ending;
+import dev.weir.protocol.streams.ProducerState;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What became of an {@link Append}.
+ *
+ * @param tail the position after the request's content, or the stream's tail if it was not taken
+ * @param producer what the stream now holds about the request's producer
+ */
+public record Appended(
+        Outcome outcome,
+        long tail,
+        @Nullable Ending ending,
+        @Nullable ProducerState producer) {
+    public enum Outcome {
+        STORED,
+        /** A retry, or the closing of a stream that has ended. */
+        ALREADY_DONE,
+        STREAM_ENDED,
+        PRODUCER_GAP,
+        PRODUCER_FENCED
+    }
+}

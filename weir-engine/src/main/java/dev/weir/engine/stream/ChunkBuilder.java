@@ -1,0 +1,60 @@
+package dev.weir.engine.stream;
+
+import java.util.Arrays;
+
+/** Gathers the messages that a stream gets between two commits. */
+final class ChunkBuilder {
+    private final long start;
+    private final boolean json;
+    private byte[] data = new byte[0];
+    private int[] ends = new int[4];
+    private int count;
+    private int size;
+    private boolean continued;
+
+    ChunkBuilder(long start, boolean json) {
+        this.start = start;
+        this.json = json;
+    }
+
+    int roomBytes() {
+        return Chunk.TARGET_BYTES - size;
+    }
+
+    void addItem(byte[] source, int offset, int length) {
+        copy(source, offset, length, 1);
+        data[size++] = ',';
+        endMessage();
+    }
+
+    /** Adds bytes to the message that is not finished, or starts one. */
+    void addBytes(byte[] source, int offset, int length, boolean finished) {
+        copy(source, offset, length, 0);
+        if (continued) {
+            // Views share the array and must keep their last end, so theirs is left alone.
+            ends = ends.clone();
+            count--;
+        }
+        endMessage();
+        continued = !finished;
+    }
+
+    /** Returns what has been added so far, without copying it. */
+    Chunk view() {
+        return new Chunk(start, json, data, ends, count, continued);
+    }
+
+    private void copy(byte[] source, int offset, int length, int spare) {
+        int needed = size + length + spare;
+        if (needed > data.length) {
+            data = Arrays.copyOf(data, Math.max(needed, Math.min(data.length * 2, Chunk.TARGET_BYTES)));
+        }
+        System.arraycopy(source, offset, data, size, length);
+        size += length;
+    }
+
+    private void endMessage() {
+        ends = count == ends.length ? Arrays.copyOf(ends, count * 2) : ends;
+        ends[count++] = size;
+    }
+}

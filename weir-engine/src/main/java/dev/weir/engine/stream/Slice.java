@@ -1,0 +1,78 @@
+package dev.weir.engine.stream;
+
+import dev.weir.engine.core.In;
+import dev.weir.engine.core.Key;
+import dev.weir.engine.core.Table;
+import dev.weir.protocol.streams.JsonBatch;
+import dev.weir.store.Store;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Consecutive chunks of which the positions from {@code from} up to {@code to} belong to a stream. */
+public record Slice(List<Chunk> chunks, long from, long to) {
+    /** Reads at least the durable position {@code from}, and about {@code bytesMax} if there is that much. Blocks. */
+    public static Slice load(Store store, StreamId id, StreamHead head, long from, int bytesMax) {
+        List<Store.Entry> stored = store.scan(
+                id.key(Table.CHUNKS).fixed(from + 1).toArray(),
+                id.key(Table.CHUNKS).toKey().prefixEnd().bytes(),
+                JsonBatch.ITEMS_MAX,
+                bytesMax);
+        List<Chunk> chunks = new ArrayList<>(stored.size());
+        long reached = from;
+        for (Store.Entry entry : stored) {
+            Chunk chunk = Chunk.decode(Key.trailingNumber(entry.key()), entry.value());
+            if (reached >= head.tail() || chunk.start() > reached) {
+                break;
+            }
+            chunks.add(chunk);
+            reached = chunk.end();
+        }
+        if (chunks.isEmpty()) {
+            throw In.damaged("stream " + id + " has nothing at position " + from);
+        }
+        return new Slice(chunks, from, Math.min(reached, head.tail()));
+    }
+
+    /** Returns the chunk that holds a position of this slice. */
+    public Chunk chunkAt(long position) {
+        int low = 0;
+        int high = chunks.size() - 1;
+        while (low < high) {
+            int middle = (low + high) >>> 1;
+            if (chunks.get(middle).end() <= position) {
+                low = middle + 1;
+            } else {
+                high = middle;
+            }
+        }
+        return chunks.get(low);
+    }
+
+    /** Returns the slice as the body of a response. */
+    byte[] body(boolean json) {
+        int size = 0;
+        for (Chunk chunk : chunks) {
+            size += lastOffset(chunk) - firstOffset(chunk);
+        }
+        ByteBuffer body = ByteBuffer.allocate(json ? Math.max(2, size + 1) : size);
+        if (json) {
+            body.put((byte) '[');
+        }
+        for (Chunk chunk : chunks) {
+            body.put(chunk.data(), firstOffset(chunk), lastOffset(chunk) - firstOffset(chunk));
+        }
+        if (json) {
+            body.put(body.capacity() - 1, (byte) ']');
+        }
+        return body.array();
+    }
+
+    private int firstOffset(Chunk chunk) {
+        return chunk.offsetOf(Math.max(from, chunk.start()));
+    }
+
+    private int lastOffset(Chunk chunk) {
+        return chunk.offsetOf(Math.min(to, chunk.end()));
+    }
+}

@@ -1,0 +1,249 @@
+package dev.weir.engine.stream;
+
+import dev.weir.engine.core.Changing;
+import dev.weir.engine.core.Table;
+import dev.weir.protocol.streams.Ending;
+import dev.weir.protocol.streams.Messages;
+import dev.weir.protocol.streams.ProducerTuple;
+import dev.weir.store.Batch;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.Iterator;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A stream that is in memory. Guarded by its partition's lock.
+ *
+ * <p>It has two heads. Writers and the stream's own agent see {@link #head}, which runs ahead of the disk; readers see
+ * {@link #durableHead}. Everything between the two is in memory, and so are the latest durable chunks while there are
+ * readers to want them.
+ */
+public final class Stream extends Changing {
+    private static final int RECENT_BYTES_MAX = Chunk.TARGET_BYTES;
+    private static final int CHUNK_OVERHEAD_BYTES = 128;
+
+    private final Streams streams;
+    private final StreamId id;
+    private StreamHead head;
+    private StreamHead sealedHead;
+    private StreamHead durableHead;
+
+    /** Consecutive, and followed by {@link #open}. */
+    private final Deque<Chunk> chunks = new ArrayDeque<>(4);
+
+    private @Nullable ChunkBuilder open;
+    private long recentBytes;
+    private int pins;
+    private @Nullable Runnable agentListener;
+    private @Nullable Audience audience;
+    private @Nullable RateLimit appendRate;
+
+    /** When it was last looked up, for {@link Streams} to find the unused. */
+    long usedMillis;
+
+    Stream(Streams streams, StreamId id, StreamHead head) {
+        this.streams = streams;
+        this.id = id;
+        this.head = head;
+        this.sealedHead = head;
+        this.durableHead = head;
+    }
+
+    public StreamId id() {
+        return id;
+    }
+
+    public StreamHead head() {
+        return head;
+    }
+
+    public StreamHead durableHead() {
+        return durableHead;
+    }
+
+    public boolean isOpen() {
+        return head.ending() == null;
+    }
+
+    public boolean hasRoomFor(long bytes) {
+        return head.sizeBytes() + bytes <= streams.limits().streamBytesMax();
+    }
+
+    public void append(Messages messages) {
+        for (int i = 0; i < messages.count(); i++) {
+            if (messages.json()) {
+                appendItem(messages.data(), messages.start(i), messages.length(i));
+            } else {
+                appendBytes(messages.data(), messages.start(i), messages.length(i), true);
+            }
+        }
+    }
+
+    /** Appends one line of JSON. */
+    public void appendItem(byte[] json, int offset, int length) {
+        builderFor(true, length + 1).addItem(json, offset, length);
+        change(head.grown(1, length + 1L), length + 1L + Integer.BYTES);
+    }
+
+    /** With {@code finished}, the bytes end a message. */
+    public void appendBytes(byte[] bytes, int offset, int length, boolean finished) {
+        for (int done = 0; done < length; ) {
+            ChunkBuilder builder = builderFor(false, 1);
+            int count = Math.min(length - done, builder.roomBytes());
+            builder.addBytes(bytes, offset + done, count, finished && done + count == length);
+            change(head.grown(count, count), count);
+            done += count;
+        }
+    }
+
+    /** Ends the stream, unless it has ended: the first ending stands. */
+    public void end(Ending ending) {
+        end(ending, null);
+    }
+
+    void end(Ending ending, @Nullable ProducerTuple closer) {
+        if (isOpen()) {
+            change(head.ended(ending, closer), 0);
+        }
+    }
+
+    /** Leaves a tombstone, and cancels the stream if it is open. The items stay, since replay may need them. */
+    public void delete() {
+        change(head.tombstone(), 0);
+    }
+
+    void setWriterSeq(String seq) {
+        change(head.withWriterSeq(seq), 0);
+    }
+
+    private ChunkBuilder builderFor(boolean json, int bytes) {
+        if (open != null && open.roomBytes() < bytes) {
+            finishChunk();
+        }
+        if (open == null) {
+            open = new ChunkBuilder(head.tail(), json);
+        }
+        return open;
+    }
+
+    private void finishChunk() {
+        if (open != null) {
+            chunks.add(open.view());
+            open = null;
+        }
+    }
+
+    private void change(StreamHead next, long bytes) {
+        streams.partition().changedLocked(this, bytes);
+        head = next;
+    }
+
+    /** Returns what memory holds from a position on, up to {@code limit}, or null if the store has to be read. */
+    public @Nullable Slice inMemory(long from, long limit, int bytesMax) {
+        Deque<Chunk> found = new ArrayDeque<>();
+        if (open != null) {
+            found.add(open.view());
+        }
+        for (Iterator<Chunk> newestFirst = chunks.descendingIterator();
+                newestFirst.hasNext() && (found.isEmpty() || found.getFirst().start() > from); ) {
+            found.addFirst(newestFirst.next());
+        }
+        if (found.isEmpty() || found.getFirst().start() > from) {
+            return null;
+        }
+        List<Chunk> taken = new ArrayList<>();
+        int bytes = 0;
+        for (Chunk chunk : found) {
+            if (chunk.start() >= limit || bytes >= bytesMax) {
+                break;
+            }
+            taken.add(chunk);
+            bytes += chunk.sizeBytes();
+        }
+        return new Slice(taken, from, Math.min(limit, taken.getLast().end()));
+    }
+
+    @Override
+    protected void seal(Batch batch) {
+        finishChunk();
+        for (Chunk chunk : chunks.reversed()) {
+            if (chunk.end() <= sealedHead.tail()) {
+                break;
+            }
+            batch.put(id.key(Table.CHUNKS).fixed(chunk.end()).toArray(), chunk.encode());
+        }
+        batch.put(id.key(Table.HEADS).toArray(), StreamHead.CODEC.encode(head));
+        sealedHead = head;
+    }
+
+    @Override
+    protected void committed(List<Runnable> callbacks) {
+        for (Chunk chunk : chunks.reversed()) {
+            if (chunk.end() <= durableHead.tail()) {
+                break;
+            }
+            if (chunk.end() <= sealedHead.tail()) {
+                countRecent(chunk, 1);
+            }
+        }
+        durableHead = sealedHead;
+        boolean wanted = audience != null && streams.hasRoomForRecent();
+        trimRecent(wanted ? RECENT_BYTES_MAX : 0);
+        wakeReaders(callbacks);
+    }
+
+    void wakeReaders(List<Runnable> callbacks) {
+        if (audience != null) {
+            audience.wakeAll(callbacks);
+        }
+    }
+
+    void trimRecent(long bytesMax) {
+        while (recentBytes > bytesMax) {
+            countRecent(chunks.removeFirst(), -1);
+        }
+    }
+
+    private void countRecent(Chunk chunk, int sign) {
+        long bytes = sign * ((long) chunk.data().length + CHUNK_OVERHEAD_BYTES);
+        recentBytes += bytes;
+        streams.addRecentBytes(bytes);
+    }
+
+    /** Keeps the stream in memory until {@link #unpin}. */
+    public void pin() {
+        pins++;
+    }
+
+    public void unpin() {
+        pins--;
+    }
+
+    boolean canLeaveMemory() {
+        return pins == 0 && isDurable();
+    }
+
+    /** Sets what {@link #notifyAgent} calls. */
+    public void listen(@Nullable Runnable listener) {
+        agentListener = listener;
+    }
+
+    /** Tells the agent, if it is running, that something other than its own code changed the stream. */
+    public void notifyAgent() {
+        if (agentListener != null) {
+            agentListener.run();
+        }
+    }
+
+    Audience audience() {
+        audience = audience == null ? new Audience() : audience;
+        return audience;
+    }
+
+    RateLimit appendRate() {
+        appendRate = appendRate == null ? new RateLimit() : appendRate;
+        return appendRate;
+    }
+}

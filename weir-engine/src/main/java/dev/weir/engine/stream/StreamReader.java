@@ -1,0 +1,159 @@
+package dev.weir.engine.stream;
+
+import dev.weir.engine.core.Partition;
+import dev.weir.engine.core.Refusal;
+import dev.weir.protocol.streams.MediaTypes;
+import dev.weir.protocol.streams.Page;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One reader's hold on a stream. It shows only what is durable, and keeps no items itself, so a slow reader costs
+ * nothing and holds nobody back. Thread-safe; it serves one read at a time and has to be closed.
+ */
+public final class StreamReader implements AutoCloseable {
+    private final Partition partition;
+    private final Stream stream;
+    private final String contentType;
+    private final boolean json;
+    private final boolean live;
+    private final long openedAt;
+
+    // Guarded by the partition.
+    private @Nullable Runnable waiting;
+    private boolean closed;
+
+    private StreamReader(Partition partition, Stream stream, String contentType, boolean live) {
+        this.partition = partition;
+        this.stream = stream;
+        this.contentType = contentType;
+        this.json = MediaTypes.isJson(contentType);
+        this.live = live;
+        this.openedAt = stream.head().tail();
+        stream.pin();
+    }
+
+    /** Opens a reader that no limit applies to. */
+    public static StreamReader openLocked(Partition partition, Stream stream, String contentType) {
+        stream.audience();
+        return new StreamReader(partition, stream, contentType, false);
+    }
+
+    /** Opens a reader that counts as live, or refuses if the stream has that many. */
+    public static StreamReader openLiveLocked(Partition partition, Stream stream, String contentType, int readersMax) {
+        stream.audience().admitLive(readersMax);
+        return new StreamReader(partition, stream, contentType, true);
+    }
+
+    public String contentType() {
+        return contentType;
+    }
+
+    /** Returns a text that no other stream shares, not even a later one at the same URL. */
+    public String identity() {
+        return stream.id().toString();
+    }
+
+    /** Returns the tail at the moment of opening, which is durable by the time that anyone has the reader. */
+    public long openedAt() {
+        return openedAt;
+    }
+
+    public StreamHead head() {
+        synchronized (partition) {
+            return stream.durableHead();
+        }
+    }
+
+    /** Returns the empty page at the tail. */
+    public Page atTail() {
+        StreamHead head = head();
+        return pageOf(new Slice(List.of(), head.tail(), head.tail()), head);
+    }
+
+    /** Reads about {@code bytesMax} from a position. At the tail the page is empty. */
+    public CompletableFuture<Page> read(long from, int bytesMax) {
+        CompletableFuture<Page> page = new CompletableFuture<>();
+        read(from, bytesMax, false, page);
+        return page;
+    }
+
+    /** Like {@link #read}, but at the tail it waits until the stream grows or ends. Closing abandons the wait. */
+    public CompletableFuture<Page> await(long from, int bytesMax) {
+        CompletableFuture<Page> page = new CompletableFuture<>();
+        read(from, bytesMax, true, page);
+        return page;
+    }
+
+    private void read(long from, int bytesMax, boolean wait, CompletableFuture<Page> page) {
+        try {
+            StreamHead head;
+            Slice slice;
+            synchronized (partition) {
+                partition.requireOpen();
+                head = stream.durableHead();
+                requireReadable(head, from);
+                if (closed) {
+                    return;
+                }
+                if (wait && from == head.tail() && head.ending() == null) {
+                    waiting = () -> read(from, bytesMax, true, page);
+                    stream.audience().await(waiting);
+                    return;
+                }
+                slice = from == head.tail()
+                        ? new Slice(List.of(), from, from)
+                        : stream.inMemory(from, head.tail(), bytesMax);
+            }
+            if (slice != null) {
+                page.complete(pageOf(slice, head));
+            } else {
+                partition.platform().runInBackground(() -> readStore(head, from, bytesMax, page));
+            }
+        } catch (RuntimeException e) {
+            page.completeExceptionally(e);
+        }
+    }
+
+    private void readStore(StreamHead head, long from, int bytesMax, CompletableFuture<Page> page) {
+        try {
+            page.complete(pageOf(Slice.load(partition.store(), stream.id(), head, from, bytesMax), head));
+        } catch (RuntimeException | OutOfMemoryError e) {
+            page.completeExceptionally(e);
+        }
+    }
+
+    private static void requireReadable(StreamHead head, long from) {
+        if (head.deleted()) {
+            throw new Refusal(Refusal.Reason.GONE, "The stream was deleted.");
+        }
+        if (from > head.tail()) {
+            throw new Refusal(
+                    Refusal.Reason.INVALID,
+                    "The offset is past the end of the stream. Use -1, now, or an offset that this stream sent.");
+        }
+    }
+
+    private Page pageOf(Slice slice, StreamHead head) {
+        boolean upToDate = slice.to() == head.tail();
+        return new Page(slice.from(), slice.to(), slice.body(json), upToDate, upToDate ? head.ending() : null);
+    }
+
+    @Override
+    public void close() {
+        synchronized (partition) {
+            if (closed) {
+                return;
+            }
+            closed = true;
+            stream.unpin();
+            if (live) {
+                stream.audience().releaseLive();
+            }
+            if (waiting != null) {
+                stream.audience().stopWaiting(waiting);
+            }
+        }
+    }
+}

@@ -1,0 +1,86 @@
+package dev.weir.engine.stream;
+
+import dev.weir.engine.core.Limits;
+import dev.weir.engine.core.Partition;
+import dev.weir.engine.core.Records;
+import dev.weir.engine.core.Table;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** The streams of one partition that are in memory. Guarded by the partition's lock. */
+public final class Streams {
+    private static final int RESIDENT_MAX = 128;
+    private static final long UNUSED_MILLIS_MAX = 30_000;
+    private static final long RECENT_BYTES_MAX = 256 * 1024;
+
+    private final Partition partition;
+    private final Limits limits;
+    private final Map<StreamId, Stream> resident = new LinkedHashMap<>(16, 0.75f, true);
+    private long recentBytes;
+
+    public Streams(Partition partition, Limits limits) {
+        this.partition = partition;
+        this.limits = limits;
+    }
+
+    public Partition partition() {
+        return partition;
+    }
+
+    Limits limits() {
+        return limits;
+    }
+
+    /** Returns a stream, which is empty if nothing was ever stored in it. Throws {@link NotReady} until it is loaded. */
+    public Stream get(StreamId id) {
+        Stream stream = resident.get(id);
+        if (stream == null) {
+            StreamHead head = partition.records().take(id.key(Table.HEADS).toKey(), StreamHead.CODEC);
+            return admit(id, head == null ? StreamHead.EMPTY : head);
+        }
+        stream.usedMillis = partition.platform().nowMillis();
+        return stream;
+    }
+
+    /** Returns a stream whose id has never been used, without asking the store. */
+    public Stream create(StreamId id) {
+        return admit(id, StreamHead.EMPTY);
+    }
+
+    private Stream admit(StreamId id, StreamHead head) {
+        Stream stream = new Stream(this, id, head);
+        stream.usedMillis = partition.platform().nowMillis();
+        resident.put(id, stream);
+        return stream;
+    }
+
+    /** Lets go of the streams that nobody has used for a while. */
+    public void sweep(long nowMillis) {
+        for (Iterator<Stream> oldestFirst = resident.values().iterator(); oldestFirst.hasNext(); ) {
+            Stream stream = oldestFirst.next();
+            long keptMillis = resident.size() > RESIDENT_MAX ? Records.GRACE_MILLIS : UNUSED_MILLIS_MAX;
+            if (nowMillis - stream.usedMillis < keptMillis) {
+                return;
+            }
+            stream.trimRecent(0);
+            if (stream.canLeaveMemory()) {
+                oldestFirst.remove();
+            }
+        }
+    }
+
+    /** Wakes every waiting reader, to find the partition closed. */
+    public void close(List<Runnable> callbacks) {
+        resident.values().forEach(stream -> stream.wakeReaders(callbacks));
+    }
+
+    boolean hasRoomForRecent() {
+        return recentBytes <= RECENT_BYTES_MAX;
+    }
+
+    void addRecentBytes(long bytes) {
+        recentBytes += bytes;
+    }
+}
