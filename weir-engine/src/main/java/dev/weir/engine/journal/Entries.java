@@ -1,0 +1,46 @@
+package dev.weir.engine.journal;
+
+import dev.weir.engine.core.In;
+import dev.weir.engine.core.Out;
+import dev.weir.engine.stream.Endings;
+import dev.weir.engine.stream.StreamRef;
+
+/** The stored form of journal entries. */
+final class Entries {
+    private Entries() {}
+
+    static void write(Out out, Entry entry) {
+        switch (entry) {
+            case Entry.Started e -> out.oneByte(1).number(e.schedulingVersion());
+            case Entry.Invoked e ->
+                out.oneByte(2).number(e.invocation()).text(e.method()).bytes(e.arguments());
+            case Entry.Arrived e -> about(out, 3, e.input()).number(e.tail()).optional(e.ending(), Endings::write);
+            case Entry.Cancelled e -> about(out, 4, e.output());
+            case Entry.Resumed e -> about(out, 5, e.task());
+            case Entry.TimedOut e -> about(out, 6, e.task());
+            case Entry.Moved e -> about(out, 7, e.stream()).number(e.count());
+            case Entry.Ended e -> Endings.writeKind(about(out, 8, e.stream()), e.kind());
+            case Entry.Idle _ -> out.oneByte(9);
+        }
+    }
+
+    private static Out about(Out out, int tag, StreamRef stream) {
+        StreamRef.write(out.oneByte(tag), stream);
+        return out;
+    }
+
+    static Entry read(In in) {
+        return switch (in.oneByte()) {
+            case 1 -> new Entry.Started((int) in.number());
+            case 2 -> new Entry.Invoked(in.number(), in.text(), in.bytes());
+            case 3 -> new Entry.Arrived(StreamRef.read(in), in.number(), in.optional(Endings::read));
+            case 4 -> new Entry.Cancelled(StreamRef.read(in));
+            case 5 -> new Entry.Resumed(StreamRef.read(in));
+            case 6 -> new Entry.TimedOut(StreamRef.read(in));
+            case 7 -> new Entry.Moved(StreamRef.read(in), in.number());
+            case 8 -> new Entry.Ended(StreamRef.read(in), Endings.readKind(in));
+            case 9 -> new Entry.Idle();
+            default -> throw In.damaged("a journal holds an unknown entry");
+        };
+    }
+}

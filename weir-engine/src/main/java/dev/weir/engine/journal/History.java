@@ -1,0 +1,26 @@
+package dev.weir.engine.journal;
+
+import org.jspecify.annotations.Nullable;
+
+/** What running agent code answers to: first the recorded past, then the present. Guarded by the partition's lock. */
+public interface History {
+    /** Whether the next step is one that was recorded. */
+    boolean isReplaying();
+
+    /**
+     * Returns the next recorded event, or null if there are no more.
+     *
+     * @throws NotReady until the event's whole turn is loaded
+     */
+    Entry.@Nullable Event nextRecorded();
+
+    /** Records an event that is about to be delivered for the first time. */
+    void record(Entry.Event event);
+
+    /**
+     * Notes a step of the code. Returns true if it is new and has to take effect, and false if it is being replayed.
+     *
+     * @throws Divergence if the journal holds another step
+     */
+    boolean take(Entry.Step step);
+}

@@ -1,0 +1,76 @@
+package dev.weir.engine.run;
+
+import dev.weir.engine.task.Fault;
+import dev.weir.schema.agent.AgentSchema;
+import dev.weir.schema.agent.DefinitionException;
+import java.lang.reflect.Constructor;
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Modifier;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.List;
+
+/** An agent type with its implementation. */
+public final class AgentType {
+    private final String qualifiedName;
+    private final AgentSchema schema;
+    private final Constructor<?> constructor;
+
+    /** @throws DefinitionException if the implementation cannot be instantiated */
+    public AgentType(String application, String environment, AgentSchema schema, Class<?> implementation) {
+        this.qualifiedName = prefix(application, environment) + schema.name();
+        this.schema = schema;
+        this.constructor = constructorOf(implementation, schema);
+    }
+
+    private static String prefix(String application, String environment) {
+        return application + "/" + environment + "/";
+    }
+
+    private static Constructor<?> constructorOf(Class<?> implementation, AgentSchema schema) {
+        if (implementation.isMemberClass() && !Modifier.isStatic(implementation.getModifiers())) {
+            throw new DefinitionException(implementation, "is an inner class. Make it static or top-level.");
+        }
+        List<Class<?>> id = schema.idType().<List<Class<?>>>map(List::of).orElse(List.of());
+        Constructor<?> found = Arrays.stream(implementation.getDeclaredConstructors())
+                .filter(c -> c.getParameterCount() == 0
+                        || List.of(c.getParameterTypes()).equals(id))
+                .max(Comparator.comparingInt(Constructor::getParameterCount))
+                .orElseThrow(() -> new DefinitionException(
+                        implementation,
+                        "has no constructor that Weir can call. Add one that takes nothing"
+                                + (id.isEmpty()
+                                        ? "."
+                                        : ", or only " + schema.javaType().getSimpleName() + ".Id.")));
+        found.setAccessible(true);
+        return found;
+    }
+
+    /** Returns {@code application/environment/Type}. */
+    public String qualifiedName() {
+        return qualifiedName;
+    }
+
+    public AgentSchema schema() {
+        return schema;
+    }
+
+    /** Returns {@code application/environment/Type("id")}, from which everything about an agent is found. */
+    public String agentName(Object[] idValues) {
+        return qualifiedName.substring(0, qualifiedName.length() - schema.name().length()) + schema.displayId(idValues);
+    }
+
+    ClassLoader classLoader() {
+        return constructor.getDeclaringClass().getClassLoader();
+    }
+
+    Object instantiate(Object[] idValues) throws InvocationTargetException {
+        try {
+            return constructor.getParameterCount() == 0
+                    ? constructor.newInstance()
+                    : constructor.newInstance(schema.newId(idValues));
+        } catch (InstantiationException | IllegalAccessException e) {
+            throw new Fault("its class cannot be instantiated", e);
+        }
+    }
+}

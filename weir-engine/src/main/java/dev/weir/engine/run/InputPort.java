@@ -1,0 +1,188 @@
+package dev.weir.engine.run;
+
+import dev.weir.api.AgentStream;
+import dev.weir.api.StreamCancelledException;
+import dev.weir.api.StreamFailedException;
+import dev.weir.api.internal.ByteSource;
+import dev.weir.api.internal.Source;
+import dev.weir.api.internal.Sources;
+import dev.weir.engine.journal.Entry;
+import dev.weir.engine.stream.Chunk;
+import dev.weir.engine.stream.Slice;
+import dev.weir.engine.stream.Stream;
+import dev.weir.engine.stream.StreamHead;
+import dev.weir.engine.stream.StreamId;
+import dev.weir.engine.stream.StreamRef;
+import dev.weir.engine.task.Fault;
+import dev.weir.engine.task.Task;
+import dev.weir.protocol.streams.Ending;
+import dev.weir.schema.Binding;
+import dev.weir.schema.PlainJson;
+import dev.weir.store.StoreException;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** An input as the code reads it. */
+final class InputPort extends Port {
+    /** The most bytes that one read returns. Like all that decides a read's size, it is a scheduling rule. */
+    private static final int READ_BYTES_MAX = 64 * 1024;
+
+    private static final int LOAD_BYTES = 128 * 1024;
+
+    private long delivered;
+    private @Nullable Ending ending;
+    private boolean closed;
+    private @Nullable Task reader;
+
+    /** Items that are at hand. Touched only by the task that has the turn. */
+    private @Nullable Slice slice;
+
+    InputPort(Run run, StreamRef ref) {
+        super(run, ref);
+    }
+
+    @Override
+    Entry.@Nullable Event eventFor(StreamHead head) {
+        boolean changed = !closed && ending == null && (head.tail() > delivered || head.ending() != null);
+        return changed ? new Entry.Arrived(ref, head.tail(), head.ending()) : null;
+    }
+
+    void arrive(long tail, @Nullable Ending how) {
+        delivered = tail;
+        ending = how;
+        wakeReader();
+    }
+
+    private void wakeReader() {
+        if (reader != null) {
+            run.scheduler().wake(reader);
+            reader = null;
+        }
+    }
+
+    AgentStream<?> asStream(Binding element) {
+        return Sources.stream(element.isByte() ? new Bytes() : new Items(element));
+    }
+
+    /** Waits for something to read and takes up to {@code countMax} positions. Returns 0 at completion. */
+    private int take(int countMax, int cost) {
+        return run.scheduler().<Integer>call(task -> {
+            task.throwIfAborted();
+            if (closed) {
+                throw new IllegalStateException("The input was closed, by the code or because its call is over."
+                        + " Read it in the method, or in a stream that the method returns.");
+            }
+            if (position == delivered) {
+                return atTail(task);
+            }
+            if (task.mustYield()) {
+                return null;
+            }
+            int count = (int) Math.min(countMax, delivered - position);
+            run.history().take(new Entry.Moved(ref, count));
+            task.spend((long) count * cost);
+            position += count;
+            return count;
+        });
+    }
+
+    private @Nullable Integer atTail(Task task) {
+        if (ending == null) {
+            reader = task;
+            return null;
+        }
+        return switch (ending.kind()) {
+            case COMPLETED -> 0;
+            case CANCELLED -> throw new StreamCancelledException("The input was cancelled");
+            case FAILED -> throw new StreamFailedException("The input failed: " + ending.message());
+        };
+    }
+
+    private Slice sliceAt(long from) {
+        Slice found = slice != null && from < slice.to() ? slice : fetch(from);
+        // An agent that waits for more holds on to no items.
+        slice = position < found.to() ? found : null;
+        return found;
+    }
+
+    private Slice fetch(long from) {
+        return run.scheduler()
+                .<Supplier<Slice>>call(_ -> {
+                    Stream stream = stream();
+                    if (from >= stream.head().tail()) {
+                        throw new Fault("its journal names items that stream " + stream.id() + " lacks", null);
+                    }
+                    Slice recent = stream.inMemory(from, stream.head().tail(), LOAD_BYTES);
+                    StreamHead durable = stream.durableHead();
+                    return () -> recent != null ? recent : load(stream.id(), durable, from);
+                })
+                .get();
+    }
+
+    private Slice load(StreamId id, StreamHead head, long from) {
+        try {
+            return Slice.load(run.partition().store(), id, head, from, LOAD_BYTES);
+        } catch (StoreException e) {
+            throw run.scheduler().fail(e);
+        }
+    }
+
+    /** Runs as a task. Cancels the stream unless the agent knows that it has ended. */
+    void close() {
+        run.scheduler().call(_ -> {
+            if (!closed && ending == null) {
+                endLocked(Ending.CANCELLED);
+            }
+            closed = true;
+            slice = null;
+            wakeReader();
+            return true;
+        });
+    }
+
+    private final class Items implements Source<Object> {
+        private final Binding element;
+
+        Items(Binding element) {
+            this.element = element;
+        }
+
+        @Override
+        public @Nullable Object next() {
+            if (take(1, Task.ITEM_COST) == 0) {
+                return null;
+            }
+            long at = position - 1;
+            Chunk chunk = sliceAt(at).chunkAt(at);
+            int start = chunk.offsetOf(at);
+            int length = chunk.offsetOf(at + 1) - start - 1;
+            return run.stored("an input item", () -> PlainJson.decode(element, chunk.data(), start, length));
+        }
+
+        @Override
+        public void close() {
+            InputPort.this.close();
+        }
+    }
+
+    private final class Bytes extends ByteSource {
+        @Override
+        public int read(byte[] buffer, int offset, int length) {
+            int count = take(Math.min(length, READ_BYTES_MAX), 1);
+            long first = position - count;
+            for (long at = first; at < position; ) {
+                Slice found = sliceAt(at);
+                Chunk chunk = found.chunkAt(at);
+                int piece = (int) (Math.min(position, Math.min(chunk.end(), found.to())) - at);
+                System.arraycopy(chunk.data(), chunk.offsetOf(at), buffer, offset + (int) (at - first), piece);
+                at += piece;
+            }
+            return count == 0 ? -1 : count;
+        }
+
+        @Override
+        public void close() {
+            InputPort.this.close();
+        }
+    }
+}

@@ -1,0 +1,72 @@
+package dev.weir.engine.run;
+
+import dev.weir.engine.journal.Entry;
+import dev.weir.engine.stream.Stream;
+import dev.weir.engine.stream.StreamHead;
+import dev.weir.engine.stream.StreamRef;
+import dev.weir.protocol.streams.Ending;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The agent's end of one stream. What the code can see of it changes only through events, never because the stream
+ * did. Guarded by the partition's lock; the task that has the turn may read it without.
+ */
+abstract class Port implements News {
+    final Run run;
+    final StreamRef ref;
+
+    /** How many items the code has read or emitted. */
+    long position;
+
+    private @Nullable Stream stream;
+    private boolean listening;
+
+    Port(Run run, StreamRef ref) {
+        this.run = run;
+        this.ref = ref;
+    }
+
+    /** Returns the stream, which is loaded only when needed, since most of a replay does without it. */
+    final Stream stream() {
+        if (stream == null) {
+            stream = run.stream(ref);
+            stream.pin();
+        }
+        return stream;
+    }
+
+    @Override
+    public final Entry.@Nullable Event event() {
+        Stream watched = stream();
+        if (!listening) {
+            listening = true;
+            watched.listen(() -> run.announce(this));
+        }
+        return eventFor(watched.head());
+    }
+
+    abstract Entry.@Nullable Event eventFor(StreamHead head);
+
+    /** Takes the step of ending the stream. Returns false if it is only being replayed. */
+    final boolean endLocked(Ending ending) {
+        if (!run.history().isReplaying()) {
+            stream();
+        }
+        boolean isNew = run.history().take(new Entry.Ended(ref, ending.kind()));
+        if (isNew) {
+            stream().end(ending);
+        }
+        return isNew;
+    }
+
+    final void release() {
+        run.forget(this);
+        if (stream != null) {
+            if (listening) {
+                stream.listen(null);
+            }
+            stream.unpin();
+            stream = null;
+        }
+    }
+}

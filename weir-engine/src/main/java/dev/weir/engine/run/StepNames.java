@@ -1,0 +1,37 @@
+package dev.weir.engine.run;
+
+import dev.weir.engine.journal.Divergence;
+import dev.weir.engine.journal.Entry;
+import dev.weir.engine.stream.StreamRef;
+import dev.weir.protocol.streams.Ending;
+import java.util.function.Function;
+
+/** Puts a failed replay into words. */
+final class StepNames {
+    private StepNames() {}
+
+    static String explain(Divergence divergence, Function<StreamRef, String> streams) {
+        return "its code no longer does what its journal holds. At step " + divergence.step() + " it was recorded to "
+                + name(divergence.recorded(), streams) + ", but attempted to " + name(divergence.attempted(), streams)
+                + ". Run the code that wrote the journal, and keep clocks, randomness and I/O out of agent code";
+    }
+
+    private static String name(Entry entry, Function<StreamRef, String> streams) {
+        return switch (entry) {
+            case Entry.Moved(StreamRef stream, long count) ->
+                (stream.isInput() ? "read " : "emit ")
+                        + count
+                        + (count == 1 ? " item" : " items")
+                        + (stream.isInput() ? " from " : " to ")
+                        + streams.apply(stream);
+            case Entry.Ended(StreamRef stream, Ending.Kind kind) ->
+                switch (kind) {
+                            case COMPLETED -> "complete ";
+                            case FAILED -> "fail ";
+                            case CANCELLED -> "cancel ";
+                        }
+                        + streams.apply(stream);
+            case Entry.Idle _, Entry.Event _ -> "wait";
+        };
+    }
+}

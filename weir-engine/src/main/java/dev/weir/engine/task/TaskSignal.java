@@ -1,0 +1,39 @@
+package dev.weir.engine.task;
+
+import dev.weir.api.internal.Host;
+import java.util.LinkedHashSet;
+import java.util.Set;
+
+/** Tasks that wait for another task, woken in the order in which they began to wait. */
+final class TaskSignal implements Host.Signal {
+    private final Scheduler scheduler;
+    private final Set<Task> waiting = new LinkedHashSet<>();
+
+    TaskSignal(Scheduler scheduler) {
+        this.scheduler = scheduler;
+    }
+
+    @Override
+    public boolean await() {
+        boolean[] enlisted = {false};
+        return scheduler.<Boolean>call(task -> {
+            boolean woken = enlisted[0] && !waiting.contains(task);
+            waiting.remove(task);
+            task.throwIfAborted();
+            if (woken) {
+                return true;
+            }
+            enlisted[0] = waiting.add(task);
+            return null;
+        });
+    }
+
+    @Override
+    public void wakeAll() {
+        scheduler.call(_ -> {
+            waiting.forEach(scheduler::wake);
+            waiting.clear();
+            return true;
+        });
+    }
+}
