@@ -1,0 +1,208 @@
+package dev.weir.engine.agent;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.weir.engine.core.Codec;
+import dev.weir.engine.core.Futures;
+import dev.weir.engine.core.In;
+import dev.weir.engine.core.Key;
+import dev.weir.engine.core.Limits;
+import dev.weir.engine.core.NotReady;
+import dev.weir.engine.core.Owner;
+import dev.weir.engine.core.Partition;
+import dev.weir.engine.core.Records;
+import dev.weir.engine.core.Refusal;
+import dev.weir.engine.core.Table;
+import dev.weir.engine.journal.Entry;
+import dev.weir.engine.journal.Journal;
+import dev.weir.engine.run.AgentType;
+import dev.weir.engine.run.Run;
+import dev.weir.engine.stream.Streams;
+import dev.weir.engine.task.Fault;
+import dev.weir.store.StoreDamagedException;
+import dev.weir.store.StoreException;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * An agent that is in memory. It loads, replays its journal and is then live, unless it pauses on the way. Guarded by
+ * the partition's lock.
+ */
+public final class Agent {
+    private static final Logger LOG = LoggerFactory.getLogger(Agent.class);
+    private static final Codec<Boolean> MARK = new Codec<>((_, _) -> {}, _ -> true);
+
+    private final Partition partition;
+    private final Streams streams;
+    private final Owner owner;
+    private final Journal journal;
+    private final CallQueue queue;
+    private final CompletableFuture<Boolean> settled = new CompletableFuture<>();
+    private final Set<Consumer<Refusal>> callers = new LinkedHashSet<>();
+    private @Nullable Run run;
+    private @Nullable Refusal pause;
+    private boolean pauseMayPass;
+    private boolean unloaded;
+    private boolean markedBusy;
+    private long usedMillis;
+
+    Agent(Streams streams, Owner owner, boolean markedBusy) {
+        this.partition = streams.partition();
+        this.streams = streams;
+        this.owner = owner;
+        this.markedBusy = markedBusy;
+        this.journal = new Journal(partition, owner, () -> settled.complete(true));
+        this.queue = new CallQueue(partition, owner);
+        this.usedMillis = partition.platform().nowMillis();
+    }
+
+    /** Starts to load the agent. With {@code named}, it is created if it does not exist. */
+    void load(Function<String, @Nullable AgentType> types, @Nullable AgentId named) {
+        record Stored(byte @Nullable [] agent, List<Entry.Invoked> calls) {}
+        CompletableFuture<Boolean> loaded = partition.load(
+                store -> new Stored(store.get(AgentRecord.key(owner).bytes()), CallQueue.read(store, owner)),
+                stored -> {
+                    queue.restore(stored.calls());
+                    start(stored.agent() != null ? AgentRecord.CODEC.decode(stored.agent()) : create(named), types);
+                });
+        Futures.onOutcome(loaded, (_, failure) -> {
+            if (failure != null) {
+                synchronized (partition) {
+                    pause("Agent " + owner, failure);
+                }
+            }
+        });
+    }
+
+    private AgentRecord create(@Nullable AgentId named) {
+        if (named == null) {
+            throw In.damaged("agent " + owner + " has streams but no record");
+        }
+        AgentRecord record = named.toRecord();
+        partition.records().put(AgentRecord.key(owner), AgentRecord.CODEC, record);
+        return record;
+    }
+
+    private void start(AgentRecord record, Function<String, @Nullable AgentType> types) {
+        AgentType type = types.apply(record.type());
+        if (type == null) {
+            pause(record.name(), new Fault("its type is not deployed. Deploy " + record.type() + " again", null));
+            return;
+        }
+        run = new Run(type, record.name(), record.id(), owner, streams, journal, new Run.Keeper() {
+            @Override
+            public Entry.@Nullable Invoked takeCall() {
+                return queue.take();
+            }
+
+            @Override
+            public void halted(Throwable cause) {
+                pause(record.name(), cause);
+            }
+        });
+        run.proceed();
+    }
+
+    private void pause(String name, Throwable cause) {
+        if (unloaded) {
+            return;
+        }
+        String why = cause instanceof Fault ? cause.getMessage() : "it could not run. See the server's log";
+        pause = new Refusal(Refusal.Reason.PAUSED, name + " is paused: " + why + ".");
+        pauseMayPass = cause instanceof VirtualMachineError
+                || (cause instanceof StoreException && !(cause instanceof StoreDamagedException));
+        usedMillis = partition.platform().nowMillis();
+        LOG.error(pause.getMessage(), cause instanceof Fault ? cause.getCause() : cause);
+        Refusal refusal = pause;
+        List<Consumer<Refusal>> waiting = List.copyOf(callers);
+        partition.platform().runInBackground(() -> waiting.forEach(caller -> caller.accept(refusal)));
+        settled.complete(true);
+    }
+
+    /** Returns the number that the next call gets. Waits for the replay, and refuses if no call can be accepted. */
+    public long nextInvocation() {
+        if (pause != null) {
+            throw pause;
+        }
+        if (!settled.isDone()) {
+            throw new NotReady(settled);
+        }
+        queue.requireRoom();
+        return Math.max(requireNonNull(run).lastInvocation(), queue.lastInvocation()) + 1;
+    }
+
+    /** Queues a call whose number came from {@link #nextInvocation} under the same hold of the lock. */
+    public void accept(Entry.Invoked call) {
+        markBusy();
+        queue.add(call);
+        requireNonNull(run).proceed();
+    }
+
+    /** Fails the caller's future if the agent pauses before it is done. */
+    public void failOnPause(CompletableFuture<?> caller) {
+        if (pause != null) {
+            throw pause;
+        }
+        Consumer<Refusal> fail = caller::completeExceptionally;
+        callers.add(fail);
+        Futures.onOutcome(caller, (_, _) -> {
+            synchronized (partition) {
+                callers.remove(fail);
+            }
+        });
+    }
+
+    /** Makes sure that a restart loads the agent, in the same commit as whatever gives it work. */
+    void markBusy() {
+        if (pause == null) {
+            usedMillis = partition.platform().nowMillis();
+        }
+        if (!markedBusy) {
+            markedBusy = true;
+            partition.records().put(busyKey(), MARK, true);
+        }
+    }
+
+    private Key busyKey() {
+        return Table.BUSY_AGENTS.key(owner).toKey();
+    }
+
+    /** Does what is due with time, and returns whether the agent has been of no use for {@code idleMillis}. */
+    boolean sweep(Limits limits, long nowMillis, long idleMillis) {
+        if (pause == null) {
+            if (run == null || !settled.isDone()) {
+                return false;
+            }
+            run.limitWait(limits.inputWaitTimeout(), nowMillis);
+            if (!run.isAtRest() || !queue.isEmpty()) {
+                usedMillis = nowMillis;
+                return false;
+            }
+            if (markedBusy && nowMillis - usedMillis >= Math.min(idleMillis, Records.GRACE_MILLIS)) {
+                markedBusy = false;
+                partition.records().delete(busyKey());
+            }
+        }
+        return nowMillis - usedMillis >= idleMillis && journal.isDurable() && queue.isDurable();
+    }
+
+    /** Whether the agent is paused by something that may be over by now. */
+    boolean deservesRetry() {
+        return pauseMayPass;
+    }
+
+    void unload() {
+        unloaded = true;
+        if (run != null) {
+            run.stop();
+        }
+        settled.complete(true);
+    }
+}

@@ -1,0 +1,115 @@
+package dev.weir.engine.agent;
+
+import dev.weir.engine.core.Changing;
+import dev.weir.engine.core.In;
+import dev.weir.engine.core.Key;
+import dev.weir.engine.core.Out;
+import dev.weir.engine.core.Owner;
+import dev.weir.engine.core.Partition;
+import dev.weir.engine.core.Refusal;
+import dev.weir.engine.core.Scans;
+import dev.weir.engine.core.Table;
+import dev.weir.engine.journal.Entry;
+import dev.weir.store.Batch;
+import dev.weir.store.Store;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An agent's calls that were accepted and have not started. Starting moves a call into the journal, in one commit; a
+ * call that starts before that commit is never stored here. Guarded by the partition's lock.
+ */
+final class CallQueue extends Changing {
+    private static final long BYTES_MAX = 32L << 20;
+
+    /** About what a waiting call holds in memory apart from its arguments. */
+    private static final int CALL_BYTES = 2048;
+
+    private final Partition partition;
+    private final Owner owner;
+    private final Deque<Entry.Invoked> calls = new ArrayDeque<>(2);
+    private final List<Long> startedSinceSeal = new ArrayList<>();
+    private long lastStored;
+    private long bytes;
+
+    CallQueue(Partition partition, Owner owner) {
+        this.partition = partition;
+        this.owner = owner;
+    }
+
+    /** Blocks. */
+    static List<Entry.Invoked> read(Store store, Owner owner) {
+        List<Entry.Invoked> stored = new ArrayList<>();
+        Scans.forEach(store, Table.QUEUED_CALLS.key(owner).toKey(), entry -> {
+            In in = new In(entry.value());
+            stored.add(new Entry.Invoked(Key.trailingNumber(entry.key()), in.text(), in.bytes()));
+        });
+        return stored;
+    }
+
+    void restore(List<Entry.Invoked> stored) {
+        stored.forEach(this::enqueue);
+        lastStored = lastInvocation();
+    }
+
+    boolean isEmpty() {
+        return calls.isEmpty();
+    }
+
+    /** The number of the newest call here, or 0. */
+    long lastInvocation() {
+        return calls.isEmpty() ? 0 : calls.getLast().invocation();
+    }
+
+    void requireRoom() {
+        if (bytes >= BYTES_MAX) {
+            throw new Refusal(
+                    Refusal.Reason.TOO_MANY,
+                    "The agent has " + calls.size() + " calls waiting and takes no more. Retry when it has caught up.");
+        }
+    }
+
+    void add(Entry.Invoked call) {
+        partition.changedLocked(this, call.arguments().length);
+        enqueue(call);
+    }
+
+    private void enqueue(Entry.Invoked call) {
+        calls.add(call);
+        bytes += CALL_BYTES + call.arguments().length;
+    }
+
+    Entry.@Nullable Invoked take() {
+        Entry.Invoked call = calls.poll();
+        if (call != null) {
+            bytes -= CALL_BYTES + call.arguments().length;
+            if (call.invocation() <= lastStored) {
+                partition.changedLocked(this, 0);
+                startedSinceSeal.add(call.invocation());
+            }
+        }
+        return call;
+    }
+
+    @Override
+    protected void seal(Batch batch) {
+        startedSinceSeal.forEach(invocation -> batch.delete(key(invocation)));
+        startedSinceSeal.clear();
+        for (Entry.Invoked call : calls.reversed()) {
+            if (call.invocation() <= lastStored) {
+                break;
+            }
+            batch.put(
+                    key(call.invocation()),
+                    new Out().text(call.method()).bytes(call.arguments()).toArray());
+        }
+        lastStored = Math.max(lastStored, lastInvocation());
+    }
+
+    private byte[] key(long invocation) {
+        return Table.QUEUED_CALLS.key(owner).fixed(invocation).toArray();
+    }
+}

@@ -1,0 +1,39 @@
+package dev.weir.engine.node;
+
+import dev.weir.engine.agent.Agents;
+import dev.weir.engine.core.In;
+import dev.weir.engine.core.Owner;
+import dev.weir.engine.core.Partition;
+import dev.weir.engine.core.Refusal;
+import dev.weir.engine.core.Scans;
+import dev.weir.engine.core.Table;
+import dev.weir.engine.stream.Streams;
+
+/** What is in memory of one partition. */
+public record Resident(Partition partition, Streams streams, Agents agents) {
+    /** Loads the agents that had work to do when the partition was last in memory. Blocks. */
+    void recover(int number) {
+        Scans.forEach(partition.store(), Table.BUSY_AGENTS.key(number).toKey(), entry -> {
+            synchronized (partition) {
+                if (partition.isWritable()) {
+                    agents.revive(Owner.read(new In(entry.key(), Table.PREFIX_BYTES)));
+                }
+            }
+        });
+    }
+
+    void sweep(long nowMillis) {
+        synchronized (partition) {
+            agents.sweep(nowMillis);
+            streams.sweep(nowMillis);
+            partition.records().sweep(nowMillis);
+        }
+    }
+
+    void close(Refusal reason) {
+        partition.close(reason, callbacks -> {
+            agents.close();
+            streams.close(callbacks);
+        });
+    }
+}
