@@ -1,0 +1,46 @@
+package dev.weir.engine;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.weir.engine.agent.AgentId;
+import dev.weir.engine.session.Calls;
+import dev.weir.schema.agent.MethodSchema;
+import java.util.concurrent.CompletableFuture;
+
+/** Talks to one agent of a {@link World} in JSON text. Single quotes stand for double ones. */
+record Client(World world, String name) {
+    static byte[] json(String text) {
+        return text.replace('\'', '"').getBytes(UTF_8);
+    }
+
+    AgentId id() {
+        return new AgentId(world.type, new Object[] {name});
+    }
+
+    MethodSchema method(String method) {
+        return world.type.schema().method(method).orElseThrow();
+    }
+
+    CompletableFuture<Calls.Outcome> startCall(String method, String key, Object... arguments) {
+        return world.engine
+                .calls()
+                .call(id(), method(method), method(method).parameters().encode(arguments), key);
+    }
+
+    /** Returns the result's JSON, or the failure's message. */
+    String call(String method, Object... arguments) {
+        Calls.Outcome outcome = world.await(startCall(method, null, arguments));
+        return outcome.value() == null ? outcome.ending().message() : new String(outcome.value(), UTF_8);
+    }
+
+    Session session(String method, String id) {
+        return new Session(this, method, id);
+    }
+
+    /** Creates a session. Stream parameters come last and are left out. */
+    Session open(String method, Object... arguments) {
+        Session session = session(method, "s");
+        world.await(session.ensure(arguments));
+        return session;
+    }
+}

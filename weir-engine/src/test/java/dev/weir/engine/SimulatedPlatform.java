@@ -1,0 +1,135 @@
+package dev.weir.engine;
+
+import dev.weir.api.internal.Gate;
+import dev.weir.engine.core.Platform;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.Deque;
+import java.util.List;
+import java.util.PriorityQueue;
+import java.util.Random;
+import java.util.concurrent.Semaphore;
+
+/**
+ * A platform on which only one thing happens at a time, chosen by a seed. Agent threads are real, but the thread that
+ * calls {@link #step} lets each run only until it blocks at a gate, so a seed always gives the same interleaving.
+ */
+final class SimulatedPlatform implements Platform {
+    private static final ThreadLocal<SimulatedPlatform> OF_AGENT_THREAD = new ThreadLocal<>();
+
+    private record Timer(long dueMillis, long order, Runnable job) {}
+
+    final Random random;
+    private final List<Runnable> ready = new ArrayList<>();
+    private final Deque<Runnable> commitJobs = new ArrayDeque<>();
+    private final PriorityQueue<Timer> timers =
+            new PriorityQueue<>(Comparator.comparingLong(Timer::dueMillis).thenComparingLong(Timer::order));
+    private final Semaphore agentThreadBlocked = new Semaphore(0);
+    private long nowMillis = 1_800_000_000_000L;
+    private long timersSet;
+    int agentThreadsAlive;
+    boolean commitsHeld;
+
+    SimulatedPlatform(long seed) {
+        this.random = new Random(seed);
+    }
+
+    /** Called by agent code, to let commits and requests fall in the middle of a turn. */
+    static void maybePreempt() {
+        SimulatedPlatform platform = OF_AGENT_THREAD.get();
+        if (platform.random.nextInt(3) == 0) {
+            Gate gate = platform.newGate();
+            platform.ready.add(gate::open);
+            gate.pass();
+        }
+    }
+
+    /** Runs one job that is ready. Returns false if there is none. */
+    boolean step() {
+        boolean commit = !commitJobs.isEmpty() && !commitsHeld;
+        int choices = ready.size() + (commit ? 1 : 0);
+        if (choices == 0) {
+            return false;
+        }
+        int choice = random.nextInt(choices);
+        (choice == ready.size() ? commitJobs.remove() : ready.remove(choice)).run();
+        return true;
+    }
+
+    /** Moves the clock to the next timer, but not past {@code limitMillis}. */
+    void advance(long limitMillis) {
+        nowMillis = Math.max(nowMillis, Math.min(limitMillis, timers.element().dueMillis()));
+        while (!timers.isEmpty() && timers.peek().dueMillis() <= nowMillis) {
+            ready.add(timers.remove().job());
+        }
+    }
+
+    @Override
+    public long nowMillis() {
+        return nowMillis;
+    }
+
+    @Override
+    public long randomLong() {
+        return random.nextLong();
+    }
+
+    @Override
+    public void runInBackground(Runnable job) {
+        ready.add(job);
+    }
+
+    @Override
+    public void schedule(long delayMillis, Runnable job) {
+        timers.add(new Timer(nowMillis + delayMillis, timersSet++, job));
+    }
+
+    @Override
+    public void runOnCommitThread(Runnable job) {
+        commitJobs.add(job);
+    }
+
+    @Override
+    public void startAgentThread(Runnable body) {
+        agentThreadsAlive++;
+        ready.add(() -> {
+            Thread.startVirtualThread(() -> {
+                OF_AGENT_THREAD.set(this);
+                try {
+                    body.run();
+                } finally {
+                    agentThreadsAlive--;
+                    agentThreadBlocked.release();
+                }
+            });
+            agentThreadBlocked.acquireUninterruptibly();
+        });
+    }
+
+    @Override
+    public Gate newGate() {
+        return new Gate() {
+            private final Semaphore released = new Semaphore(0);
+            private int permits;
+
+            @Override
+            public void open() {
+                if (permits++ < 0) {
+                    ready.add(() -> {
+                        released.release();
+                        agentThreadBlocked.acquireUninterruptibly();
+                    });
+                }
+            }
+
+            @Override
+            public void pass() {
+                if (--permits < 0) {
+                    agentThreadBlocked.release();
+                    released.acquireUninterruptibly();
+                }
+            }
+        };
+    }
+}

@@ -1,0 +1,57 @@
+package dev.weir.engine;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.TreeMap;
+import java.util.stream.LongStream;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** {@code -Dweir.seed=N} runs one seed, and {@code -Dweir.seeds=N} that many. */
+class SimulationTest {
+    static LongStream seeds() {
+        Long only = Long.getLong("weir.seed");
+        return only != null ? LongStream.of(only) : LongStream.rangeClosed(1, Long.getLong("weir.seeds", 4));
+    }
+
+    private record Result(int commits, String stored) {}
+
+    private static Result run(long seed, Map<Integer, SimulatedStore.Mishap> mishaps) {
+        try (World world = new World(seed)) {
+            world.mishaps.putAll(mishaps);
+            new Scenario(world, seed).run();
+            return new Result(world.commits, world.stored());
+        } catch (RuntimeException | AssertionError e) {
+            throw new AssertionError(
+                    "Failed with -Dweir.seed=" + seed + " and these commits going wrong: " + mishaps, e);
+        }
+    }
+
+    @ParameterizedTest
+    @MethodSource("seeds")
+    void holdsWhateverHappensToAnyOneCommit(long seed) {
+        int commits = run(seed, Map.of()).commits();
+        assertThat(commits).isGreaterThan(15);
+        for (int commit = 1; commit <= commits; commit++) {
+            for (SimulatedStore.Mishap mishap : SimulatedStore.Mishap.values()) {
+                run(seed, Map.of(commit, mishap));
+            }
+        }
+    }
+
+    @ParameterizedTest
+    @MethodSource("seeds")
+    void holdsThroughMishapAfterMishapAndRepeatsExactly(long seed) {
+        Random random = new Random(seed);
+        for (int round = 0; round < 10; round++) {
+            Map<Integer, SimulatedStore.Mishap> mishaps = new TreeMap<>();
+            for (int commit = 1; commit < 200; commit += 1 + random.nextInt(6)) {
+                mishaps.put(commit, List.of(SimulatedStore.Mishap.values()).get(random.nextInt(4)));
+            }
+            assertThat(run(seed, mishaps)).isEqualTo(run(seed, mishaps));
+        }
+    }
+}

@@ -1,0 +1,108 @@
+package dev.weir.engine;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.weir.engine.core.Limits;
+import dev.weir.engine.run.AgentType;
+import dev.weir.schema.agent.AgentSchema;
+import dev.weir.store.MemoryStore;
+import dev.weir.store.Store;
+import java.nio.charset.StandardCharsets;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.BooleanSupplier;
+
+/** The real engine on a simulated platform and disk. */
+final class World implements AutoCloseable {
+    private static final long PATIENCE_MILLIS = 600_000;
+
+    final SimulatedPlatform platform;
+    final MemoryStore disk = new MemoryStore();
+    final Limits limits = new Limits();
+    final Map<Integer, SimulatedStore.Mishap> mishaps = new HashMap<>();
+    int commits;
+    int scanEntriesMax = Integer.MAX_VALUE;
+    boolean diskFull;
+    Engine engine;
+    AgentType type;
+    private SimulatedStore store;
+
+    World(long seed) {
+        this.platform = new SimulatedPlatform(seed);
+    }
+
+    /** Kills the engine, if one is running, and starts one with this code. */
+    World deploy(Class<?> definition, Class<?> implementation) {
+        type = new AgentType("app", "test", AgentSchema.of(definition), implementation);
+        restart();
+        return this;
+    }
+
+    void restart() {
+        if (engine != null) {
+            store.kill();
+            engine.close();
+        }
+        store = new SimulatedStore(this);
+        engine = Engine.start(store, platform, limits, List.of(type));
+    }
+
+    Client agent(String name) {
+        return new Client(this, name);
+    }
+
+    void runUntil(BooleanSupplier condition) {
+        long deadline = platform.nowMillis() + PATIENCE_MILLIS;
+        while (!condition.getAsBoolean()) {
+            if (!platform.step()) {
+                assertThat(platform.nowMillis()).as("the engine is stuck").isLessThan(deadline);
+                platform.advance(deadline);
+            }
+        }
+    }
+
+    /** Runs until nothing is left to do without time passing. */
+    void settle() {
+        while (platform.step()) {}
+    }
+
+    void pass(Duration time) {
+        long end = platform.nowMillis() + time.toMillis();
+        while (platform.nowMillis() < end) {
+            settle();
+            platform.advance(end);
+        }
+        settle();
+    }
+
+    <T> T await(CompletableFuture<T> future) {
+        runUntil(future::isDone);
+        if (future.isCompletedExceptionally()) {
+            throw (RuntimeException) future.exceptionNow();
+        }
+        return future.resultNow();
+    }
+
+    /** Returns everything on the disk, as one text. */
+    String stored() {
+        StringBuilder all = new StringBuilder();
+        for (Store.Entry entry : disk.scan(new byte[0], new byte[] {-1, -1}, Integer.MAX_VALUE, Long.MAX_VALUE)) {
+            all.append(HexFormat.of().formatHex(entry.key())).append('=');
+            all.append(new String(entry.value(), StandardCharsets.ISO_8859_1)).append('\n');
+        }
+        return all.toString();
+    }
+
+    @Override
+    public void close() {
+        store.kill();
+        engine.close();
+        platform.commitsHeld = false;
+        settle();
+        assertThat(platform.agentThreadsAlive).as("threads left behind").isZero();
+    }
+}

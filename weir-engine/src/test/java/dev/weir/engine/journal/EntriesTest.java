@@ -1,0 +1,64 @@
+package dev.weir.engine.journal;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.weir.engine.core.In;
+import dev.weir.engine.core.Out;
+import dev.weir.engine.stream.StreamRef;
+import dev.weir.protocol.streams.Ending;
+import dev.weir.store.StoreDamagedException;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Random;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import org.junit.jupiter.api.Test;
+
+class EntriesTest {
+    private static Entry any(Random random) {
+        StreamRef ref = new StreamRef(random.nextLong() >>> random.nextInt(1, 64), random.nextInt(1000));
+        long count = random.nextLong() >>> random.nextInt(1, 64);
+        Ending ending = List.of(Ending.COMPLETED, Ending.CANCELLED, Ending.failed("code", "é"))
+                .get(random.nextInt(3));
+        return switch (random.nextInt(9)) {
+            case 0 -> new Entry.Started(random.nextInt(9));
+            case 1 ->
+                new Entry.Invoked(
+                        count, "méthode", "x".repeat(random.nextInt(300)).getBytes(UTF_8));
+            case 2 -> new Entry.Arrived(ref, count, random.nextBoolean() ? ending : null);
+            case 3 -> new Entry.Cancelled(ref);
+            case 4 -> new Entry.Resumed(ref);
+            case 5 -> new Entry.TimedOut(ref);
+            case 6 -> new Entry.Moved(ref, count);
+            case 7 -> new Entry.Ended(ref, ending.kind());
+            default -> new Entry.Idle();
+        };
+    }
+
+    @Property(seed = "61")
+    void everyEntryRoundTripsAndACutOneIsDamage(@ForAll long seed) {
+        Random random = new Random(seed);
+        Entry entry = any(random);
+        Out out = new Out();
+        Entries.write(out, entry);
+        In in = new In(out.toArray());
+        assertThat(Entries.read(in)).usingRecursiveComparison().isEqualTo(entry);
+        assertThat(in.hasMore()).isFalse();
+        assertThatThrownBy(() -> Entries.read(new In(Arrays.copyOf(out.toArray(), random.nextInt(out.size())))))
+                .isInstanceOf(StoreDamagedException.class);
+    }
+
+    @Test
+    void aRunOfItemsTakesOneEntryForEachStream() {
+        PageWriter page = new PageWriter();
+        for (int i = 0; i < 1000; i++) {
+            page.add(new Entry.Moved(new StreamRef(1, 1 + i % 2), 1));
+        }
+        In in = new In(page.finish());
+        assertThat(List.of(Entries.read(in), Entries.read(in)))
+                .containsExactly(new Entry.Moved(new StreamRef(1, 1), 500), new Entry.Moved(new StreamRef(1, 2), 500));
+        assertThat(in.hasMore()).isFalse();
+    }
+}
