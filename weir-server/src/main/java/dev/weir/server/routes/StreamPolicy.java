@@ -1,0 +1,15 @@
+package dev.weir.server.routes;
+
+/** What a route allows on its streams. A limit of {@link Integer#MAX_VALUE} leaves only the node's own in force. */
+public record StreamPolicy(
+        boolean allowExternalWrites,
+        boolean allowStreamDelete,
+        boolean allowInvocationDelete,
+        int readersMax,
+        int appendsPerSecondMax,
+        int bodyBytesMax) {
+
+    /** Allows everything and sets no limit. */
+    public static final StreamPolicy DEFAULT =
+            new StreamPolicy(true, true, true, Integer.MAX_VALUE, Integer.MAX_VALUE, Integer.MAX_VALUE);
+}
