@@ -1,0 +1,162 @@
+package dev.weir.server.routes;
+
+import dev.weir.api.AgentDefinition;
+import dev.weir.api.Endpoint;
+import dev.weir.api.Header;
+import java.util.List;
+
+/** Agents whose method {@code run} has a wrong endpoint. */
+final class WrongEndpoints {
+    private WrongEndpoints() {}
+
+    @Refused({"unknown", "[GET, POST, PUT, PATCH, DELETE]"})
+    @AgentDefinition(mount = "/x")
+    public interface UnknownMethod {
+        @Endpoint(method = "post", path = "/a")
+        void run();
+    }
+
+    @Refused("does not start with a slash")
+    @AgentDefinition(mount = "/x")
+    public interface NoLeadingSlash {
+        @Endpoint(method = "GET", path = "a")
+        void run();
+    }
+
+    @Refused("empty segment")
+    @AgentDefinition(mount = "/x")
+    public interface TrailingSlash {
+        @Endpoint(method = "GET", path = "/a/")
+        void run();
+    }
+
+    @Refused("segment '..'")
+    @AgentDefinition(mount = "/x")
+    public interface DotSegment {
+        @Endpoint(method = "GET", path = "/../a")
+        void run();
+    }
+
+    @Refused({"segment '{n}.json'", "whole {variable}"})
+    @AgentDefinition(mount = "/x")
+    public interface PartOfASegment {
+        @Endpoint(method = "GET", path = "/{n}.json")
+        void run(int n);
+    }
+
+    @Refused("segment 'a%20b'")
+    @AgentDefinition(mount = "/x")
+    public interface EscapeInLiteral {
+        @Endpoint(method = "GET", path = "/a%20b")
+        void run();
+    }
+
+    @Refused({"'n=1' is malformed", "name={parameter}"})
+    @AgentDefinition(mount = "/x")
+    public interface ConstantInQuery {
+        @Endpoint(method = "GET", path = "/a?n=1")
+        void run(int n);
+    }
+
+    @Refused("'' is malformed")
+    @AgentDefinition(mount = "/x")
+    public interface EmptyQuery {
+        @Endpoint(method = "GET", path = "/a?")
+        void run();
+    }
+
+    @Refused({"{m} names no parameter", "[n]"})
+    @AgentDefinition(mount = "/x")
+    public interface UnknownVariable {
+        @Endpoint(method = "GET", path = "/{m}")
+        void run(int n);
+    }
+
+    @Refused("'n' is bound twice")
+    @AgentDefinition(mount = "/x")
+    public interface TwiceInPath {
+        @Endpoint(method = "GET", path = "/{n}/{n}")
+        void run(int n);
+    }
+
+    @Refused("'n' is bound twice")
+    @AgentDefinition(mount = "/x")
+    public interface QueryAndHeader {
+        @Endpoint(method = "GET", path = "/a?n={n}")
+        void run(@Header("X-N") int n);
+    }
+
+    @Refused("query name 'k' is used twice")
+    @AgentDefinition(mount = "/x")
+    public interface QueryNameTwice {
+        @Endpoint(method = "GET", path = "/a?k={n}&k={m}")
+        void run(int n, int m);
+    }
+
+    @Refused("header name 'x-n' is used twice")
+    @AgentDefinition(mount = "/x")
+    public interface HeaderNameTwice {
+        @Endpoint(method = "POST", path = "/a")
+        void run(@Header("X-N") int n, @Header("x-n") int m);
+    }
+
+    @Refused("not a header name")
+    @AgentDefinition(mount = "/x")
+    public interface BadHeaderName {
+        @Endpoint(method = "POST", path = "/a")
+        void run(@Header("X N") int n);
+    }
+
+    @Refused("cannot be a path variable")
+    @AgentDefinition(mount = "/x")
+    public interface ListInPath {
+        @Endpoint(method = "GET", path = "/{n}")
+        void run(List<String> n);
+    }
+
+    @Refused({"'point' is not a scalar", "from the body"})
+    @AgentDefinition(mount = "/x")
+    public interface RecordInQuery {
+        record Point(int x) {}
+
+        @Endpoint(method = "POST", path = "/a?p={point}")
+        void run(Point point);
+    }
+
+    @Refused("a GET has none")
+    @AgentDefinition(mount = "/x")
+    public interface BodyOnGet {
+        @Endpoint(method = "GET", path = "/a")
+        void run(int n);
+    }
+
+    @Refused("needs the agent to have a mount")
+    @AgentDefinition
+    public interface NoMount {
+        @Endpoint(method = "POST", path = "/a")
+        void run();
+    }
+
+    @Refused("{n} is in the mount too")
+    @AgentDefinition(mount = "/x/{n}")
+    public interface VariableOfTheMount {
+        record Id(int n) {}
+
+        @Endpoint(method = "GET", path = "/{n}")
+        void run(int n);
+    }
+
+    @Refused("/v1/stream/a is reserved")
+    @AgentDefinition(mount = "/v1")
+    public interface PlainStreams {
+        @Endpoint(method = "GET", path = "/stream/a")
+        void run();
+    }
+
+    @Refused("/openapi.yaml is reserved")
+    @AgentDefinition(mount = "/")
+    public interface OpenApi {
+        @Endpoint(method = "GET", path = "/openapi.yaml")
+        void run();
+    }
+}

@@ -1,0 +1,62 @@
+package dev.weir.server.routes;
+
+import dev.weir.api.AgentDefinition;
+import dev.weir.api.Endpoint;
+import java.util.List;
+
+/** Agents with a wrong mount. */
+final class WrongMounts {
+    private WrongMounts() {}
+
+    @Refused("mount x does not start with a slash")
+    @AgentDefinition(mount = "x")
+    public interface MountWithoutSlash {
+        @Endpoint(method = "POST", path = "/a")
+        void run();
+    }
+
+    @Refused("segment 'x?n={n}'")
+    @AgentDefinition(mount = "/x?n={n}")
+    public interface QueryInMount {
+        record Id(int n) {}
+
+        @Endpoint(method = "POST", path = "/a")
+        void run();
+    }
+
+    @Refused("variables [], but the Id has the fields [n]")
+    @AgentDefinition(mount = "/x")
+    public interface FieldNotInMount {
+        record Id(int n) {}
+
+        @Endpoint(method = "POST", path = "/a")
+        void run();
+    }
+
+    @Refused("variables [m], but the Id has the fields [n]")
+    @AgentDefinition(mount = "/x/{m}")
+    public interface VariableNotInId {
+        record Id(int n) {}
+
+        @Endpoint(method = "POST", path = "/a")
+        void run();
+    }
+
+    @Refused("variables [n, n]")
+    @AgentDefinition(mount = "/{n}/{n}")
+    public interface FieldTwiceInMount {
+        record Id(int n) {}
+
+        @Endpoint(method = "POST", path = "/a")
+        void run();
+    }
+
+    @Refused("cannot hold the Id field 'n'")
+    @AgentDefinition(mount = "/x/{n}")
+    public interface ListInMount {
+        record Id(List<String> n) {}
+
+        @Endpoint(method = "POST", path = "/a")
+        void run();
+    }
+}
