@@ -1,0 +1,106 @@
+package dev.weir.server;
+
+import dev.weir.api.AgentDefinition;
+import dev.weir.engine.run.AgentType;
+import dev.weir.schema.agent.AgentSchema;
+import dev.weir.schema.agent.DefinitionException;
+import dev.weir.server.routes.Route;
+import dev.weir.server.routes.RouteTable;
+import java.lang.reflect.Modifier;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+
+/** An application's agent types and routes, checked and ready to be served. */
+public final class Application {
+    private final List<AgentType> types;
+    private final RouteTable routes;
+    private final List<String> unserved;
+
+    private Application(List<AgentType> types, RouteTable routes, List<String> unserved) {
+        this.types = types;
+        this.routes = routes;
+        this.unserved = unserved;
+    }
+
+    /**
+     * Finds the agent definitions among the classes, and the implementation of each.
+     *
+     * @param httpAgentTypes the names of the types whose endpoints are served
+     * @throws DefinitionException if a definition is wrong, whether it is served or not
+     */
+    public static Application load(
+            String name, String environment, List<Class<?>> classes, Set<String> httpAgentTypes) {
+        Map<String, AgentType> types = new TreeMap<>();
+        for (Class<?> definition : classes) {
+            if (definition.isAnnotationPresent(AgentDefinition.class)) {
+                AgentSchema schema = AgentSchema.of(definition);
+                AgentType type = new AgentType(name, environment, schema, implementationOf(definition, classes));
+                AgentType clash = types.put(schema.name(), type);
+                if (clash != null) {
+                    throw new DefinitionException(
+                            definition,
+                            "has the same name as " + clash.schema().javaType().getName()
+                                    + ". Set another with @AgentDefinition(name = ...).");
+                }
+            }
+        }
+        for (String listed : httpAgentTypes) {
+            if (!types.containsKey(listed)) {
+                throw new IllegalArgumentException(
+                        "httpApi lists the agent " + listed + ", which the application does not define. It has: "
+                                + String.join(", ", types.keySet()) + ".");
+            }
+        }
+        List<AgentSchema> served = new ArrayList<>();
+        List<String> unserved = new ArrayList<>();
+        for (AgentType type : types.values()) {
+            if (httpAgentTypes.contains(type.schema().name())) {
+                served.add(type.schema());
+            } else if (!RouteTable.of(List.of(type.schema())).routes().isEmpty()) {
+                unserved.add(type.schema().name());
+            }
+        }
+        return new Application(List.copyOf(types.values()), RouteTable.of(served), List.copyOf(unserved));
+    }
+
+    private static Class<?> implementationOf(Class<?> definition, List<Class<?>> classes) {
+        List<Class<?>> found = classes.stream()
+                .filter(type -> definition.isAssignableFrom(type) && !Modifier.isAbstract(type.getModifiers()))
+                .toList();
+        if (found.isEmpty()) {
+            throw new DefinitionException(definition, "has no implementation. Add a class that implements it.");
+        }
+        if (found.size() > 1) {
+            throw new DefinitionException(
+                    definition,
+                    "has several implementations: "
+                            + found.stream().map(Class::getName).toList()
+                            + ". Keep one, and remove the others or make them abstract.");
+        }
+        return found.getFirst();
+    }
+
+    public List<String> agentTypes() {
+        return types.stream().map(type -> type.schema().name()).toList();
+    }
+
+    /** Returns the types that have endpoints which are not served. */
+    public List<String> unservedAgentTypes() {
+        return unserved;
+    }
+
+    public List<Route> routes() {
+        return routes.routes();
+    }
+
+    RouteTable routeTable() {
+        return routes;
+    }
+
+    List<AgentType> types() {
+        return types;
+    }
+}

@@ -1,0 +1,80 @@
+package dev.weir.server.http;
+
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
+import dev.weir.engine.session.Calls;
+import dev.weir.protocol.streams.MediaTypes;
+import dev.weir.schema.Binding;
+import dev.weir.schema.SchemaGraph;
+import dev.weir.schema.SchemaType;
+import dev.weir.schema.agent.MethodSchema;
+import dev.weir.server.routes.RequestException;
+import java.util.Arrays;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/** Endpoints of methods without streams. */
+final class CallHandler {
+    private static final byte[] NONE = "null".getBytes(US_ASCII);
+    private static final byte[] OK = "{\"ok\":".getBytes(US_ASCII);
+    private static final byte[] ERR = "{\"err\":".getBytes(US_ASCII);
+
+    private final Calls calls;
+    private final HttpLimits limits;
+
+    CallHandler(Calls calls, HttpLimits limits) {
+        this.calls = calls;
+        this.limits = limits;
+    }
+
+    void handle(RouteRequest request) {
+        Exchange exchange = request.exchange();
+        MethodSchema method = request.route().method();
+        String key = exchange.oneHeader(Headers.IDEMPOTENCY_KEY);
+        request.readArguments(limits, arguments -> {
+            CompletableFuture<Calls.Outcome> call = calls.call(request.agent(), method, arguments, key);
+            exchange.whenOver(() -> call.cancel(false));
+            exchange.then(call, outcome -> answer(exchange, method.result(), outcome));
+        });
+    }
+
+    private static void answer(Exchange exchange, @Nullable Binding result, Calls.Outcome outcome) {
+        if (outcome.ending().isAbrupt()) {
+            String why =
+                    outcome.ending().isFailure() ? outcome.ending().message() : "a stream that it read was cancelled";
+            throw new RequestException(500, "INTERNAL_AGENT_EXECUTION_FAILED", "The method failed: " + why);
+        }
+        exchange.response().putHeader(Headers.CACHE_CONTROL, Headers.NO_STORE);
+        if (result == null || outcome.value() == null) {
+            exchange.end(204);
+        } else {
+            answer(exchange, result.graph(), result.type(), outcome.value());
+        }
+    }
+
+    /** The engine wrote the JSON, compactly, so the wrappers of options and results are known to the byte. */
+    private static void answer(Exchange exchange, SchemaGraph graph, @Nullable SchemaType type, byte[] json) {
+        switch (type == null ? null : graph.resolve(type)) {
+            case null -> exchange.end(204);
+            case SchemaType.OptionType _ when Arrays.equals(json, NONE) -> exchange.end(404);
+            case SchemaType.OptionType option -> answer(exchange, graph, option.inner(), json);
+            case SchemaType.ResultType result
+            when startsWith(json, OK) -> answer(exchange, graph, result.ok(), inside(json, OK));
+            case SchemaType.ResultType _ when startsWith(json, ERR) -> send(exchange, 500, inside(json, ERR));
+            default -> send(exchange, 200, json);
+        }
+    }
+
+    private static boolean startsWith(byte[] json, byte[] prefix) {
+        return Arrays.mismatch(json, prefix) == prefix.length;
+    }
+
+    private static byte[] inside(byte[] json, byte[] prefix) {
+        return Arrays.copyOfRange(json, prefix.length, json.length - 1);
+    }
+
+    private static void send(Exchange exchange, int status, byte[] json) {
+        exchange.response().putHeader(Headers.CONTENT_TYPE, MediaTypes.JSON);
+        exchange.end(status, json);
+    }
+}

@@ -1,0 +1,97 @@
+package dev.weir.server.http;
+
+import dev.weir.engine.core.Refusal;
+import dev.weir.protocol.streams.MediaTypes;
+import dev.weir.protocol.streams.ProtocolException;
+import dev.weir.schema.InvalidValueException;
+import dev.weir.server.routes.RequestException;
+import dev.weir.store.StoreDamagedException;
+import dev.weir.store.StoreException;
+import io.vertx.core.http.HttpServerResponse;
+import io.vertx.core.json.JsonArray;
+import io.vertx.core.json.JsonObject;
+import java.util.List;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Turns failures into responses. */
+final class Errors {
+    private static final Logger LOG = LoggerFactory.getLogger(Errors.class);
+
+    private Errors() {}
+
+    static RequestException wrongMethod(Exchange exchange, List<String> allowed) {
+        String allow = String.join(", ", allowed);
+        exchange.response().putHeader(Headers.ALLOW, allow);
+        return new RequestException(405, "METHOD_NOT_ALLOWED", "This URL allows only " + allow + ".");
+    }
+
+    static boolean is(Throwable failure, Refusal.Reason reason) {
+        return failure instanceof Refusal refusal && refusal.reason() == reason;
+    }
+
+    static void send(HttpServerResponse response, Throwable failure) {
+        log(failure);
+        response.putHeader(Headers.CACHE_CONTROL, Headers.NO_STORE);
+        if (failure instanceof InvalidValueException invalid) {
+            JsonObject problem = new JsonObject()
+                    .put("title", "Invalid stream item")
+                    .put("status", 400)
+                    .put("path", invalid.path())
+                    .put("detail", invalid.detail());
+            response.setStatusCode(400)
+                    .putHeader(Headers.CONTENT_TYPE, "application/problem+json")
+                    .end(problem.toBuffer());
+            return;
+        }
+        RequestException error = describe(failure);
+        JsonObject envelope = new JsonObject().put("code", error.code());
+        if (error.status() == 400) {
+            envelope.put("errors", JsonArray.of(error.getMessage()));
+        } else {
+            envelope.put("error", error.getMessage());
+        }
+        if (error.status() == 429 || error.status() == 503) {
+            response.putHeader(Headers.RETRY_AFTER, "1");
+        }
+        response.setStatusCode(error.status())
+                .putHeader(Headers.CONTENT_TYPE, MediaTypes.JSON)
+                .end(envelope.toBuffer());
+    }
+
+    /** Logs what is the server's trouble rather than the client's. */
+    static void log(Throwable failure) {
+        switch (failure) {
+            case RequestException _, Refusal _, ProtocolException _, InvalidValueException _ -> {}
+            case StoreException e -> LOG.error("A read failed: {}", e.getMessage());
+            default -> LOG.error("A request failed", failure);
+        }
+    }
+
+    private static RequestException describe(Throwable failure) {
+        String message = String.valueOf(failure.getMessage());
+        return switch (failure) {
+            case RequestException e -> e;
+            case ProtocolException e -> of(e.isTooLarge() ? Refusal.Reason.TOO_LARGE : Refusal.Reason.INVALID, message);
+            case Refusal e -> of(e.reason(), message);
+            case StoreDamagedException _ ->
+                new RequestException(
+                        500, "DATA_DAMAGED", "The stored data is damaged and is not served. See the server's log.");
+            case StoreException _ -> of(Refusal.Reason.UNAVAILABLE, "The store cannot be read. Retry later.");
+            default -> new RequestException(500, "INTERNAL_UNKNOWN", "The server failed. See its log.");
+        };
+    }
+
+    private static RequestException of(Refusal.Reason reason, String message) {
+        return switch (reason) {
+            case INVALID -> new RequestException(400, "VALIDATION_ERROR", message);
+            case NOT_FOUND -> new RequestException(404, "RESOURCE_NOT_FOUND", message);
+            case CONFLICT -> new RequestException(409, "CONFLICT", message);
+            case GONE -> new RequestException(410, "RESOURCE_DELETED", message);
+            case TOO_LARGE -> new RequestException(413, "REQUEST_PAYLOAD_TOO_LARGE", message);
+            case TOO_MANY -> new RequestException(429, "LIMIT_EXCEEDED", message);
+            case UNAVAILABLE -> new RequestException(503, "UNAVAILABLE", message);
+            case PAUSED -> new RequestException(503, "AGENT_PAUSED", message);
+        };
+    }
+}

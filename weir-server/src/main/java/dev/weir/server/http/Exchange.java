@@ -1,0 +1,211 @@
+package dev.weir.server.http;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.weir.engine.core.Futures;
+import dev.weir.protocol.streams.ProtocolException;
+import dev.weir.server.routes.RequestException;
+import dev.weir.server.routes.RequestValues;
+import io.vertx.core.Context;
+import io.vertx.core.Vertx;
+import io.vertx.core.buffer.Buffer;
+import io.vertx.core.http.HttpServerRequest;
+import io.vertx.core.http.HttpServerResponse;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executors;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** One request and its response. Confined to the connection's event loop. */
+final class Exchange implements RequestValues {
+    /** Work on a larger body leaves the event loop, where it would hold up every other connection. */
+    private static final int INLINE_BYTES_MAX = 64 * 1024;
+
+    private static final int HEADER_CHARS_MAX = 1024;
+
+    private final HttpServerRequest request;
+    private final Context context = requireNonNull(Vertx.currentContext());
+    private final RequestBody body;
+    private final List<Runnable> cleanups = new ArrayList<>(2);
+    private boolean over;
+
+    Exchange(HttpServerRequest request, Budget bodyBytes) {
+        this.request = request;
+        this.body = new RequestBody(this, bodyBytes);
+        request.response().endHandler(_ -> finish()).closeHandler(_ -> finish());
+    }
+
+    HttpServerRequest request() {
+        return request;
+    }
+
+    HttpServerResponse response() {
+        return request.response();
+    }
+
+    /** Returns the path as it was sent. A CONNECT request has none. */
+    String path() {
+        return Objects.requireNonNullElse(request.path(), "");
+    }
+
+    String method() {
+        return request.method().name();
+    }
+
+    @Override
+    public List<String> query(String name) {
+        try {
+            return request.params(true).getAll(name);
+        } catch (IllegalArgumentException e) {
+            throw new RequestException(
+                    400, "REQUEST_VALUE_PARSING_FAILED", "The query has a malformed escape. Write % as %25.");
+        }
+    }
+
+    @Override
+    public List<String> header(String name) {
+        return request.headers().getAll(name);
+    }
+
+    @Override
+    public byte[] body() {
+        return body.bytes();
+    }
+
+    /** Returns a query parameter of the protocol, which may be given once. */
+    @Nullable
+    String oneQuery(String name) {
+        return atMostOne(name, query(name));
+    }
+
+    /** Returns a header of the protocol, which may be given once. */
+    @Nullable
+    String oneHeader(CharSequence name) {
+        String value = request.headers().contains(name)
+                ? atMostOne(name, request.headers().getAll(name))
+                : null;
+        if (value != null && value.length() > HEADER_CHARS_MAX) {
+            throw ProtocolException.malformed(name + " may have " + HEADER_CHARS_MAX + " characters. Shorten it.");
+        }
+        return value;
+    }
+
+    private static @Nullable String atMostOne(CharSequence name, List<String> values) {
+        if (values.size() > 1) {
+            throw ProtocolException.malformed(name + " is given " + values.size() + " times. Give it once.");
+        }
+        return values.isEmpty() ? null : values.getFirst();
+    }
+
+    boolean asksToClose() {
+        return "true".equalsIgnoreCase(request.getHeader(Headers.STREAM_CLOSED));
+    }
+
+    /** Goes on once {@link #body} is complete. Must be called before the request handler returns. */
+    void readBody(int bytesMax, RequestBody.Kind kind, Runnable next) {
+        body.read(bytesMax, kind, () -> guard(next));
+    }
+
+    /** Does work in proportion to the body's size, then goes on with its result. */
+    <T> void digestBody(Supplier<T> work, Consumer<T> next) {
+        if (body().length <= INLINE_BYTES_MAX) {
+            next.accept(work.get());
+        } else {
+            then(
+                    CompletableFuture.supplyAsync(work, job -> context.executeBlocking(Executors.callable(job), false)),
+                    next);
+        }
+    }
+
+    /** Goes on with a future's value on the event loop, or answers with its failure. */
+    <T> void then(CompletableFuture<T> future, Consumer<T> next) {
+        then(future, next, this::fail);
+    }
+
+    /** The callbacks run even if the client has gone, so that they can release what the future gave them. */
+    <T> void then(CompletableFuture<T> future, Consumer<T> next, Consumer<Throwable> onFailure) {
+        Futures.onOutcome(future, (value, failure) -> {
+            try {
+                context.runOnContext(_ -> guard(() -> {
+                    if (failure == null) {
+                        next.accept(requireNonNull(value));
+                    } else {
+                        onFailure.accept(failure);
+                    }
+                }));
+            } catch (RejectedExecutionException _) {
+                // The server has stopped, and closed the connection.
+            }
+        });
+    }
+
+    /** Runs the action after a delay, unless the exchange is over by then. */
+    void after(Duration delay, Runnable action) {
+        long timer = context.owner().setTimer(Math.max(1, delay.toMillis()), _ -> guard(action));
+        whenOver(() -> context.owner().cancelTimer(timer));
+    }
+
+    /** Runs the action again and again until the exchange is over. */
+    void every(Duration period, Runnable action) {
+        long timer = context.owner().setPeriodic(Math.max(1, period.toMillis()), _ -> guard(action));
+        whenOver(() -> context.owner().cancelTimer(timer));
+    }
+
+    /** Runs the cleanup when the response has ended or the client has gone, which may be now. */
+    void whenOver(Runnable cleanup) {
+        if (over) {
+            cleanup.run();
+        } else {
+            cleanups.add(cleanup);
+        }
+    }
+
+    boolean isOver() {
+        return over;
+    }
+
+    void guard(Runnable step) {
+        try {
+            step.run();
+        } catch (RuntimeException e) {
+            fail(e);
+        }
+    }
+
+    void end(int status) {
+        end(status, new byte[0]);
+    }
+
+    void end(int status, byte[] content) {
+        if (!over) {
+            body.discardRest();
+            response().setStatusCode(status).end(Buffer.buffer(content));
+        }
+    }
+
+    void fail(Throwable failure) {
+        if (over) {
+            return;
+        }
+        if (response().headWritten()) {
+            Errors.log(failure);
+            // The reader reconnects from its last offset and is told then.
+            response().end();
+        } else {
+            body.discardRest();
+            Errors.send(response(), failure);
+        }
+    }
+
+    private void finish() {
+        over = true;
+        cleanups.forEach(Runnable::run);
+        cleanups.clear();
+    }
+}

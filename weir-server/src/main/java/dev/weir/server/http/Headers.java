@@ -1,0 +1,55 @@
+package dev.weir.server.http;
+
+import dev.weir.protocol.streams.Ending;
+import dev.weir.protocol.streams.Offsets;
+import io.vertx.core.http.HttpHeaders;
+import io.vertx.core.http.HttpServerResponse;
+import org.jspecify.annotations.Nullable;
+
+/** The names of headers, in the form that Netty writes fastest. */
+final class Headers {
+    static final CharSequence ALLOW = name("Allow");
+    static final CharSequence CACHE_CONTROL = name("Cache-Control");
+    static final CharSequence CONTENT_TYPE = name("Content-Type");
+    static final CharSequence ETAG = name("ETag");
+    static final CharSequence IDEMPOTENCY_KEY = name("Idempotency-Key");
+    static final CharSequence LOCATION = name("Location");
+    static final CharSequence RETRY_AFTER = name("Retry-After");
+
+    static final CharSequence PRODUCER_EPOCH = name("Producer-Epoch");
+    static final CharSequence PRODUCER_EXPECTED_SEQ = name("Producer-Expected-Seq");
+    static final CharSequence PRODUCER_ID = name("Producer-Id");
+    static final CharSequence PRODUCER_RECEIVED_SEQ = name("Producer-Received-Seq");
+    static final CharSequence PRODUCER_SEQ = name("Producer-Seq");
+
+    static final CharSequence STREAM_CANCELLED = name("Stream-Cancelled");
+    static final CharSequence STREAM_CLOSED = name("Stream-Closed");
+    static final CharSequence STREAM_CURSOR = name("Stream-Cursor");
+    static final CharSequence STREAM_ERROR = name("Stream-Error");
+    static final CharSequence STREAM_NEXT_OFFSET = name("Stream-Next-Offset");
+    static final CharSequence STREAM_SEQ = name("Stream-Seq");
+    static final CharSequence STREAM_SSE_DATA_ENCODING = name("Stream-SSE-Data-Encoding");
+    static final CharSequence STREAM_UP_TO_DATE = name("Stream-Up-To-Date");
+
+    static final String NO_STORE = "no-store";
+
+    private Headers() {}
+
+    private static CharSequence name(String name) {
+        return HttpHeaders.createOptimized(name);
+    }
+
+    /** Says where a stream goes on, and how it ended if it ends there. */
+    static void position(HttpServerResponse response, long next, @Nullable Ending ending) {
+        response.putHeader(STREAM_NEXT_OFFSET, Offsets.format(next));
+        if (ending != null) {
+            response.putHeader(STREAM_CLOSED, "true");
+            if (ending.isAbrupt()) {
+                response.putHeader(STREAM_CANCELLED, "true");
+            }
+            if (ending.isFailure()) {
+                response.putHeader(STREAM_ERROR, ending.code());
+            }
+        }
+    }
+}

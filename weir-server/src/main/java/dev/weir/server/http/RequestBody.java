@@ -1,0 +1,125 @@
+package dev.weir.server.http;
+
+import dev.weir.engine.core.Refusal;
+import dev.weir.protocol.streams.JsonScanner;
+import dev.weir.protocol.streams.MediaTypes;
+import dev.weir.protocol.streams.ProtocolException;
+import io.vertx.core.buffer.Buffer;
+import io.vertx.core.http.HttpHeaders;
+import io.vertx.core.http.HttpServerRequest;
+import io.vertx.core.http.HttpVersion;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/** Collects a request's body within its limits, or discards it. Confined to the connection's event loop. */
+final class RequestBody {
+    /** Many clients read no response until they have sent everything, so a refused body is read up to this size. */
+    private static final long DISCARD_BYTES_MAX = 64L << 20;
+
+    private static final byte[] EMPTY = new byte[0];
+
+    private final Exchange exchange;
+    private final Budget budget;
+    private final JsonScanner nesting = new JsonScanner();
+    private byte[] bytes = EMPTY;
+    private int size;
+    private long receivedBytes;
+    private boolean invited;
+    private boolean discarding;
+
+    /** What a body holds, which decides how it is watched while it arrives. */
+    enum Kind {
+        BYTES,
+        JSON_ARGUMENTS,
+        JSON_ITEMS;
+
+        static Kind ofStream(@Nullable String contentType) {
+            return contentType != null && MediaTypes.isJson(contentType) ? JSON_ITEMS : BYTES;
+        }
+    }
+
+    RequestBody(Exchange exchange, Budget budget) {
+        this.exchange = exchange;
+        this.budget = budget;
+    }
+
+    byte[] bytes() {
+        return bytes;
+    }
+
+    void read(int bytesMax, Kind kind, Runnable next) {
+        HttpServerRequest request = exchange.request();
+        String length = request.getHeader(HttpHeaders.CONTENT_LENGTH);
+        long declared = length == null ? 0 : Long.parseLong(length);
+        if (declared > bytesMax) {
+            throw tooLarge(bytesMax);
+        }
+        if (awaitsInvitation()) {
+            invited = true;
+            request.response().writeContinue();
+        }
+        int capacityMax = length == null ? bytesMax : (int) declared;
+
+        exchange.whenOver(() -> budget.giveBack(size));
+        request.handler(part -> exchange.guard(() -> add(part, capacityMax, kind)));
+        request.endHandler(_ -> {
+            if (!discarding && !exchange.isOver()) {
+                bytes = size == bytes.length ? bytes : Arrays.copyOf(bytes, size);
+                next.run();
+            }
+        });
+    }
+
+    private void add(Buffer part, int bytesMax, Kind kind) {
+        receivedBytes += part.length();
+        if (receivedBytes > bytesMax) {
+            throw tooLarge(bytesMax);
+        }
+        if (exchange.isOver() || !budget.tryTake(part.length())) {
+            throw new Refusal(
+                    Refusal.Reason.UNAVAILABLE, "The server is receiving as much as it has memory for. Retry later.");
+        }
+        int from = size;
+        size += part.length();
+        if (size > bytes.length) {
+            // Grows with what arrives, so that a length that is only claimed costs nothing.
+            bytes = Arrays.copyOf(bytes, (int) Math.min(bytesMax, Math.max(size, 2L * bytes.length)));
+        }
+        part.getBytes(bytes, from);
+        try {
+            nesting.feed(bytes, from, kind == Kind.BYTES ? from : size);
+        } catch (ProtocolException e) {
+            throw kind == Kind.JSON_ITEMS ? Bodies.asItemProblem(e) : e;
+        }
+    }
+
+    private static ProtocolException tooLarge(int bytesMax) {
+        return ProtocolException.tooLarge(
+                "The body is larger than " + bytesMax + " bytes. Send it in smaller requests.");
+    }
+
+    private boolean awaitsInvitation() {
+        return !invited && exchange.request().headers().contains(HttpHeaders.EXPECT, HttpHeaders.CONTINUE, true);
+    }
+
+    /** Drops what is still to come. Called before the response is written. */
+    void discardRest() {
+        HttpServerRequest request = exchange.request();
+        if (discarding || request.isEnded()) {
+            return;
+        }
+        discarding = true;
+        bytes = EMPTY;
+        boolean multiplexed = request.version() == HttpVersion.HTTP_2;
+        if (awaitsInvitation() && !multiplexed) {
+            // The client will not send its body now, so the connection cannot carry another request.
+            request.response().putHeader(HttpHeaders.CONNECTION, HttpHeaders.CLOSE);
+        }
+        request.handler(part -> {
+            receivedBytes += part.length();
+            if (receivedBytes > DISCARD_BYTES_MAX) {
+                request.connection().close();
+            }
+        });
+    }
+}

@@ -1,0 +1,37 @@
+package dev.weir.server.http;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.weir.engine.agent.AgentId;
+import dev.weir.engine.session.SessionName;
+import dev.weir.server.routes.Match;
+import dev.weir.server.routes.Route;
+import java.util.function.Consumer;
+
+/** A request to one of an agent's endpoints. */
+record RouteRequest(Exchange exchange, Match match, AgentId agent) {
+    Route route() {
+        return match.route();
+    }
+
+    SessionName session() {
+        return session(requireNonNull(match.session()));
+    }
+
+    SessionName session(String id) {
+        return new SessionName(agent, route().method(), id);
+    }
+
+    /** Returns the method's arguments as the engine stores them. */
+    byte[] arguments() {
+        return route().method().parameters().encode(route().arguments(match, exchange));
+    }
+
+    /** Reads the body, then goes on with the method's arguments. */
+    void readArguments(HttpLimits limits, Consumer<byte[]> next) {
+        exchange.readBody(
+                limits.bodyBytesMax(route().policy()),
+                route().hasBodyArguments() ? RequestBody.Kind.JSON_ARGUMENTS : RequestBody.Kind.BYTES,
+                () -> exchange.digestBody(this::arguments, next));
+    }
+}

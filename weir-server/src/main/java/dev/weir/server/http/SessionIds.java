@@ -1,0 +1,36 @@
+package dev.weir.server.http;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.weir.engine.core.Digests;
+import java.math.BigInteger;
+import java.security.SecureRandom;
+
+/** Session ids that the server chooses, in the form of a ULID. */
+final class SessionIds {
+    private static final String DIGITS = "0123456789ABCDEFGHJKMNPQRSTVWXYZ";
+    private static final int LENGTH = 26;
+    private static final SecureRandom RANDOM = new SecureRandom();
+
+    private SessionIds() {}
+
+    static String fresh() {
+        byte[] random = new byte[10];
+        RANDOM.nextBytes(random);
+        return format(
+                BigInteger.valueOf(System.currentTimeMillis()).shiftLeft(80).or(new BigInteger(1, random)));
+    }
+
+    /** Returns the same id for the same key, which makes a retry find the session that its first try created. */
+    static String forKey(String idempotencyKey) {
+        return format(new BigInteger(1, Digests.sha256(idempotencyKey.getBytes(UTF_8)), 0, 16));
+    }
+
+    private static String format(BigInteger bits) {
+        char[] text = new char[LENGTH];
+        for (int i = 0; i < LENGTH; i++) {
+            text[i] = DIGITS.charAt(bits.shiftRight(5 * (LENGTH - 1 - i)).intValue() & 31);
+        }
+        return new String(text);
+    }
+}
