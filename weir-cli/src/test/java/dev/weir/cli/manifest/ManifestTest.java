@@ -59,6 +59,15 @@ class ManifestTest {
     }
 
     @Test
+    void readsTheExampleInTheManual() throws IOException {
+        String manual = Files.readString(Path.of("../docs/cli.md"));
+        String rest = manual.substring(manual.indexOf("```yaml") + "```yaml".length());
+
+        assertIsShop(read(rest.substring(0, rest.indexOf("```"))));
+        assertThat(warnings).isEmpty();
+    }
+
+    @Test
     void needsOnlyAName() throws IOException {
         Manifest manifest = read("app: shop");
 

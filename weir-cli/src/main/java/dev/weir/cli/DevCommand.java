@@ -1,0 +1,108 @@
+package dev.weir.cli;
+
+import dev.weir.cli.compiler.ApplicationClassLoader;
+import dev.weir.cli.compiler.ApplicationCompiler;
+import dev.weir.cli.manifest.Manifest;
+import dev.weir.server.Application;
+import dev.weir.server.Server;
+import dev.weir.store.Store;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        name = "dev",
+        description = "Compiles an application and serves it until it is stopped.",
+        footer = "%nTIME is a whole number with ms, s, m or h, as in 500ms.",
+        abbreviateSynopsis = true,
+        sortOptions = false)
+final class DevCommand implements Callable<Integer> {
+    private final PrintWriter out = new PrintWriter(System.out, true, System.out.charset());
+    private final PrintWriter err = new PrintWriter(System.err, true, System.err.charset());
+
+    @Parameters(
+            arity = "0..1",
+            paramLabel = "APP_DIR",
+            description = "The folder with weir.yaml and src/main/java. Default: ${DEFAULT-VALUE}")
+    private Path applicationFolder = Path.of(".");
+
+    @Mixin
+    private final StoreOptions storeOptions = new StoreOptions();
+
+    @Mixin
+    private final ServerOptions serverOptions = new ServerOptions();
+
+    @Override
+    public Integer call() throws IOException, InterruptedException {
+        Path tempFolder = applicationFolder.resolve("weir-temp");
+        Manifest manifest = Manifest.read(applicationFolder, this::warn);
+        ApplicationClassLoader loader = new ApplicationCompiler(applicationFolder, tempFolder, err).load();
+        // The server's threads inherit it, so agent code finds its own resources and services.
+        Thread.currentThread().setContextClassLoader(loader);
+        Application application = loadApplication(manifest, loader.classes());
+        for (String type : application.unservedAgentTypes()) {
+            warn(type + " has a mount but is not served. Add '" + type + ": {}' to the agents of httpApi.deployments."
+                    + manifest.environment() + " in " + manifest.file() + ".");
+        }
+
+        try (StopSignal stop = new StopSignal()) {
+            try (Store store = storeOptions.open(tempFolder);
+                    Server server = Server.start(serverOptions.settings(), store, application)) {
+                printBanner(manifest, application, server, storeOptions.folder(tempFolder));
+                stop.await();
+            }
+            out.println("Stopped.");
+        }
+        return ExitCode.OK;
+    }
+
+    private static Application loadApplication(Manifest manifest, List<Class<?>> classes) {
+        try {
+            return Application.load(manifest.app(), manifest.environment(), classes, manifest.httpAgentTypes());
+        } catch (IllegalArgumentException unknownAgentType) {
+            // Only the manifest knows the line to mend, and it needs the real names to find it.
+            manifest.requireAgentTypes(Application.load(manifest.app(), manifest.environment(), classes, Set.of())
+                    .agentTypes());
+            throw unknownAgentType;
+        }
+    }
+
+    private void printBanner(Manifest manifest, Application application, Server server, Path dataFolder) {
+        String origin = serverOptions.origin(server.port());
+        out.println("Application: " + manifest.app() + "/" + manifest.environment());
+        out.println("Data: " + dataFolder);
+        out.println("Agents: " + origin);
+        out.println("API: " + serverOptions.origin(server.apiPort()));
+        printList(
+                "Routes:",
+                application.routes().stream().map(route -> route.describe()).toList());
+        printList(
+                "Try:",
+                application.routes().stream()
+                        .map(route -> route.exampleCommands(origin))
+                        .filter(commands -> !commands.isEmpty())
+                        .findFirst()
+                        .orElse(List.of()));
+        out.println();
+        out.println("Ready. Stop with Ctrl-C.");
+    }
+
+    private void printList(String title, List<String> lines) {
+        if (!lines.isEmpty()) {
+            out.println();
+            out.println(title);
+            lines.forEach(line -> out.println("  " + line));
+        }
+    }
+
+    private void warn(String message) {
+        err.println("warning: " + message);
+    }
+}

@@ -1,0 +1,72 @@
+package dev.weir.cli;
+
+import dev.weir.server.ServerSettings;
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** The options of every command that runs a server. */
+final class ServerOptions {
+    @Option(names = "--host", paramLabel = "HOST", description = "The address of both ports. Default: ${DEFAULT-VALUE}")
+    private String host = "127.0.0.1";
+
+    @Option(
+            names = "--port",
+            paramLabel = "N",
+            converter = PortConverter.class,
+            description = "The agents' port; 0 picks a free one. Default: ${DEFAULT-VALUE}")
+    private int port = 9006;
+
+    @Option(
+            names = "--api-port",
+            paramLabel = "N",
+            converter = PortConverter.class,
+            description = "The API's port; 0 picks a free one. Default: ${DEFAULT-VALUE}")
+    private int apiPort = 9881;
+
+    @Option(
+            names = "--token",
+            paramLabel = "TOKEN",
+            description = "The API port's admin token. It is never printed. It has no effect so far:"
+                    + " that port serves only /healthz, which is open.")
+    @Nullable
+    String token;
+
+    @Option(
+            names = "--long-poll-timeout",
+            paramLabel = "TIME",
+            description = "How long a long-poll read waits for an item. Default: 30s")
+    private @Nullable Duration longPollTimeout;
+
+    @Option(
+            names = "--input-wait-timeout",
+            paramLabel = "TIME",
+            description = "How long a method's body may wait for input before it fails. Default: 5m")
+    private @Nullable Duration inputWaitTimeout;
+
+    @Option(
+            names = "--agent-idle-timeout",
+            paramLabel = "TIME",
+            description = "How long an idle agent stays in memory. Default: 2m")
+    private @Nullable Duration agentIdleTimeout;
+
+    ServerSettings settings() {
+        ServerSettings settings = new ServerSettings().host(host).port(port).apiPort(apiPort);
+        if (longPollTimeout != null) {
+            settings = settings.longPollTimeout(longPollTimeout);
+        }
+        if (inputWaitTimeout != null) {
+            settings = settings.inputWaitTimeout(inputWaitTimeout);
+        }
+        if (agentIdleTimeout != null) {
+            settings = settings.agentIdleTimeout(agentIdleTimeout);
+        }
+        return settings;
+    }
+
+    /** Returns the start of the URLs on one of the server's ports. */
+    String origin(int boundPort) {
+        boolean bareIpv6 = host.contains(":") && !host.startsWith("[");
+        return "http://" + (bareIpv6 ? "[" + host + "]" : host) + ":" + boundPort;
+    }
+}

@@ -1,0 +1,39 @@
+package dev.weir.cli;
+
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+import org.slf4j.LoggerFactory;
+
+/** Turns SIGTERM and Ctrl-C into a return from {@link #await}, and keeps the JVM alive until {@link #close}. */
+final class StopSignal implements AutoCloseable {
+    /** Agent code that never returns must not keep the process alive. What was acknowledged is on disk either way. */
+    private static final int CLOSING_SECONDS_MAX = 30;
+
+    private final CountDownLatch requested = new CountDownLatch(1);
+    private final CountDownLatch closed = new CountDownLatch(1);
+
+    StopSignal() {
+        Runtime.getRuntime().addShutdownHook(new Thread(this::holdShutdown, "weir-stop"));
+    }
+
+    void await() throws InterruptedException {
+        requested.await();
+    }
+
+    @Override
+    public void close() {
+        closed.countDown();
+    }
+
+    private void holdShutdown() {
+        requested.countDown();
+        try {
+            if (!closed.await(CLOSING_SECONDS_MAX, TimeUnit.SECONDS)) {
+                LoggerFactory.getLogger(StopSignal.class)
+                        .warn("The server did not close within {} s; stopping anyway", CLOSING_SECONDS_MAX);
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+    }
+}

@@ -1,0 +1,78 @@
+package dev.weir.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.regex.Pattern;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import picocli.CommandLine.Model.OptionSpec;
+
+class UsageTest {
+    private final StringWriter output = new StringWriter();
+
+    @ParameterizedTest
+    @CsvSource({"500ms, PT0.5S", "30s, PT30S", "5m, PT5M", "999999h, PT999999H"})
+    void readsDurations(String text, Duration duration) {
+        assertThat(new DurationConverter().convert(text)).isEqualTo(duration);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
+            dev --long-poll-timeout 500       | '500' is not a duration
+            dev --agent-idle-timeout 0s       | '0s' is not a duration
+            dev --input-wait-timeout 1000000h | from 1 to 999999
+            dev --port 65536                  | '65536' is not a port
+            dev --api-port http               | 'http' is not a port
+            devv                              | Did you mean: weir dev?
+            dev . --tokn hunter2              | Possible solutions: --token
+            dev --tokn=hunter2                | Unknown argument '--tokn'
+            dev --data --token=hunter2        | Expected parameter for option '--data'
+            dev --token hunter2 --token x     | only once
+            """)
+    void refusesBadArgumentsWithoutRepeatingAToken(String arguments, String message) {
+        assertThat(run(arguments)).isEqualTo(2);
+        assertThat(output.toString())
+                .startsWith("error: ")
+                .contains(message, "--help")
+                .doesNotContain("hunter2");
+    }
+
+    @Test
+    void listsTheCommandsWhenGivenNone() {
+        assertThat(Main.commandLine().setErr(new PrintWriter(output)).execute()).isEqualTo(2);
+        assertThat(output.toString()).contains("Commands:", "dev");
+    }
+
+    @Test
+    void keepsTheTokenOutOfTheHelp() {
+        assertThat(run("dev --token hunter2 --help")).isZero();
+        assertThat(output.toString()).contains("--token").doesNotContain("hunter2");
+    }
+
+    @Test
+    void hasExactlyTheOptionsInTheManual() throws IOException {
+        String manual = Files.readString(Path.of("../docs/cli.md"));
+
+        assertThat(Pattern.compile("(?m)^\\| `(--[a-z-]+)")
+                        .matcher(manual)
+                        .results()
+                        .map(row -> row.group(1)))
+                .containsExactlyElementsOf(
+                        Main.commandLine().getSubcommands().get("dev").getCommandSpec().options().stream()
+                                .filter(option -> !option.usageHelp())
+                                .map(OptionSpec::longestName)
+                                .toList());
+    }
+
+    private int run(String arguments) {
+        PrintWriter writer = new PrintWriter(output);
+        return Main.commandLine().setOut(writer).setErr(writer).execute(arguments.split(" ", -1));
+    }
+}
