@@ -21,4 +21,10 @@ public @interface AgentDefinition {
 
     /** The type's name, which is part of every stored agent's identity. The default is the interface's name. */
     String name() default "";
+
+    /** Whether every endpoint needs a bearer token. A session then belongs to the {@link Principal} that created it. */
+    boolean auth() default false;
+
+    /** The origins whose pages may use every endpoint, such as {@code https://app.example.com}, or {@code *} for all. */
+    String[] cors() default {};
 }

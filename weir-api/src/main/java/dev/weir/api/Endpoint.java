@@ -11,7 +11,8 @@ import java.lang.annotation.Target;
  * Serves an agent method over HTTP, below the agent's mount.
  *
  * <p>Parameters come from the path, the query or a {@link Header}; all others are members of one JSON object in the
- * body. A method that takes or returns a stream is served as a family of Durable Streams URLs below the path.
+ * body, except for a {@link Principal}, which is the caller. A method that takes or returns a stream is served as a
+ * family of Durable Streams URLs below the path.
  */
 @Documented
 @Retention(RetentionPolicy.RUNTIME)
@@ -23,6 +24,12 @@ public @interface Endpoint {
 
     /** The path and query, with parameter names in braces, such as {@code /items/{item}?limit={limit}}. */
     String path();
+
+    /** Whether this endpoint needs a bearer token even if its mount does not. It cannot opt out of the mount's. */
+    boolean auth() default false;
+
+    /** The origins whose pages may use this endpoint, besides those of {@link AgentDefinition#cors}. */
+    String[] cors() default {};
 
     /** Holds the endpoints of a method that has several. */
     @Documented

@@ -63,6 +63,7 @@ public final class Gateway implements Handler<HttpServerRequest> {
             case BASE -> sessions.handleBase(request);
             case SESSION -> sessions.handle(request);
             case SLOT -> slots.handle(request);
+            case TOKENS -> throw notFound();
         }
     }
 

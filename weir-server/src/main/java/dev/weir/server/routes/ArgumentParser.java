@@ -1,9 +1,11 @@
 package dev.weir.server.routes;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParser;
+import dev.weir.api.Principal;
 import dev.weir.schema.InvalidValueException;
 import dev.weir.schema.PlainText;
 import dev.weir.schema.agent.AgentSchema;
@@ -27,6 +29,7 @@ final class ArgumentParser {
     private final List<ArgumentBinding> idBindings;
     private final List<ArgumentBinding> argumentBindings;
     private final List<ArgumentBinding> bodyBindings;
+    private final List<Integer> principalIndexes;
     private final Parameters bodyParameters;
     private final Set<Location> locations = EnumSet.noneOf(Location.class);
 
@@ -35,11 +38,13 @@ final class ArgumentParser {
             AgentSchema agent,
             MethodSchema method,
             List<ArgumentBinding> idBindings,
-            List<ArgumentBinding> argumentBindings) {
+            List<ArgumentBinding> argumentBindings,
+            List<Integer> principalIndexes) {
         this.agent = agent;
         this.parameterCount = method.parameters().list().size();
         this.idBindings = idBindings;
         this.argumentBindings = argumentBindings;
+        this.principalIndexes = principalIndexes;
         this.bodyBindings = argumentBindings.stream()
                 .filter(binding -> binding.location() == Location.BODY)
                 .toList();
@@ -76,8 +81,11 @@ final class ArgumentParser {
     }
 
     @Nullable
-    Object[] arguments(List<String> pathValues, RequestValues request) {
+    Object[] arguments(List<String> pathValues, RequestValues request, @Nullable Principal caller) {
         @Nullable Object[] values = new Object[parameterCount];
+        for (int index : principalIndexes) {
+            values[index] = requireNonNull(caller, "A route with auth has a caller");
+        }
         for (int i = 0; i < argumentBindings.size(); i++) {
             ArgumentBinding argument = argumentBindings.get(i);
             values[argument.index()] = switch (argument.location()) {

@@ -114,7 +114,8 @@ final class ExampleCommands {
         }
         words.add(origin + target);
         words.addAll(options);
-        return words.stream().map(ExampleCommands::quote).collect(Collectors.joining(" "));
+        String command = words.stream().map(ExampleCommands::quote).collect(Collectors.joining(" "));
+        return route.auth() ? command + " -H \"Authorization: Bearer $JWT\"" : command;
     }
 
     private static String quote(String word) {

@@ -26,10 +26,12 @@ public record Match(
         CALL,
         BASE,
         SESSION,
-        SLOT
+        SLOT,
+        /** Where the owner of a session gets tokens for it. Only routes with auth have it. */
+        TOKENS
     }
 
-    /** Returns the path of the session of a {@code SESSION} or {@code SLOT} match. */
+    /** Returns the path of the session of a {@code SESSION}, {@code SLOT} or {@code TOKENS} match. */
     public String sessionPath() {
         return sessionPath(requireNonNull(session, "This URL names no session"));
     }

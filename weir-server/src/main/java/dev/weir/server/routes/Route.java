@@ -1,5 +1,6 @@
 package dev.weir.server.routes;
 
+import dev.weir.api.Principal;
 import dev.weir.schema.agent.AgentSchema;
 import dev.weir.schema.agent.MethodSchema;
 import dev.weir.server.routes.ArgumentBinding.Location;
@@ -16,6 +17,7 @@ public final class Route {
     private final ArgumentParser parser;
     private final List<SlotRoute> slots;
     private final StreamPolicy policy;
+    private final AccessPolicy access;
 
     Route(
             AgentSchema agent,
@@ -24,7 +26,8 @@ public final class Route {
             PathTemplate template,
             ArgumentParser parser,
             List<SlotRoute> slots,
-            StreamPolicy policy) {
+            StreamPolicy policy,
+            AccessPolicy access) {
         this.agent = agent;
         this.method = method;
         this.httpMethod = httpMethod;
@@ -32,6 +35,7 @@ public final class Route {
         this.parser = parser;
         this.slots = slots;
         this.policy = policy;
+        this.access = access;
     }
 
     public AgentSchema agent() {
@@ -66,12 +70,22 @@ public final class Route {
         return policy;
     }
 
+    /** Returns whether requests need a bearer token. */
+    public boolean auth() {
+        return access.auth();
+    }
+
+    /** Returns the origins whose pages may use the route, the mount's first. One of them may be {@code *}. */
+    public List<String> corsOrigins() {
+        return access.corsOrigins();
+    }
+
     /** Returns the id's fields in the order of the mount. */
     public List<ArgumentBinding> idBindings() {
         return parser.idBindings();
     }
 
-    /** Returns all parameters but streams: the path's in its order, then the query's, the headers' and the body's. */
+    /** Returns all parameters but streams and the principal: the path's in its order, then query, headers and body. */
     public List<ArgumentBinding> argumentBindings() {
         return parser.argumentBindings();
     }
@@ -103,8 +117,13 @@ public final class Route {
      *
      * @throws RequestException 400 if one is missing or not of its type
      */
+    public @Nullable Object[] arguments(Match match, RequestValues request, @Nullable Principal caller) {
+        return parser.arguments(match.pathValues(), request, caller);
+    }
+
+    /** Returns the arguments of a request that has no caller. */
     public @Nullable Object[] arguments(Match match, RequestValues request) {
-        return parser.arguments(match.pathValues(), request);
+        return arguments(match, request, null);
     }
 
     /** Returns one line for a list of routes. */

@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 final class RouteReader {
     private static final List<String> HTTP_METHODS = List.of("GET", "POST", "PUT", "PATCH", "DELETE");
 
-    private record Mount(PathTemplate template, List<ArgumentBinding> id) {}
+    private record Mount(PathTemplate template, List<ArgumentBinding> id, AgentDefinition definition) {}
 
     private RouteReader() {}
 
@@ -58,18 +58,28 @@ final class RouteReader {
                 throw reader.wrong("the variable {" + variable + "} is in the mount too; rename the parameter");
             }
         }
+        Origins.check(List.of(endpoint.cors()), reader::wrong);
+        AccessPolicy access = AccessPolicy.of(mount.definition(), endpoint);
+        List<Integer> principals = reader.principalIndexes();
+        if (!access.auth() && !principals.isEmpty()) {
+            throw reader.wrong("a Principal parameter needs a known caller; set auth = true on the @Endpoint or the"
+                    + " @AgentDefinition, or remove the parameter");
+        }
         return new Route(
                 agent,
                 method,
                 endpoint.method(),
                 mount.template().then(path),
-                new ArgumentParser(agent, method, mount.id(), arguments),
+                new ArgumentParser(agent, method, mount.id(), arguments, principals),
                 streams.slots(endpoint),
-                streams.policy(endpoint));
+                streams.policy(endpoint),
+                access);
     }
 
     private static @Nullable Mount mountOf(AgentSchema agent) {
-        String text = agent.javaType().getAnnotation(AgentDefinition.class).mount();
+        AgentDefinition definition = agent.javaType().getAnnotation(AgentDefinition.class);
+        Origins.check(List.of(definition.cors()), problem -> new DefinitionException(agent.javaType(), problem));
+        String text = definition.mount();
         if (text.isEmpty()) {
             return null;
         }
@@ -96,6 +106,6 @@ final class RouteReader {
             id.add(new ArgumentBinding(
                     Location.PATH, variable, index, fields.get(index).binding()));
         }
-        return new Mount(template, List.copyOf(id));
+        return new Mount(template, List.copyOf(id), definition);
     }
 }

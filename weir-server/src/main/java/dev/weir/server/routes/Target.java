@@ -1,26 +1,33 @@
 package dev.weir.server.routes;
 
 import dev.weir.server.routes.Match.Resource;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
 
-/** One shape of URL that a route answers: its only one, or one of the five in the family of a route with streams. */
+/** One shape of URL that a route answers: its only one, or one in the family of a route with streams. */
 record Target(Route route, Resource resource, boolean forked, PathTemplate template) {
     private static final PathTemplate FORK = suffix("/forks/{fork}");
     private static final PathTemplate SESSION = suffix("/invocations/{session}");
     private static final PathTemplate SLOT = SESSION.then(suffix("/streams/{slot}"));
+    private static final PathTemplate TOKENS = SESSION.then(suffix("/tokens"));
 
     static List<Target> allOf(Route route) {
         PathTemplate base = route.template();
         if (!route.streaming()) {
             return List.of(new Target(route, Resource.CALL, false, base));
         }
-        return List.of(
+        List<Target> family = new ArrayList<>(List.of(
                 new Target(route, Resource.BASE, false, base),
                 new Target(route, Resource.SESSION, false, base.then(SESSION)),
                 new Target(route, Resource.SLOT, false, base.then(SLOT)),
                 new Target(route, Resource.SESSION, true, base.then(FORK).then(SESSION)),
-                new Target(route, Resource.SLOT, true, base.then(FORK).then(SLOT)));
+                new Target(route, Resource.SLOT, true, base.then(FORK).then(SLOT))));
+        if (route.auth()) {
+            family.add(new Target(route, Resource.TOKENS, false, base.then(TOKENS)));
+            family.add(new Target(route, Resource.TOKENS, true, base.then(FORK).then(TOKENS)));
+        }
+        return family;
     }
 
     private static PathTemplate suffix(String text) {
@@ -35,7 +42,7 @@ record Target(Route route, Resource resource, boolean forked, PathTemplate templ
     Match match(List<String> path) {
         PathTemplate base = route.template();
         int sessionAt = base.size() + (forked ? FORK.size() : 0) + 1;
-        boolean inSession = resource == Resource.SESSION || resource == Resource.SLOT;
+        boolean inSession = resource != Resource.CALL && resource != Resource.BASE;
         return new Match(
                 route,
                 resource,

@@ -1,9 +1,12 @@
 package dev.weir.server.routes;
 
 import dev.weir.api.AgentDefinition;
+import dev.weir.api.AgentStream;
 import dev.weir.api.Endpoint;
 import dev.weir.api.Header;
+import dev.weir.api.Principal;
 import java.util.List;
+import java.util.Optional;
 
 /** Agents whose method {@code run} has a wrong endpoint. */
 final class WrongEndpoints {
@@ -157,6 +160,48 @@ final class WrongEndpoints {
     @AgentDefinition(mount = "/")
     public interface OpenApi {
         @Endpoint(method = "GET", path = "/openapi.yaml")
+        void run();
+    }
+
+    @Refused("set auth = true")
+    @AgentDefinition(mount = "/x")
+    public interface PrincipalWithoutAuth {
+        @Endpoint(method = "POST", path = "/a")
+        void run(Principal caller);
+    }
+
+    @Refused("'caller' is the caller")
+    @AgentDefinition(mount = "/x")
+    public interface PrincipalInQuery {
+        @Endpoint(method = "POST", path = "/a?c={caller}", auth = true)
+        void run(Principal caller);
+    }
+
+    @Refused("'caller' holds a Principal")
+    @AgentDefinition(mount = "/x")
+    public interface OptionalPrincipal {
+        @Endpoint(method = "POST", path = "/a", auth = true)
+        void run(Optional<Principal> caller);
+    }
+
+    @Refused("'callers' holds a Principal")
+    @AgentDefinition(mount = "/x")
+    public interface StreamOfPrincipals {
+        @Endpoint(method = "POST", path = "/a", auth = true)
+        void run(AgentStream<Principal> callers);
+    }
+
+    @Refused("origin 'https://a.example/'")
+    @AgentDefinition(mount = "/x")
+    public interface OriginWithPath {
+        @Endpoint(method = "POST", path = "/a", cors = "https://a.example/")
+        void run();
+    }
+
+    @Refused("origin 'https://a.example:443'")
+    @AgentDefinition(mount = "/x")
+    public interface OriginWithDefaultPort {
+        @Endpoint(method = "POST", path = "/a", cors = "https://a.example:443")
         void run();
     }
 }

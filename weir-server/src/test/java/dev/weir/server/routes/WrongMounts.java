@@ -59,4 +59,11 @@ final class WrongMounts {
         @Endpoint(method = "POST", path = "/a")
         void run();
     }
+
+    @Refused("origin 'https://*.example'")
+    @AgentDefinition(mount = "/x", cors = "https://*.example")
+    public interface WildcardInOrigin {
+        @Endpoint(method = "POST", path = "/a")
+        void run();
+    }
 }

@@ -1,0 +1,30 @@
+package dev.weir.server.routes;
+
+import java.util.List;
+import java.util.function.Function;
+import java.util.regex.Pattern;
+
+/** The origins that CORS may be configured with. They are compared as text, so only a browser's spelling will do. */
+public final class Origins {
+    /** Stands for every origin. */
+    public static final String ANY = "*";
+
+    private static final Pattern ORIGIN =
+            Pattern.compile("[a-z][a-z0-9+.-]*://([a-z0-9._-]+|\\[[0-9a-f:]+])(:[1-9][0-9]{0,4})?");
+    private static final Pattern DEFAULT_PORT = Pattern.compile("http://.*:80|https://.*:443");
+
+    private Origins() {}
+
+    /** Throws what {@code refusal} makes of the problem and its fix, if an origin could never match. */
+    public static void check(List<String> origins, Function<String, ? extends RuntimeException> refusal) {
+        for (String origin : origins) {
+            if (!origin.equals(ANY)
+                    && (!ORIGIN.matcher(origin).matches()
+                            || DEFAULT_PORT.matcher(origin).matches())) {
+                throw refusal.apply("the CORS origin '" + origin + "' is not one that a browser sends; write * or an"
+                        + " origin such as https://app.example.com, in lower case and without a path, a wildcard or"
+                        + " the scheme's default port");
+            }
+        }
+    }
+}
