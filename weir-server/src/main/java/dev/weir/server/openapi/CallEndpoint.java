@@ -1,0 +1,66 @@
+package dev.weir.server.openapi;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.weir.protocol.streams.MediaTypes;
+import dev.weir.schema.Binding;
+import dev.weir.schema.SchemaGraph;
+import dev.weir.schema.SchemaType;
+import dev.weir.server.routes.Route;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Describes an endpoint without streams, whose statuses follow from its result type. */
+final class CallEndpoint {
+    private final Route route;
+    private final TypeSchemas types;
+    private final Operation operation;
+    private final List<ObjectNode> failures = new ArrayList<>();
+
+    CallEndpoint(Route route, TypeSchemas types, Components components) {
+        this.route = route;
+        this.types = types;
+        String summary = "Call " + route.agent().name() + "." + route.method().name();
+        this.operation = new Operation(components, route.httpMethod(), "", summary);
+    }
+
+    void describe(PathItems paths) {
+        operation
+                .arguments(route, types)
+                .parameters("IdempotencyKey")
+                .responses(Reply.CONFLICT, Reply.TOO_LARGE, Reply.TOO_MANY);
+        Binding result = route.method().result();
+        if (result == null) {
+            returnsNothing();
+        } else {
+            returns(result.graph(), result.graph().root());
+        }
+        String why = failures.isEmpty() ? "The method failed." : "The method returned an error, or failed.";
+        failures.add(Components.common("schemas", "Error"));
+        operation.response(500, json(why, Nodes.anyOf(failures)));
+        paths.add(route, PathItems.base(route), operation);
+    }
+
+    private void returns(SchemaGraph graph, @Nullable SchemaType type) {
+        switch (type) {
+            case null -> returnsNothing();
+            case SchemaType.OptionType option -> {
+                operation.response(404, Reply.bodiless("The method returned no value.", ""));
+                returns(graph, option.inner());
+            }
+            case SchemaType.ResultType result -> {
+                failures.add(types.of(graph, result.err()));
+                returns(graph, result.ok());
+            }
+            default -> operation.response(200, json("The method's result.", types.of(graph, type)));
+        }
+    }
+
+    private void returnsNothing() {
+        operation.response(204, Reply.bodiless("The method has returned.", ""));
+    }
+
+    private static ObjectNode json(String description, ObjectNode schema) {
+        return Nodes.content(Reply.bodiless(description, ""), MediaTypes.JSON, schema);
+    }
+}
