@@ -24,7 +24,7 @@ record Client(World world, String name) {
     CompletableFuture<Calls.Outcome> startCall(String method, String key, Object... arguments) {
         return world.engine
                 .calls()
-                .call(id(), method(method), method(method).parameters().encode(arguments), key);
+                .call(id(), method(method), method(method).parameters().encode(arguments), key, null);
     }
 
     /** Returns the result's JSON, or the failure's message. */
@@ -34,7 +34,7 @@ record Client(World world, String name) {
     }
 
     Session session(String method, String id) {
-        return new Session(this, method, id);
+        return new Session(this, method, id, null);
     }
 
     /** Creates a session. Stream parameters come last and are left out. */

@@ -2,6 +2,9 @@ package dev.weir.engine;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.weir.engine.access.Opening;
+import dev.weir.engine.access.StreamStatus;
+import dev.weir.engine.session.ForkRequest;
 import dev.weir.engine.session.SessionName;
 import dev.weir.engine.session.SlotAddress;
 import dev.weir.engine.stream.Append;
@@ -9,6 +12,8 @@ import dev.weir.engine.stream.Appended;
 import dev.weir.engine.stream.StreamHead;
 import dev.weir.engine.stream.StreamReader;
 import dev.weir.protocol.streams.Ending;
+import dev.weir.protocol.streams.Expiry;
+import dev.weir.protocol.streams.ForkPoint;
 import dev.weir.protocol.streams.JsonBatch;
 import dev.weir.protocol.streams.MediaTypes;
 import dev.weir.protocol.streams.Messages;
@@ -20,7 +25,7 @@ import java.util.Arrays;
 import java.util.concurrent.CompletableFuture;
 
 /** A session of a {@link Client}. */
-record Session(Client client, String method, String id) {
+record Session(Client client, String method, String id, String fork) {
     /** All of a stream that is there. JSON items are joined by commas. */
     record Content(String items, Ending ending) {}
 
@@ -29,17 +34,39 @@ record Session(Client client, String method, String id) {
     }
 
     SessionName name() {
-        return new SessionName(client.id(), client.method(method), id);
+        return new SessionName(client.id(), client.method(method), id, fork, null);
     }
 
     CompletableFuture<Boolean> ensure(Object... arguments) {
+        return ensureUntil(null, arguments);
+    }
+
+    Session inFork(String name) {
+        return new Session(client, method, id, name);
+    }
+
+    CompletableFuture<StreamStatus> startFork(String name, String slot, ForkPoint point, Opening opening) {
+        return world().engine
+                .forks()
+                .ensure(new ForkRequest(inFork(name).address(slot), fork, "/source", point, opening));
+    }
+
+    /** Forks with the first {@code cut} positions of a slot, or all if that is null. */
+    Session fork(String name, String slot, Integer cut) {
+        ForkPoint point = new ForkPoint(cut == null ? null : cut.longValue(), 0);
+        world().await(startFork(name, slot, point, new Opening(null, false, null)));
+        return inFork(name);
+    }
+
+    CompletableFuture<Boolean> ensureUntil(Expiry expiry, Object... arguments) {
         Parameters parameters = client.method(method).parameters();
         return world().engine
                 .sessions()
                 .ensure(
                         name(),
                         parameters.encode(
-                                Arrays.copyOf(arguments, parameters.list().size())));
+                                Arrays.copyOf(arguments, parameters.list().size())),
+                        expiry);
     }
 
     private Slot slot(String slot) {

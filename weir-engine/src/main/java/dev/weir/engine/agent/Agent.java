@@ -37,7 +37,6 @@ import org.slf4j.LoggerFactory;
  */
 public final class Agent {
     private static final Logger LOG = LoggerFactory.getLogger(Agent.class);
-    private static final Codec<Boolean> MARK = new Codec<>((_, _) -> {}, _ -> true);
 
     private final Partition partition;
     private final Streams streams;
@@ -85,7 +84,7 @@ public final class Agent {
         if (named == null) {
             throw In.damaged("agent " + owner + " has streams but no record");
         }
-        AgentRecord record = named.toRecord();
+        AgentRecord record = named.toRecord("");
         partition.records().put(AgentRecord.key(owner), AgentRecord.CODEC, record);
         return record;
     }
@@ -166,7 +165,7 @@ public final class Agent {
         }
         if (!markedBusy) {
             markedBusy = true;
-            partition.records().put(busyKey(), MARK, true);
+            partition.records().put(busyKey(), Codec.MARK, true);
         }
     }
 

@@ -29,7 +29,9 @@ public final class AgentId {
         return owner;
     }
 
-    AgentRecord toRecord() {
-        return new AgentRecord(type.qualifiedName(), name, type.schema().id().encode(values));
+    /** {@code suffix} tells a copy of the agent from its origin in logs and errors. */
+    public AgentRecord toRecord(String suffix) {
+        return new AgentRecord(
+                type.qualifiedName(), name + suffix, type.schema().id().encode(values));
     }
 }

@@ -10,7 +10,7 @@ import dev.weir.engine.core.Table;
  *
  * @param id the id values as JSON
  */
-record AgentRecord(String type, String name, byte[] id) {
+public record AgentRecord(String type, String name, byte[] id) {
     static final Codec<AgentRecord> CODEC = new Codec<>(
             (out, agent) -> out.text(agent.type).text(agent.name).bytes(agent.id),
             in -> new AgentRecord(in.text(), in.text(), in.bytes()));

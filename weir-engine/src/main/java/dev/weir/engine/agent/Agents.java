@@ -1,5 +1,9 @@
 package dev.weir.engine.agent;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.weir.engine.core.Futures;
+import dev.weir.engine.core.In;
 import dev.weir.engine.core.Limits;
 import dev.weir.engine.core.Owner;
 import dev.weir.engine.core.Partition;
@@ -40,6 +44,33 @@ public final class Agents {
         Agent agent = resident.get(owner);
         (agent != null ? agent : load(owner, null, false)).markBusy();
         stream.notifyAgent();
+    }
+
+    /** Stores a copy, which loads as soon as it is durable. */
+    public void adopt(AgentCopy copy) {
+        Partition partition = streams.partition();
+        copy.storeLocked(partition);
+        Agent agent = new Agent(streams, copy.owner(), false);
+        resident.put(copy.owner(), agent);
+        agent.markBusy();
+        Futures.onOutcome(partition.durableLocked(), (_, failure) -> {
+            if (failure == null) {
+                agent.load(types, null);
+            }
+        });
+    }
+
+    /** Returns the record of an agent that exists. Throws {@link NotReady} until it is loaded. */
+    public AgentRecord recordOf(Owner owner) {
+        AgentRecord record = streams.partition().records().get(AgentRecord.key(owner), AgentRecord.CODEC);
+        if (record == null) {
+            throw In.damaged("agent " + owner + " has a session but no record");
+        }
+        return record;
+    }
+
+    public AgentType typeOf(AgentRecord record) {
+        return requireNonNull(types.apply(record.type()));
     }
 
     /** Loads an agent that the store marks as busy. */

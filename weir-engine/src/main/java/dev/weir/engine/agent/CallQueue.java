@@ -43,10 +43,10 @@ final class CallQueue extends Changing {
     /** Blocks. */
     static List<Entry.Invoked> read(Store store, Owner owner) {
         List<Entry.Invoked> stored = new ArrayList<>();
-        Scans.forEach(store, Table.QUEUED_CALLS.key(owner).toKey(), entry -> {
-            In in = new In(entry.value());
-            stored.add(new Entry.Invoked(Key.trailingNumber(entry.key()), in.text(), in.bytes()));
-        });
+        Scans.forEach(
+                store,
+                Table.QUEUED_CALLS.key(owner).toKey(),
+                entry -> stored.add(decode(Key.trailingNumber(entry.key()), entry.value())));
         return stored;
     }
 
@@ -96,20 +96,27 @@ final class CallQueue extends Changing {
 
     @Override
     protected void seal(Batch batch) {
-        startedSinceSeal.forEach(invocation -> batch.delete(key(invocation)));
+        startedSinceSeal.forEach(invocation -> batch.delete(key(owner, invocation)));
         startedSinceSeal.clear();
         for (Entry.Invoked call : calls.reversed()) {
             if (call.invocation() <= lastStored) {
                 break;
             }
-            batch.put(
-                    key(call.invocation()),
-                    new Out().text(call.method()).bytes(call.arguments()).toArray());
+            batch.put(key(owner, call.invocation()), encode(call));
         }
         lastStored = Math.max(lastStored, lastInvocation());
     }
 
-    private byte[] key(long invocation) {
+    static byte[] encode(Entry.Invoked call) {
+        return new Out().text(call.method()).bytes(call.arguments()).toArray();
+    }
+
+    static Entry.Invoked decode(long invocation, byte[] stored) {
+        In in = new In(stored);
+        return new Entry.Invoked(invocation, in.text(), in.bytes());
+    }
+
+    static byte[] key(Owner owner, long invocation) {
         return Table.QUEUED_CALLS.key(owner).fixed(invocation).toArray();
     }
 }

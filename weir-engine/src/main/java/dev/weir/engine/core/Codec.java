@@ -5,6 +5,9 @@ import java.util.function.Function;
 
 /** The stored form of one type of record. */
 public record Codec<T>(BiConsumer<Out, T> writer, Function<In, T> reader) {
+    /** For a record whose key says it all. */
+    public static final Codec<Boolean> MARK = new Codec<>((_, _) -> {}, _ -> true);
+
     public byte[] encode(T value) {
         Out out = new Out();
         writer.accept(out, value);

@@ -17,6 +17,11 @@ public final class Key implements Comparable<Key> {
         return bytes;
     }
 
+    /** Returns the owner of a key that starts with one. */
+    public Owner owner() {
+        return Owner.read(new In(bytes, Table.PREFIX_BYTES));
+    }
+
     /** Returns the first key that sorts after this one. */
     public Key next() {
         return new Key(Arrays.copyOf(bytes, bytes.length + 1));

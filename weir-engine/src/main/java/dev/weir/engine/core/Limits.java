@@ -8,6 +8,9 @@ public final class Limits {
     private Duration agentIdleTimeout = Duration.ofMinutes(2);
     private int agentsResidentMax = 32_768;
     private long streamBytesMax = 64L << 30;
+    private int forksPerSourceMax = 1024;
+    private int forksPerSecondMax = 200;
+    private long forkHistoryBytesMax = 64L << 20;
 
     /** How long a method body may wait for one item, since later calls wait behind it. */
     public Duration inputWaitTimeout() {
@@ -46,6 +49,36 @@ public final class Limits {
 
     public Limits streamBytesMax(long value) {
         streamBytesMax = value;
+        return this;
+    }
+
+    /** How many forks a plain stream may have, or a session and its forks together. */
+    public int forksPerSourceMax() {
+        return forksPerSourceMax;
+    }
+
+    public Limits forksPerSourceMax(int value) {
+        forksPerSourceMax = value;
+        return this;
+    }
+
+    /** How many forks the node makes in a second. */
+    public int forksPerSecondMax() {
+        return forksPerSecondMax;
+    }
+
+    public Limits forksPerSecondMax(int value) {
+        forksPerSecondMax = value;
+        return this;
+    }
+
+    /** How much journal the fork of an agent may copy. */
+    public long forkHistoryBytesMax() {
+        return forkHistoryBytesMax;
+    }
+
+    public Limits forkHistoryBytesMax(long value) {
+        forkHistoryBytesMax = value;
         return this;
     }
 }

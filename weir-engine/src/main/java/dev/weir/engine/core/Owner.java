@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.nio.ByteBuffer;
 import java.util.HexFormat;
 
-/** The 128-bit name under which an agent's records are stored. Its first byte is its partition. */
+/** The 128-bit name under which the records of an agent or a plain stream are stored. Its first byte is its partition. */
 public record Owner(long high, long low) {
     /** Derives an owner from a name. */
     public static Owner named(String name) {
@@ -19,6 +19,11 @@ public record Owner(long high, long low) {
 
     public static Owner read(In in) {
         return new Owner(in.fixed(), in.fixed());
+    }
+
+    /** Returns an owner in the same partition, made of the given bits otherwise. */
+    public Owner sibling(long otherHigh, long otherLow) {
+        return new Owner((high & 0xffL << 56) | (otherHigh >>> 8), otherLow);
     }
 
     public int partition() {

@@ -3,7 +3,9 @@ package dev.weir.engine.core;
 import dev.weir.store.Batch;
 import dev.weir.store.Store;
 import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -30,6 +32,7 @@ public final class Partition {
     private final Committer committer;
     private final @Nullable Refusal readOnly;
     private final Records records = new Records(this);
+    private final Set<Consumer<Refusal>> closeListeners = new LinkedHashSet<>();
 
     private @Nullable Round unsealed;
     private @Nullable Round committing;
@@ -93,8 +96,7 @@ public final class Partition {
             } catch (RuntimeException e) {
                 reveal = () -> outcome.completeExceptionally(e);
             }
-            Round last = unsealed != null ? unsealed : committing;
-            durable = last == null ? DONE : last.durable;
+            durable = durableLocked();
         }
         Runnable onDurable = reveal;
         Futures.onOutcome(durable, (_, failure) -> {
@@ -102,6 +104,22 @@ public final class Partition {
                 onDurable.run();
             } else {
                 outcome.completeExceptionally(failure);
+            }
+        });
+    }
+
+    /** Returns a future that completes when all changes so far are durable. */
+    public CompletableFuture<Boolean> durableLocked() {
+        Round last = unsealed != null ? unsealed : committing;
+        return last == null ? DONE : last.durable;
+    }
+
+    /** Has {@code onClose} called, under the lock, if the partition closes before the work is done. */
+    public void whileOpen(CompletableFuture<?> work, Consumer<Refusal> onClose) {
+        closeListeners.add(onClose);
+        Futures.onOutcome(work, (_, _) -> {
+            synchronized (this) {
+                closeListeners.remove(onClose);
             }
         });
     }
@@ -168,6 +186,18 @@ public final class Partition {
         }
     }
 
+    /** Adds writes to the next commit, after those of everything that has changed so far. */
+    public void writeLocked(long bytes, Consumer<Batch> writes) {
+        changedLocked(
+                new Changing() {
+                    @Override
+                    protected void seal(Batch batch) {
+                        writes.accept(batch);
+                    }
+                },
+                bytes);
+    }
+
     synchronized void seal(Batch batch) {
         Round round = unsealed;
         if (round == null) {
@@ -207,6 +237,7 @@ public final class Partition {
         List<Runnable> callbacks = new ArrayList<>();
         synchronized (this) {
             unload.accept(callbacks);
+            List.copyOf(closeListeners).forEach(listener -> listener.accept(reason));
             closed = reason;
             abandon(committing, reason, callbacks);
             abandon(unsealed, reason, callbacks);

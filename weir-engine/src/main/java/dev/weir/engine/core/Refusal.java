@@ -4,7 +4,10 @@ package dev.weir.engine.core;
 public final class Refusal extends RuntimeException {
     public enum Reason {
         INVALID,
+        FORBIDDEN,
         NOT_FOUND,
+        /** It existed until its time ran out. */
+        EXPIRED,
         /** It existed and was deleted. */
         GONE,
         CONFLICT,

@@ -1,5 +1,7 @@
 package dev.weir.engine.core;
 
+import java.util.Arrays;
+
 /** Every kind of stored record. A key is its partition, its table's letter and then what is listed here. */
 public enum Table {
     /** Owner: an agent's type and id. */
@@ -12,14 +14,26 @@ public enum Table {
     BUSY_AGENTS('w'),
     /** Owner, method, session id: the invocation behind a session's URL. */
     SESSIONS('s'),
-    /** Owner, idempotency key: the invocation that ran under the key. */
+    /** Owner, principal, idempotency key: the invocation that ran under the key. */
     IDEMPOTENCY_KEYS('k'),
     /** Stream: its tail and ending. A stream without one is empty and open. */
     HEADS('h'),
     /** Stream, end position: a run of its items. */
     CHUNKS('c'),
     /** Stream, producer id: an idempotent producer's epoch and sequence. */
-    PRODUCERS('p');
+    PRODUCERS('p'),
+    /** Owner, invocation: the agents that are forks of a session, or of its forks. */
+    FORKS('f'),
+    /** Owner of a path: the plain stream there. */
+    PLAIN_STREAMS('u'),
+    /** Owner of a path, owner of a fork: present while the fork needs that plain stream's items. */
+    HOLDS('o'),
+    /** Owner of a fork: a hold that has to be released. */
+    HOLD_DEBTS('d'),
+    /** Time, key of a record: a reminder to look at that record. */
+    ALARMS('t'),
+    /** Owner of a name: a random key. */
+    SECRETS('x');
 
     /** The length of the partition and the letter. */
     public static final int PREFIX_BYTES = 2;
@@ -28,6 +42,13 @@ public enum Table {
 
     Table(char letter) {
         this.letter = letter;
+    }
+
+    public static Table of(Key key) {
+        return Arrays.stream(values())
+                .filter(table -> table.letter == key.bytes()[1])
+                .findFirst()
+                .orElseThrow(() -> In.damaged("a key belongs to no table"));
     }
 
     public Out key(int partition) {

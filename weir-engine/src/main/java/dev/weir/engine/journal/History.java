@@ -1,5 +1,6 @@
 package dev.weir.engine.journal;
 
+import dev.weir.engine.stream.StreamRef;
 import org.jspecify.annotations.Nullable;
 
 /** What running agent code answers to: first the recorded past, then the present. Guarded by the partition's lock. */
@@ -13,6 +14,9 @@ public interface History {
      * @throws NotReady until the event's whole turn is loaded
      */
     Entry.@Nullable Event nextRecorded();
+
+    /** Learns that the code wants to read, before it is known whether there is anything. A fork's cut ends here. */
+    default void aboutToRead(StreamRef input, long position, int countMax) {}
 
     /** Records an event that is about to be delivered for the first time. */
     void record(Entry.Event event);

@@ -1,8 +1,8 @@
 package dev.weir.engine.node;
 
 import dev.weir.engine.agent.Agents;
-import dev.weir.engine.core.In;
-import dev.weir.engine.core.Owner;
+import dev.weir.engine.core.Alarms;
+import dev.weir.engine.core.Key;
 import dev.weir.engine.core.Partition;
 import dev.weir.engine.core.Refusal;
 import dev.weir.engine.core.Scans;
@@ -10,20 +10,25 @@ import dev.weir.engine.core.Table;
 import dev.weir.engine.stream.Streams;
 
 /** What is in memory of one partition. */
-public record Resident(Partition partition, Streams streams, Agents agents) {
+public record Resident(Partition partition, Streams streams, Agents agents, Alarms alarms) {
+    public long nowMillis() {
+        return partition.platform().nowMillis();
+    }
+
     /** Loads the agents that had work to do when the partition was last in memory. Blocks. */
     void recover(int number) {
         Scans.forEach(partition.store(), Table.BUSY_AGENTS.key(number).toKey(), entry -> {
             synchronized (partition) {
                 if (partition.isWritable()) {
-                    agents.revive(Owner.read(new In(entry.key(), Table.PREFIX_BYTES)));
+                    agents.revive(new Key(entry.key()).owner());
                 }
             }
         });
     }
 
-    void sweep(long nowMillis) {
+    void sweep(long nowMillis, Alarms.Bell bell) {
         synchronized (partition) {
+            alarms.sweep(nowMillis, bell);
             agents.sweep(nowMillis);
             streams.sweep(nowMillis);
             partition.records().sweep(nowMillis);

@@ -1,6 +1,7 @@
 package dev.weir.engine.node;
 
 import dev.weir.engine.agent.Agents;
+import dev.weir.engine.core.Alarms;
 import dev.weir.engine.core.Committer;
 import dev.weir.engine.core.Limits;
 import dev.weir.engine.core.Owner;
@@ -51,10 +52,10 @@ public final class Residents {
     }
 
     /** Opens the partitions and sets unfinished work going. Blocks. */
-    public void start() {
+    public void start(Alarms.Bell bell) {
         reopen(null);
         recover();
-        sweep();
+        sweep(bell);
     }
 
     public Resident of(Owner owner) {
@@ -79,7 +80,8 @@ public final class Residents {
         for (int number = 0; number < Partition.COUNT; number++) {
             Partition partition = new Partition(store, platform, committer, readOnly);
             Streams streams = new Streams(partition, limits);
-            fresh.add(new Resident(partition, streams, new Agents(streams, limits, types)));
+            fresh.add(new Resident(
+                    partition, streams, new Agents(streams, limits, types), new Alarms(partition, number)));
         }
         all.forEach(resident -> resident.close(cannotWrite));
         all = List.copyOf(fresh);
@@ -127,15 +129,15 @@ public final class Residents {
         }
     }
 
-    private void sweep() {
+    private void sweep(Alarms.Bell bell) {
         if (closed) {
             return;
         }
         long shortest = Math.min(
                 limits.inputWaitTimeout().toMillis(), limits.agentIdleTimeout().toMillis());
-        platform.schedule(Math.clamp(shortest / 4, 10, SWEEP_MILLIS_MAX), this::sweep);
+        platform.schedule(Math.clamp(shortest / 4, 10, SWEEP_MILLIS_MAX), () -> sweep(bell));
         long nowMillis = platform.nowMillis();
-        all.forEach(resident -> resident.sweep(nowMillis));
+        all.forEach(resident -> resident.sweep(nowMillis, bell));
     }
 
     /** Drops what is not durable, none of which was acknowledged. */

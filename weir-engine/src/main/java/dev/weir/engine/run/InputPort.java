@@ -72,6 +72,7 @@ final class InputPort extends Port {
                 throw new IllegalStateException("The input was closed, by the code or because its call is over."
                         + " Read it in the method, or in a stream that the method returns.");
             }
+            run.history().aboutToRead(ref, position, countMax);
             if (position == delivered) {
                 return atTail(task);
             }

@@ -17,7 +17,6 @@ import dev.weir.schema.PlainJson;
 import java.time.Duration;
 import java.util.Objects;
 import java.util.concurrent.CancellationException;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** An output, or an invocation's outcome, with the task that writes it. */
@@ -31,6 +30,11 @@ final class OutputPort extends Port {
     private @Nullable Task task;
     private boolean cancelled;
     private boolean ended;
+
+    private interface Appender {
+        /** Appends what was emitted, less the first {@code kept} positions, which the stream has already. */
+        void append(Stream stream, int kept);
+    }
 
     OutputPort(Run run, StreamRef ref) {
         super(run, ref);
@@ -100,7 +104,7 @@ final class OutputPort extends Port {
     }
 
     private void emitItem(byte[] json) {
-        emit(1, Task.ITEM_COST, json.length + 1, stream -> stream.appendItem(json, 0, json.length));
+        emit(1, Task.ITEM_COST, json.length + 1, (stream, _) -> stream.appendItem(json, 0, json.length));
     }
 
     private void emitBytes(byte[] bytes, int offset, int length) {
@@ -108,11 +112,11 @@ final class OutputPort extends Port {
         for (int done = 0; done < length; done += Math.min(length - done, EMIT_BYTES_MAX)) {
             int from = offset + done;
             int count = Math.min(length - done, EMIT_BYTES_MAX);
-            emit(count, count, count, stream -> stream.appendBytes(bytes, from, count, false));
+            emit(count, count, count, (stream, kept) -> stream.appendBytes(bytes, from + kept, count - kept, false));
         }
     }
 
-    private void emit(int count, int cost, int bytes, Consumer<Stream> append) {
+    private void emit(int count, int cost, int bytes, Appender append) {
         run.scheduler().<Boolean>call(caller -> {
             caller.throwIfAborted();
             if (ended) {
@@ -127,18 +131,20 @@ final class OutputPort extends Port {
         });
     }
 
-    private void emitLocked(int count, int bytes, Consumer<Stream> append) {
+    private void emitLocked(int count, int bytes, Appender append) {
         prepareToWrite();
         if (run.history().take(new Entry.Moved(ref, count)) && stream().isOpen()) {
             Stream stream = stream();
-            if (stream.head().tail() != position) {
+            // A fork can be cut in the middle of the bytes that one call emitted.
+            long kept = stream.head().tail() - position;
+            if (kept != 0 && (kept < 0 || !stream.head().isAllInherited())) {
                 throw new Fault("its journal and stream " + stream.id() + " disagree on what was emitted", null);
             }
-            if (stream.hasRoomFor(bytes)) {
-                append.accept(stream);
-            } else {
+            if (!stream.hasRoomFor(bytes)) {
                 stream.end(Ending.failed(Ending.RESOURCE_EXHAUSTED, "The stream reached this node's size limit"));
                 run.note(this);
+            } else if (kept < count) {
+                append.append(stream, (int) kept);
             }
         }
         position += count;
@@ -155,8 +161,9 @@ final class OutputPort extends Port {
     /** Runs as the body's task. The value and the completion go into the same commit. */
     void complete(byte @Nullable [] value) {
         run.scheduler().call(_ -> {
+            // A fork's replay can end between the two steps, and this then runs again to load the stream.
             if (value != null && position == 0) {
-                emitLocked(1, value.length + 1, stream -> stream.appendItem(value, 0, value.length));
+                emitLocked(1, value.length + 1, (stream, _) -> stream.appendItem(value, 0, value.length));
             }
             return finishLocked(Ending.COMPLETED);
         });

@@ -2,6 +2,8 @@ package dev.weir.engine.session;
 
 import dev.weir.engine.agent.Agent;
 import dev.weir.engine.agent.AgentId;
+import dev.weir.engine.core.Digests;
+import dev.weir.engine.core.Out;
 import dev.weir.engine.journal.Entry;
 import dev.weir.engine.node.Resident;
 import dev.weir.engine.stream.StreamId;
@@ -26,5 +28,9 @@ final class Invocations {
         }
         agent.accept(new Entry.Invoked(invocation, method.name(), arguments));
         return invocation;
+    }
+
+    static byte[] digest(MethodSchema method, byte[] arguments) {
+        return Digests.sha256(new Out().text(method.name()).bytes(arguments).toArray());
     }
 }

@@ -1,37 +1,43 @@
 package dev.weir.engine.session;
 
+import dev.weir.engine.access.Lease;
 import dev.weir.engine.core.Codec;
-import dev.weir.engine.core.Digests;
+import dev.weir.engine.core.In;
 import dev.weir.engine.core.Out;
-import dev.weir.engine.core.Owner;
-import dev.weir.engine.stream.StreamId;
-import dev.weir.engine.stream.StreamRef;
-import dev.weir.schema.agent.MethodSchema;
-import java.util.Arrays;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Ties a session id or an idempotency key to the invocation that it started.
+ * Ties a session id to the invocation that it started.
  *
- * @param request a digest of the method and its arguments, to tell a retry from a different request
+ * @param request a digest of the request that created it, to tell a retry from a different one
  * @param slots the index of every stream that has a URL
+ * @param principal whom it belongs to, or null if it is anybody's
  */
-record SessionRecord(long invocation, byte[] request, List<Integer> slots) {
+record SessionRecord(
+        long invocation,
+        byte[] request,
+        List<Integer> slots,
+        @Nullable String principal,
+        @Nullable Lease lease,
+        @Nullable Provenance fork) {
+
     static final Codec<SessionRecord> CODEC = new Codec<>(
             (out, session) -> out.number(session.invocation)
                     .bytes(session.request)
-                    .list(session.slots, (o, index) -> o.number(index)),
-            in -> new SessionRecord(in.number(), in.bytes(), in.list(i -> (int) i.number())));
+                    .list(session.slots, (o, index) -> o.number(index))
+                    .optional(session.principal, Out::text)
+                    .optional(session.lease, Lease::write)
+                    .optional(session.fork, Provenance::write),
+            in -> new SessionRecord(
+                    in.number(),
+                    in.bytes(),
+                    in.list(i -> (int) i.number()),
+                    in.optional(In::text),
+                    in.optional(Lease::read),
+                    in.optional(Provenance::read)));
 
-    static byte[] digest(MethodSchema method, byte[] arguments) {
-        return Digests.sha256(new Out().text(method.name()).bytes(arguments).toArray());
-    }
-
-    boolean isFor(MethodSchema method, byte[] arguments) {
-        return Arrays.equals(request, digest(method, arguments));
-    }
-
-    StreamId stream(Owner owner, int index) {
-        return new StreamId(owner, new StreamRef(invocation, index));
+    SessionRecord withLease(Lease next) {
+        return new SessionRecord(invocation, request, slots, principal, next, fork);
     }
 }

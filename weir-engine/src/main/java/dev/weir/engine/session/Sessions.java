@@ -1,98 +1,111 @@
 package dev.weir.engine.session;
 
-import dev.weir.engine.core.Owner;
+import dev.weir.engine.access.Lease;
+import dev.weir.engine.core.Key;
 import dev.weir.engine.core.Refusal;
 import dev.weir.engine.node.Resident;
 import dev.weir.engine.node.Residents;
-import dev.weir.engine.stream.Stream;
 import dev.weir.engine.stream.StreamHead;
-import dev.weir.protocol.streams.Ending;
+import dev.weir.protocol.streams.Expiry;
 import dev.weir.schema.agent.Slot;
+import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Sessions: invocations of streaming methods that go by a name. */
 public final class Sessions {
     private final Residents residents;
 
-    /** The state of a session's slots, by the index of each. */
-    public record Manifest(Map<Integer, StreamHead> slots) {}
+    /** The state of a session, with that of its slots by the index of each. */
+    public record Manifest(
+            Map<Integer, StreamHead> slots,
+            @Nullable Expiry expiry,
+            @Nullable Provenance fork) {}
 
     public Sessions(Residents residents) {
         this.residents = residents;
     }
 
-    /** Creates the session unless it exists with the same arguments. Gives true if it was created. */
-    public CompletableFuture<Boolean> ensure(SessionName name, byte[] arguments) {
-        Resident resident = residents.of(name.owner());
-        return resident.partition().submit(() -> {
-            SessionRecord session = find(resident, name);
-            if (session == null) {
-                create(resident, name, arguments);
-            } else if (!session.isFor(name.method(), arguments)) {
-                throw new Refusal(
-                        Refusal.Reason.CONFLICT,
-                        "The session exists with other arguments. Repeat those, or use a new session id.");
+    /**
+     * Creates the session unless it exists with the same arguments and expiry. Gives true if it was created. The id of
+     * one that has expired is free again, for a new invocation with new streams.
+     */
+    public CompletableFuture<Boolean> ensure(SessionName name, byte[] arguments, @Nullable Expiry expiry) {
+        if (name.fork() != null) {
+            throw new IllegalArgumentException("A fork is not created from arguments");
+        }
+        return at(name, resident -> {
+            byte[] request = Invocations.digest(name.method(), arguments);
+            Session found = Session.find(resident, name.key());
+            if (found != null && !found.hasExpired()) {
+                requireSame(found.openTo(name), request, expiry);
+                return false;
             }
-            return session == null;
-        });
-    }
-
-    public CompletableFuture<Manifest> describe(SessionName name) {
-        Resident resident = residents.of(name.owner());
-        return resident.partition().submit(() -> {
-            Map<Integer, StreamHead> slots = new LinkedHashMap<>();
-            for (Stream stream : streamsOf(resident, name.owner(), require(resident, name))) {
-                slots.put(stream.id().ref().index(), stream.head());
+            if (found != null) {
+                // Its alarm may not have rung yet, and will find the new session in its place.
+                found.cancel();
             }
-            return new Manifest(slots);
-        });
-    }
-
-    /** Cancels the session's open streams. Its method body is not interrupted, but finds its inputs cancelled. */
-    public CompletableFuture<Boolean> cancel(SessionName name) {
-        Resident resident = residents.of(name.owner());
-        return resident.partition().submit(() -> {
-            List<Stream> open = streamsOf(resident, name.owner(), require(resident, name)).stream()
-                    .filter(Stream::isOpen)
-                    .toList();
-            resident.partition().requireRoomLocked();
-            open.forEach(stream -> stream.end(Ending.CANCELLED));
-            open.forEach(resident.agents()::streamChanged);
+            long invocation = Invocations.acceptLocked(resident, name.agent(), name.method(), arguments);
+            List<Integer> slots =
+                    name.method().slots().stream().map(Slot::index).toList();
+            Lease lease = Lease.startLocked(resident, name.key(), expiry);
+            Session.create(
+                    resident, name.key(), new SessionRecord(invocation, request, slots, name.principal(), lease, null));
             return true;
         });
     }
 
-    private static List<Stream> streamsOf(Resident resident, Owner owner, SessionRecord session) {
-        return session.slots().stream()
-                .map(index -> resident.streams().get(session.stream(owner, index)))
-                .toList();
-    }
-
-    static @Nullable SessionRecord find(Resident resident, SessionName name) {
-        return resident.partition().records().get(name.key(), SessionRecord.CODEC);
-    }
-
-    static SessionRecord require(Resident resident, SessionName name) {
-        SessionRecord session = find(resident, name);
-        if (session == null) {
+    private static void requireSame(Session session, byte[] request, @Nullable Expiry expiry) {
+        if (!Arrays.equals(request, session.record().request()) || !Objects.equals(expiry, session.expiry())) {
             throw new Refusal(
-                    Refusal.Reason.NOT_FOUND,
-                    "There is no session " + name.id() + ". Create it first, with a PUT to its URL.");
+                    Refusal.Reason.CONFLICT,
+                    "The session exists with other arguments or another expiry. Repeat those, or use a new session id.");
         }
-        return session;
     }
 
-    static SessionRecord create(Resident resident, SessionName name, byte[] arguments) {
-        long invocation = Invocations.acceptLocked(resident, name.agent(), name.method(), arguments);
-        SessionRecord session = new SessionRecord(
-                invocation,
-                SessionRecord.digest(name.method(), arguments),
-                name.method().slots().stream().map(Slot::index).toList());
-        resident.partition().records().put(name.key(), SessionRecord.CODEC, session);
-        return session;
+    /** With {@code use}, this counts as a read for a sliding expiry. */
+    public CompletableFuture<Manifest> describe(SessionName name, boolean use) {
+        return at(name, resident -> {
+            Session session = Session.require(resident, name);
+            Map<Integer, StreamHead> slots = new LinkedHashMap<>();
+            session.slots().forEach(stream -> slots.put(stream.id().ref().index(), stream.head()));
+            if (use) {
+                session.used();
+            }
+            return new Manifest(slots, session.expiry(), session.record().fork());
+        });
+    }
+
+    /** Cancels the session's open streams. */
+    public CompletableFuture<Boolean> cancel(SessionName name) {
+        return at(name, resident -> {
+            Session.require(resident, name).cancel();
+            return true;
+        });
+    }
+
+    /** Answers the alarm of a session that may have expired. Its record stays, so that an append cannot revive it. */
+    public CompletableFuture<Boolean> expire(Key key) {
+        Resident resident = residents.of(key.owner());
+        return resident.partition().submit(() -> {
+            Session session = Session.find(resident, key);
+            Lease lease = session == null ? null : session.record().lease();
+            if (session != null && session.hasExpired()) {
+                session.cancel();
+            } else if (lease != null) {
+                resident.alarms().set(lease.deadlineMillis(), key);
+            }
+            return true;
+        });
+    }
+
+    private <T> CompletableFuture<T> at(SessionName name, Function<Resident, T> operation) {
+        Resident resident = residents.of(name.agent().owner());
+        return resident.partition().submit(() -> operation.apply(resident));
     }
 }

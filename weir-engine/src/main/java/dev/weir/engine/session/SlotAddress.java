@@ -1,43 +1,57 @@
 package dev.weir.engine.session;
 
+import dev.weir.engine.access.Address;
 import dev.weir.engine.core.Owner;
 import dev.weir.engine.core.Refusal;
 import dev.weir.engine.node.Resident;
 import dev.weir.engine.stream.Stream;
+import dev.weir.protocol.streams.Expiry;
 import dev.weir.schema.agent.Slot;
+import org.jspecify.annotations.Nullable;
 
 /** A slot of a session. */
-public final class SlotAddress extends Address {
-    private final SessionName session;
-    private final int index;
-    private final String contentType;
-
-    public SlotAddress(SessionName session, Slot slot, String contentType) {
-        this.session = session;
-        this.index = slot.index();
-        this.contentType = contentType;
+public record SlotAddress(SessionName session, Slot slot, String contentType) implements Address {
+    @Override
+    public Owner home() {
+        return session.agent().owner();
     }
 
     @Override
-    Owner home() {
-        return session.owner();
-    }
-
-    @Override
-    Located locate(Resident resident) {
-        SessionRecord record = Sessions.require(resident, session);
-        if (!record.slots().contains(index)) {
-            throw new Refusal(Refusal.Reason.NOT_FOUND, "The session is older than this slot. Start a new session.");
-        }
-        Stream stream = resident.streams().get(record.stream(session.owner(), index));
-        if (stream.head().deleted()) {
+    public Located locate(Resident resident) {
+        Located found = in(Session.require(resident, session));
+        if (found.stream().head().deleted()) {
             throw new Refusal(Refusal.Reason.GONE, "The stream was deleted. Start a new session.");
         }
-        return new Located(stream, contentType);
+        return found;
     }
 
-    @Override
-    void changed(Resident resident, Stream stream) {
-        resident.agents().streamChanged(stream);
+    Located in(Session found) {
+        return new Found(found, found.slot(slot.index()), contentType);
+    }
+
+    private record Found(Session session, Stream stream, String contentType) implements Located {
+        @Override
+        public @Nullable Expiry expiry() {
+            return session.expiry();
+        }
+
+        @Override
+        public void used() {
+            session.used();
+        }
+
+        @Override
+        public void changed() {
+            session.resident().agents().streamChanged(stream);
+        }
+
+        @Override
+        public void delete() {
+            boolean wasOpen = stream.isOpen();
+            stream.delete();
+            if (wasOpen) {
+                changed();
+            }
+        }
     }
 }

@@ -13,16 +13,17 @@ import java.util.List;
 public record Slice(List<Chunk> chunks, long from, long to) {
     /** Reads at least the durable position {@code from}, and about {@code bytesMax} if there is that much. Blocks. */
     public static Slice load(Store store, StreamId id, StreamHead head, long from, int bytesMax) {
+        Segment segment = head.segmentAt(id, from);
         List<Store.Entry> stored = store.scan(
-                id.key(Table.CHUNKS).fixed(from + 1).toArray(),
-                id.key(Table.CHUNKS).toKey().prefixEnd().bytes(),
+                segment.stream().key(Table.CHUNKS).fixed(from + 1).toArray(),
+                segment.stream().key(Table.CHUNKS).toKey().prefixEnd().bytes(),
                 JsonBatch.ITEMS_MAX,
                 bytesMax);
         List<Chunk> chunks = new ArrayList<>(stored.size());
         long reached = from;
         for (Store.Entry entry : stored) {
             Chunk chunk = Chunk.decode(Key.trailingNumber(entry.key()), entry.value());
-            if (reached >= head.tail() || chunk.start() > reached) {
+            if (reached >= segment.upTo() || chunk.start() > reached) {
                 break;
             }
             chunks.add(chunk);
@@ -31,7 +32,7 @@ public record Slice(List<Chunk> chunks, long from, long to) {
         if (chunks.isEmpty()) {
             throw In.damaged("stream " + id + " has nothing at position " + from);
         }
-        return new Slice(chunks, from, Math.min(reached, head.tail()));
+        return new Slice(chunks, from, Math.min(reached, segment.upTo()));
     }
 
     /** Returns the chunk that holds a position of this slice. */

@@ -1,6 +1,7 @@
 package dev.weir.engine.stream;
 
 import dev.weir.engine.core.Changing;
+import dev.weir.engine.core.Key;
 import dev.weir.engine.core.Table;
 import dev.weir.protocol.streams.Ending;
 import dev.weir.protocol.streams.Messages;
@@ -11,6 +12,7 @@ import java.util.ArrayList;
 import java.util.Deque;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -109,9 +111,20 @@ public final class Stream extends Changing {
         }
     }
 
-    /** Leaves a tombstone, and cancels the stream if it is open. The items stay, since replay may need them. */
+    /** Leaves a tombstone, and cancels the stream if it is open. The items stay, since a replay or a fork may need them. */
     public void delete() {
-        change(head.tombstone(), 0);
+        change(head.endedAs(Objects.requireNonNullElse(head.ending(), Ending.CANCELLED), true), 0);
+    }
+
+    /** Removes a stream that was just deleted from the store, with its items and producers. */
+    public void erase() {
+        streams.partition().writeLocked(0, batch -> {
+            batch.delete(id.key(Table.HEADS).toArray());
+            for (Table table : List.of(Table.CHUNKS, Table.PRODUCERS)) {
+                Key prefix = id.key(table).toKey();
+                batch.deleteRange(prefix.bytes(), prefix.prefixEnd().bytes());
+            }
+        });
     }
 
     void setWriterSeq(String seq) {

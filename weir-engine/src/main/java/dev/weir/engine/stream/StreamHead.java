@@ -1,16 +1,24 @@
 package dev.weir.engine.stream;
 
 import dev.weir.engine.core.Codec;
+import dev.weir.engine.core.Partition;
+import dev.weir.engine.core.Refusal;
+import dev.weir.engine.core.Table;
 import dev.weir.protocol.streams.Ending;
 import dev.weir.protocol.streams.ProducerTuple;
+import dev.weir.store.Store;
+import java.util.ArrayList;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
  * All that is known of a stream apart from its items.
  *
  * @param tail the position after the last item
+ * @param sizeBytes the size of its own items, without the inherited ones
  * @param closer the producer request that closed the stream, whose retry still succeeds
  * @param writerSeq the last {@code Stream-Seq}, or empty
+ * @param inherited where a fork's items up to its cut are stored, oldest first
  */
 public record StreamHead(
         long tail,
@@ -18,8 +26,12 @@ public record StreamHead(
         @Nullable Ending ending,
         boolean deleted,
         @Nullable ProducerTuple closer,
-        String writerSeq) {
-    public static final StreamHead EMPTY = new StreamHead(0, 0, null, false, null, "");
+        String writerSeq,
+        List<Segment> inherited) {
+    public static final StreamHead EMPTY = new StreamHead(0, 0, null, false, null, "", List.of());
+
+    /** A head is written with every commit that changes its stream, so it has to stay small. */
+    private static final int SEGMENTS_MAX = 256;
 
     static final Codec<StreamHead> CODEC = new Codec<>(
             (out, head) -> out.number(head.tail)
@@ -30,28 +42,73 @@ public record StreamHead(
                             head.closer,
                             (o, tuple) ->
                                     o.text(tuple.id()).number(tuple.epoch()).number(tuple.seq()))
-                    .text(head.writerSeq),
+                    .text(head.writerSeq)
+                    .list(head.inherited, Segment::write),
             in -> new StreamHead(
                     in.number(),
                     in.number(),
                     in.optional(Endings::read),
                     in.flag(),
                     in.optional(i -> new ProducerTuple(i.text(), i.number(), i.number())),
-                    in.text()));
+                    in.text(),
+                    in.list(Segment::read)));
+
+    /** Reads a stream's durable head. Blocks. */
+    public static StreamHead load(Store store, StreamId id) {
+        byte[] stored = store.get(id.key(Table.HEADS).toArray());
+        return stored == null ? EMPTY : CODEC.decode(stored);
+    }
+
+    /** Makes this the head of a new stream that nobody uses before it is durable. */
+    public void storeLocked(Partition partition, StreamId id) {
+        byte[] stored = CODEC.encode(this);
+        partition.writeLocked(
+                stored.length, batch -> batch.put(id.key(Table.HEADS).toArray(), stored));
+    }
+
+    /** Returns the head of an open stream that shares the first {@code cut} positions of this one, whose id is given. */
+    public StreamHead forkedAt(StreamId id, long cut) {
+        List<Segment> segments = new ArrayList<>();
+        long reached = 0;
+        for (int i = 0; reached < cut; i++) {
+            Segment next = i < inherited.size() ? inherited.get(i) : new Segment(id, cut);
+            reached = Math.min(cut, next.upTo());
+            segments.add(new Segment(next.stream(), reached));
+        }
+        if (segments.size() > SEGMENTS_MAX) {
+            throw new Refusal(
+                    Refusal.Reason.CONFLICT,
+                    "A stream can descend from " + SEGMENTS_MAX + " others. Fork at an earlier offset.");
+        }
+        return new StreamHead(cut, 0, null, false, null, "", List.copyOf(segments));
+    }
+
+    public StreamHead endedAs(@Nullable Ending how, boolean tombstone) {
+        return new StreamHead(tail, sizeBytes, how, tombstone, closer, writerSeq, inherited);
+    }
+
+    /** Whether the stream has items that it inherited and none of its own. */
+    public boolean isAllInherited() {
+        return !inherited.isEmpty() && inherited.getLast().upTo() == tail;
+    }
+
+    /** Returns where a position of the stream with this head and id is stored. */
+    Segment segmentAt(StreamId id, long position) {
+        return inherited.stream()
+                .filter(segment -> position < segment.upTo())
+                .findFirst()
+                .orElse(new Segment(id, tail));
+    }
 
     StreamHead grown(long positions, long bytes) {
-        return new StreamHead(tail + positions, sizeBytes + bytes, ending, deleted, closer, writerSeq);
+        return new StreamHead(tail + positions, sizeBytes + bytes, ending, deleted, closer, writerSeq, inherited);
     }
 
     StreamHead ended(Ending how, @Nullable ProducerTuple by) {
-        return new StreamHead(tail, sizeBytes, how, deleted, by, writerSeq);
-    }
-
-    StreamHead tombstone() {
-        return new StreamHead(tail, sizeBytes, ending == null ? Ending.CANCELLED : ending, true, closer, writerSeq);
+        return new StreamHead(tail, sizeBytes, how, deleted, by, writerSeq, inherited);
     }
 
     StreamHead withWriterSeq(String seq) {
-        return new StreamHead(tail, sizeBytes, ending, deleted, closer, seq);
+        return new StreamHead(tail, sizeBytes, ending, deleted, closer, seq, inherited);
     }
 }

@@ -120,13 +120,24 @@ public final class StreamReader implements AutoCloseable {
         try {
             page.complete(pageOf(Slice.load(partition.store(), stream.id(), head, from, bytesMax), head));
         } catch (RuntimeException | OutOfMemoryError e) {
-            page.completeExceptionally(e);
+            // The items of a plain stream are erased with it, which may have happened since the head was read.
+            page.completeExceptionally(isDeleted() ? gone() : e);
         }
+    }
+
+    private boolean isDeleted() {
+        synchronized (partition) {
+            return stream.head().deleted();
+        }
+    }
+
+    private static Refusal gone() {
+        return new Refusal(Refusal.Reason.GONE, "The stream was deleted.");
     }
 
     private static void requireReadable(StreamHead head, long from) {
         if (head.deleted()) {
-            throw new Refusal(Refusal.Reason.GONE, "The stream was deleted.");
+            throw gone();
         }
         if (from > head.tail()) {
             throw new Refusal(

@@ -29,7 +29,7 @@ public final class Streams {
         return partition;
     }
 
-    Limits limits() {
+    public Limits limits() {
         return limits;
     }
 
@@ -47,6 +47,13 @@ public final class Streams {
     /** Returns a stream whose id has never been used, without asking the store. */
     public Stream create(StreamId id) {
         return admit(id, StreamHead.EMPTY);
+    }
+
+    /** Creates a stream that starts with more than nothing. */
+    public Stream create(StreamId id, StreamHead head) {
+        Stream stream = admit(id, head);
+        partition.changedLocked(stream, 0);
+        return stream;
     }
 
     private Stream admit(StreamId id, StreamHead head) {

@@ -10,18 +10,40 @@ public final class SseEvents {
     private static final byte[] DATA_EVENT = "event: data\n".getBytes(US_ASCII);
     private static final byte[] DATA_LINE = "data:".getBytes(US_ASCII);
 
+    private static final String FINAL_ID_SUFFIX = ".end";
+
     private SseEvents() {}
 
-    /** Returns a {@code data} event, unless the page is empty, and then a {@code control} event. */
+    /** Returns a comment, which keeps proxies from closing a quiet connection. */
+    public static String keepAlive() {
+        return ":\n\n";
+    }
+
+    /** Whether the client that sends this {@code Last-Event-ID} has seen the stream's ending. */
+    public static boolean isFinalId(String id) {
+        return id.endsWith(FINAL_ID_SUFFIX);
+    }
+
+    /** Returns the position after the event with this id. */
+    public static long positionOf(String id) {
+        return Offsets.parse(isFinalId(id) ? id.substring(0, id.length() - FINAL_ID_SUFFIX.length()) : id);
+    }
+
+    /**
+     * Returns a {@code data} event, unless the page is empty, and then a {@code control} event. Both have the next offset
+     * as their id, so a browser that loses the connection between the two does not get the data again.
+     */
     public static byte[] encode(Page page, boolean base64, long cursor) {
         ByteArrayOutputStream out = new ByteArrayOutputStream(page.body().length + 256);
         String offset = Offsets.format(page.to());
         if (!page.isEmpty()) {
             out.writeBytes(DATA_EVENT);
             writeLines(out, base64 ? Base64.getEncoder().encode(page.body()) : page.body());
-            out.write('\n');
+            out.writeBytes(("id:" + offset + "\n\n").getBytes(US_ASCII));
         }
-        out.writeBytes(("event: control\ndata:" + control(page, offset, cursor) + "\n\n").getBytes(US_ASCII));
+        String id = page.ending() == null ? offset : offset + FINAL_ID_SUFFIX;
+        out.writeBytes(
+                ("event: control\ndata:" + control(page, offset, cursor) + "\nid:" + id + "\n\n").getBytes(US_ASCII));
         return out.toByteArray();
     }
 

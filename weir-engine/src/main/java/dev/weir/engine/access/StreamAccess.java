@@ -1,0 +1,68 @@
+package dev.weir.engine.access;
+
+import dev.weir.engine.core.Partition;
+import dev.weir.engine.node.Resident;
+import dev.weir.engine.node.Residents;
+import dev.weir.engine.stream.Append;
+import dev.weir.engine.stream.AppendRules;
+import dev.weir.engine.stream.Appended;
+import dev.weir.engine.stream.StreamReader;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.BiFunction;
+
+/** Reads and writes of any stream that has a URL. */
+public final class StreamAccess {
+    private final Residents residents;
+
+    public StreamAccess(Residents residents) {
+        this.residents = residents;
+    }
+
+    public CompletableFuture<Appended> append(Address address, Append append) {
+        return at(address, (partition, located) -> {
+            Appended appended = AppendRules.applyLocked(partition, located.stream(), located.contentType(), append);
+            if (appended.outcome() == Appended.Outcome.STORED) {
+                located.changed();
+                located.used();
+            } else if (appended.outcome() == Appended.Outcome.ALREADY_DONE) {
+                located.used();
+            }
+            return appended;
+        });
+    }
+
+    public CompletableFuture<StreamStatus> status(Address address) {
+        return at(address, (_, located) -> StreamStatus.of(located, false));
+    }
+
+    /** Opens a reader for a request that does not wait. */
+    public CompletableFuture<StreamReader> open(Address address) {
+        return at(address, (partition, located) -> {
+            located.used();
+            return StreamReader.openLocked(partition, located.stream(), located.contentType());
+        });
+    }
+
+    /** Opens a reader that follows the stream, unless it has {@code readersMax} of those. */
+    public CompletableFuture<StreamReader> openLive(Address address, int readersMax) {
+        return at(address, (partition, located) -> {
+            StreamReader reader =
+                    StreamReader.openLiveLocked(partition, located.stream(), located.contentType(), readersMax);
+            located.used();
+            return reader;
+        });
+    }
+
+    public CompletableFuture<Boolean> delete(Address address) {
+        return at(address, (partition, located) -> {
+            partition.requireRoomLocked();
+            located.delete();
+            return true;
+        });
+    }
+
+    private <T> CompletableFuture<T> at(Address address, BiFunction<Partition, Address.Located, T> operation) {
+        Resident resident = residents.of(address.home());
+        return resident.partition().submit(() -> operation.apply(resident.partition(), address.locate(resident)));
+    }
+}

@@ -1,0 +1,35 @@
+package dev.weir.engine.agent;
+
+import dev.weir.engine.core.Owner;
+import dev.weir.engine.core.Partition;
+import dev.weir.engine.journal.Entry;
+import dev.weir.engine.journal.Replay;
+import dev.weir.store.Store;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A new agent that starts with a past.
+ *
+ * @param journal its pages
+ * @param queuedCall a call that it has accepted and not started
+ */
+public record AgentCopy(Owner owner, AgentRecord record, List<byte[]> journal, Entry.@Nullable Invoked queuedCall) {
+    /** Returns a call that is stored as waiting in an agent's queue. Blocks. */
+    public static Entry.@Nullable Invoked queuedCall(Store store, Owner owner, long invocation) {
+        byte[] stored = store.get(CallQueue.key(owner, invocation));
+        return stored == null ? null : CallQueue.decode(invocation, stored);
+    }
+
+    void storeLocked(Partition partition) {
+        partition.records().put(AgentRecord.key(owner), AgentRecord.CODEC, record);
+        partition.writeLocked(journal.stream().mapToLong(page -> page.length).sum(), batch -> {
+            for (int page = 0; page < journal.size(); page++) {
+                batch.put(Replay.pageKey(owner, page).toArray(), journal.get(page));
+            }
+            if (queuedCall != null) {
+                batch.put(CallQueue.key(owner, queuedCall.invocation()), CallQueue.encode(queuedCall));
+            }
+        });
+    }
+}

@@ -1,0 +1,98 @@
+package dev.weir.engine.core;
+
+import dev.weir.store.Store;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * A partition's durable reminders. Each names a record and a time, and rings at least once at or after that time, also
+ * across restarts. Whoever it rings looks at the record to see what is due. Guarded by the partition's lock.
+ */
+public final class Alarms {
+    private static final Logger LOG = LoggerFactory.getLogger(Alarms.class);
+    private static final int RING_AT_ONCE = 256;
+
+    private final Partition partition;
+    private final int number;
+
+    /** No stored alarm is earlier than this. */
+    private long earliestMillis;
+
+    private boolean ringing;
+
+    /** Deals with a record whose alarm is due. */
+    @FunctionalInterface
+    public interface Bell {
+        CompletableFuture<Boolean> ring(Key record);
+    }
+
+    public Alarms(Partition partition, int number) {
+        this.partition = partition;
+        this.number = number;
+    }
+
+    public void set(long dueMillis, Key record) {
+        partition.records().put(key(dueMillis).bytes(record.bytes()).toKey(), Codec.MARK, true);
+        earliestMillis = Math.min(earliestMillis, dueMillis);
+    }
+
+    /** Starts to ring those that are due. */
+    public void sweep(long nowMillis, Bell bell) {
+        if (!ringing && earliestMillis <= nowMillis && partition.isWritable()) {
+            ringing = true;
+            long from = earliestMillis;
+            earliestMillis = Long.MAX_VALUE;
+            // The store is scanned once it has every alarm set so far; later ones lower the bound themselves.
+            CompletableFuture<Long> next = partition
+                    .durableLocked()
+                    .thenComposeAsync(_ -> ring(from, nowMillis, bell), partition.platform()::runInBackground);
+            Futures.onOutcome(
+                    next, (nextMillis, failure) -> finish(nextMillis == null ? from : nextMillis, failure, bell));
+        }
+    }
+
+    /** Gives the time of the first alarm that it did not ring. */
+    private CompletableFuture<Long> ring(long fromMillis, long nowMillis, Bell bell) {
+        byte[] end = Table.ALARMS.key(number).toKey().prefixEnd().bytes();
+        List<CompletableFuture<Boolean>> rung = new ArrayList<>();
+        long nextMillis = Long.MAX_VALUE;
+        for (Store.Entry alarm :
+                partition.store().scan(key(fromMillis).toArray(), end, RING_AT_ONCE + 1, Long.MAX_VALUE)) {
+            In in = new In(alarm.key(), Table.PREFIX_BYTES);
+            long dueMillis = in.fixed();
+            if (dueMillis > nowMillis || rung.size() == RING_AT_ONCE) {
+                nextMillis = dueMillis;
+                break;
+            }
+            rung.add(bell.ring(new Key(in.bytes())).thenCompose(_ -> partition.submit(() -> clear(alarm.key()))));
+        }
+        long next = nextMillis;
+        return CompletableFuture.allOf(rung.toArray(CompletableFuture<?>[]::new))
+                .thenApply(_ -> next);
+    }
+
+    private boolean clear(byte[] alarm) {
+        partition.records().delete(new Key(alarm));
+        return true;
+    }
+
+    private void finish(long nextMillis, @Nullable Throwable failure, Bell bell) {
+        synchronized (partition) {
+            ringing = false;
+            earliestMillis = Math.min(earliestMillis, nextMillis);
+            if (failure == null) {
+                sweep(partition.platform().nowMillis(), bell);
+            } else if (!(failure instanceof Refusal)) {
+                LOG.error("An expiry or a clean-up failed and will be tried again", failure);
+            }
+        }
+    }
+
+    private Out key(long dueMillis) {
+        return Table.ALARMS.key(number).fixed(dueMillis);
+    }
+}

@@ -1,0 +1,65 @@
+package dev.weir.engine.fork;
+
+import dev.weir.engine.core.Owner;
+import dev.weir.engine.stream.StreamHead;
+import dev.weir.engine.stream.StreamId;
+import dev.weir.engine.stream.StreamRef;
+import dev.weir.protocol.streams.Ending;
+import dev.weir.store.Store;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+
+/**
+ * An agent as it was at a fork's cut.
+ *
+ * @param journal the pages of the copy's journal
+ * @param whole whether that is all of the origin's, because the code has not got past the cut yet
+ */
+public record Cut(
+        StreamRef stream, long position, List<byte[]> journal, Map<StreamRef, Progress> progress, boolean whole) {
+    /** Whether the forked session's call had started. If not, it is still in the origin's queue. */
+    public boolean hasStarted() {
+        return progress.containsKey(StreamRef.outcomeOf(stream.invocation()));
+    }
+
+    /** Returns the head that one of the forked session's streams has in the copy. */
+    public StreamHead headInSession(StreamId id, StreamHead origin) {
+        Progress then = progress.getOrDefault(id.ref(), new Progress());
+        if (id.ref().equals(stream)) {
+            // Its ending is past the cut, unless the code itself had given up the input.
+            return origin.forkedAt(id, position).endedAs(then.ended ? Ending.CANCELLED : null, false);
+        }
+        if (!id.ref().isInput()) {
+            // What is emitted after an output was ended from outside is counted, but never stored.
+            boolean cutOff = then.cancelled || then.moved > origin.tail();
+            return origin.forkedAt(id, Math.min(then.moved, origin.tail()))
+                    .endedAs(then.ended || cutOff ? origin.ending() : null, cutOff && origin.deleted());
+        }
+        if (whole) {
+            return origin.forkedAt(id, origin.tail()).endedAs(origin.ending(), origin.deleted());
+        }
+        Ending ending = then.ended ? Ending.CANCELLED : then.arrivedEnding;
+        return origin.forkedAt(id, then.arrived)
+                .endedAs(ending, origin.deleted() && Ending.CANCELLED.equals(then.arrivedEnding));
+    }
+
+    /**
+     * Returns the heads that the copy needs of other sessions' streams: inputs that its replay reads, and whatever is
+     * still open, which is cancelled. Blocks.
+     */
+    public Map<StreamRef, StreamHead> headsOfOtherSessions(Store store, Owner origin) {
+        Map<StreamRef, StreamHead> heads = new LinkedHashMap<>();
+        progress.forEach((ref, then) -> {
+            if (ref.invocation() != stream.invocation() && (then.arrived > 0 || !then.ended)) {
+                StreamId id = new StreamId(origin, ref);
+                StreamHead kept = then.arrived == 0
+                        ? StreamHead.EMPTY
+                        : StreamHead.load(store, id).forkedAt(id, then.arrived);
+                heads.put(ref, kept.endedAs(Objects.requireNonNullElse(then.arrivedEnding, Ending.CANCELLED), false));
+            }
+        });
+        return heads;
+    }
+}

@@ -1,0 +1,90 @@
+package dev.weir.engine.fork;
+
+import dev.weir.engine.access.ForkAdmission;
+import dev.weir.engine.agent.AgentRecord;
+import dev.weir.engine.core.Partition;
+import dev.weir.engine.core.Refusal;
+import dev.weir.engine.journal.Entry;
+import dev.weir.engine.journal.Replay;
+import dev.weir.engine.node.Resident;
+import dev.weir.engine.run.AgentType;
+import dev.weir.engine.run.Run;
+import dev.weir.engine.stream.StreamId;
+import dev.weir.engine.task.Fault;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Runs a throwaway instance of an agent on its journal up to a cut. It reads the origin's streams and writes nothing. */
+public final class Rehearsal implements Run.Keeper {
+    private static final Logger LOG = LoggerFactory.getLogger(Rehearsal.class);
+
+    private final Partition partition;
+    private final ForkAdmission admission;
+    private final Cutter cutter;
+    private final CompletableFuture<Cut> found = new CompletableFuture<>();
+    private final Run run;
+    private long copiedBytes;
+
+    private Rehearsal(Resident resident, AgentRecord agent, StreamId stream, long cut, ForkAdmission admission) {
+        this.partition = resident.partition();
+        this.admission = admission;
+        AgentType type = resident.agents().typeOf(agent);
+        this.cutter = new Cutter(new Replay(partition, stream.owner()), type, stream.ref(), cut, bytes -> {
+            admission.copy(bytes, copiedBytes + bytes);
+            copiedBytes += bytes;
+        });
+        this.run = new Run(type, agent.name(), agent.id(), stream.owner(), resident.streams(), cutter, this);
+    }
+
+    /** Finds the cut at a durable position of one of the agent's streams. */
+    public static CompletableFuture<Cut> find(
+            Resident resident, AgentRecord agent, StreamId stream, long cut, ForkAdmission admission) {
+        synchronized (resident.partition()) {
+            resident.partition().requireOpen();
+            Rehearsal rehearsal = new Rehearsal(resident, agent, stream, cut, admission);
+            resident.partition().whileOpen(rehearsal.found, rehearsal::abandon);
+            rehearsal.run.proceed();
+            return rehearsal.found;
+        }
+    }
+
+    private void abandon(Refusal reason) {
+        run.stop();
+        halted(reason);
+    }
+
+    @Override
+    public Entry.@Nullable Invoked takeCall() {
+        return null;
+    }
+
+    @Override
+    public void halted(Throwable cause) {
+        Runnable answer;
+        try {
+            if (!(cause instanceof Cutter.Reached)) {
+                throw refusalFor(cause);
+            }
+            Cut cut = cutter.finish();
+            answer = () -> found.complete(cut);
+        } catch (Refusal refusal) {
+            answer = () -> found.completeExceptionally(refusal);
+        }
+        admission.copied(copiedBytes);
+        copiedBytes = 0;
+        partition.platform().runInBackground(answer);
+    }
+
+    private static Refusal refusalFor(Throwable cause) {
+        if (cause instanceof Refusal refusal) {
+            return refusal;
+        }
+        if (!(cause instanceof Fault)) {
+            LOG.error("An agent could not be replayed for a fork", cause);
+        }
+        String why = cause instanceof Fault ? cause.getMessage() : "it could not run. See the server's log";
+        return new Refusal(Refusal.Reason.PAUSED, "The agent cannot be forked: " + why + ".");
+    }
+}

@@ -1,0 +1,41 @@
+package dev.weir.engine.node;
+
+import dev.weir.engine.core.Codec;
+import dev.weir.engine.core.In;
+import dev.weir.engine.core.Key;
+import dev.weir.engine.core.Out;
+import dev.weir.engine.core.Owner;
+import dev.weir.engine.core.Partition;
+import dev.weir.engine.core.Table;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.IntStream;
+
+/** Random keys that are made on first use and then kept in the store. */
+public final class Secrets {
+    private static final Codec<byte[]> CODEC = new Codec<>(Out::bytes, In::bytes);
+
+    private final Residents residents;
+
+    public Secrets(Residents residents) {
+        this.residents = residents;
+    }
+
+    /** Gives the 32 bytes that go by a name. */
+    public CompletableFuture<byte[]> get(String name) {
+        Owner owner = Owner.named(name);
+        Key key = Table.SECRETS.key(owner).toKey();
+        Partition partition = residents.of(owner).partition();
+        return partition.submit(() -> {
+            byte[] secret = partition.records().get(key, CODEC);
+            if (secret == null) {
+                partition.requireRoomLocked();
+                Out random = new Out();
+                IntStream.range(0, 4)
+                        .forEach(_ -> random.fixed(partition.platform().randomLong()));
+                secret = random.toArray();
+                partition.records().put(key, CODEC, secret);
+            }
+            return secret.clone();
+        });
+    }
+}

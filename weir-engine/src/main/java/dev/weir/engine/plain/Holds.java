@@ -1,0 +1,104 @@
+package dev.weir.engine.plain;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.weir.engine.core.Codec;
+import dev.weir.engine.core.Key;
+import dev.weir.engine.core.Out;
+import dev.weir.engine.core.Owner;
+import dev.weir.engine.core.Records;
+import dev.weir.engine.core.Table;
+import dev.weir.engine.node.Resident;
+import dev.weir.engine.node.Residents;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+
+/**
+ * How a fork keeps its source's items from being erased, although the two are in different partitions.
+ *
+ * <p>The source has a mark for each fork, so taking or releasing a hold twice does no harm. Whenever a hold may exist
+ * without its fork, the fork's partition has a debt with an alarm: from before the hold is taken until the fork is
+ * stored, and from the fork's deletion until the release. A crash at any point therefore leaks nothing.
+ */
+final class Holds {
+    private static final Codec<Debt> DEBT = new Codec<>(
+            (out, debt) -> Owner.write(out.flag(debt.releasing), debt.source),
+            in -> new Debt(in.flag(), Owner.read(in)));
+
+    private record Debt(boolean releasing, Owner source) {}
+
+    private final Residents residents;
+
+    Holds(Residents residents) {
+        this.residents = residents;
+    }
+
+    /** At the fork: has the hold released after a delay, unless {@link #keep} comes first. */
+    static void owe(Resident resident, Owner fork, Owner source, long delayMillis) {
+        resident.partition().records().put(debtKey(fork), DEBT, new Debt(delayMillis == 0, source));
+        resident.alarms().set(resident.nowMillis() + delayMillis, debtKey(fork));
+    }
+
+    /** At the fork: whether the hold is certain to be there still. */
+    static boolean canKeep(Resident resident, Owner fork) {
+        Debt debt = resident.partition().records().get(debtKey(fork), DEBT);
+        return debt != null && !debt.releasing;
+    }
+
+    /** At the fork, in the commit that stores it. */
+    static void keep(Resident resident, Owner fork) {
+        resident.partition().records().delete(debtKey(fork));
+    }
+
+    /** At the source. Each fork does this once. */
+    static void take(PlainStream source, Owner fork) {
+        source.resident().partition().records().put(markKey(source.home(), fork), Codec.MARK, true);
+        source.addForks(1);
+    }
+
+    /** Pays a fork's debt, if it has one. */
+    CompletableFuture<Boolean> release(Owner fork) {
+        Resident atFork = residents.of(fork);
+        Records records = atFork.partition().records();
+        return atFork.partition()
+                .submit(() -> {
+                    Debt debt = records.get(debtKey(fork), DEBT);
+                    if (debt != null) {
+                        atFork.partition().requireRoomLocked();
+                        records.put(debtKey(fork), DEBT, new Debt(true, debt.source));
+                    }
+                    return Optional.ofNullable(debt);
+                })
+                .thenCompose(debt -> debt.isEmpty()
+                        ? CompletableFuture.completedFuture(true)
+                        : unmark(debt.get().source, fork)
+                                .thenCompose(_ -> atFork.partition().submit(() -> {
+                                    records.delete(debtKey(fork));
+                                    return true;
+                                })));
+    }
+
+    private CompletableFuture<Boolean> unmark(Owner source, Owner fork) {
+        Resident resident = residents.of(source);
+        return resident.partition().submit(() -> {
+            Records records = resident.partition().records();
+            if (records.get(markKey(source, fork), Codec.MARK) != null) {
+                PlainStream held = requireNonNull(PlainStream.find(resident, source));
+                resident.partition().requireRoomLocked();
+                records.delete(markKey(source, fork));
+                held.addForks(-1);
+            }
+            return true;
+        });
+    }
+
+    private static Key debtKey(Owner fork) {
+        return Table.HOLD_DEBTS.key(fork).toKey();
+    }
+
+    private static Key markKey(Owner source, Owner fork) {
+        Out key = Table.HOLDS.key(source);
+        Owner.write(key, fork);
+        return key.toKey();
+    }
+}

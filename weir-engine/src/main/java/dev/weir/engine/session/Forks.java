@@ -1,0 +1,219 @@
+package dev.weir.engine.session;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.weir.engine.access.Address;
+import dev.weir.engine.access.ForkAdmission;
+import dev.weir.engine.access.Lease;
+import dev.weir.engine.access.StreamStatus;
+import dev.weir.engine.agent.AgentCopy;
+import dev.weir.engine.agent.AgentRecord;
+import dev.weir.engine.core.Codec;
+import dev.weir.engine.core.Key;
+import dev.weir.engine.core.Owner;
+import dev.weir.engine.core.Partition;
+import dev.weir.engine.core.Refusal;
+import dev.weir.engine.core.Table;
+import dev.weir.engine.fork.Cut;
+import dev.weir.engine.fork.Rehearsal;
+import dev.weir.engine.journal.Entry;
+import dev.weir.engine.node.Resident;
+import dev.weir.engine.node.Residents;
+import dev.weir.engine.stream.MessageBorders;
+import dev.weir.engine.stream.Stream;
+import dev.weir.engine.stream.StreamHead;
+import dev.weir.engine.stream.StreamId;
+import dev.weir.engine.stream.StreamRef;
+import dev.weir.protocol.streams.Expiry;
+import dev.weir.protocol.streams.ForkPoint;
+import dev.weir.protocol.streams.Messages;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Forks of sessions. A rehearsal finds the cut; then one commit stores a new agent with the journal up to there and
+ * streams that point at the origin's items. From there on the copy is an agent like any other, recovering from a crash.
+ */
+public final class Forks {
+    private static final Codec<List<Owner>> FAMILY =
+            new Codec<>((out, forks) -> out.list(forks, Owner::write), in -> in.list(Owner::read));
+
+    private final Residents residents;
+    private final ForkAdmission admission;
+
+    public Forks(Residents residents, ForkAdmission admission) {
+        this.residents = residents;
+        this.admission = admission;
+    }
+
+    /** Creates the fork, unless exactly this request has created it before. */
+    public CompletableFuture<StreamStatus> ensure(ForkRequest request) {
+        Resident resident = residents.of(request.target().home());
+        Messages messages = request.opening()
+                .messagesFor(request.target().contentType(), resident.streams().limits());
+        return new Making(resident, request, messages, request.digest(messages)).start();
+    }
+
+    /** The source as it was when the cut was chosen. */
+    private record Source(
+            AgentRecord agent, SessionRecord session, StreamId stream, StreamHead head, ForkPoint point) {}
+
+    /** What the copy takes over, apart from the forked session's own streams. */
+    private record Heritage(Cut cut, Map<StreamRef, StreamHead> otherHeads, Entry.@Nullable Invoked queuedCall) {}
+
+    /** One request on its way. Between its steps the lock is released, so the last checks again what the first did. */
+    private final class Making {
+        private final Resident resident;
+        private final Partition partition;
+        private final ForkRequest request;
+        private final SessionName name;
+        private final @Nullable Messages messages;
+        private final byte[] digest;
+
+        Making(Resident resident, ForkRequest request, @Nullable Messages messages, byte[] digest) {
+            this.resident = resident;
+            this.partition = resident.partition();
+            this.request = request;
+            this.name = request.target().session();
+            this.messages = messages;
+            this.digest = digest;
+        }
+
+        CompletableFuture<StreamStatus> start() {
+            return partition
+                    .<Supplier<CompletableFuture<StreamStatus>>>submit(() -> {
+                        StreamStatus earlier = earlier();
+                        if (earlier != null) {
+                            return () -> CompletableFuture.completedFuture(earlier);
+                        }
+                        Source source = source();
+                        return () -> copy(source);
+                    })
+                    .thenComposeAsync(Supplier::get, partition.platform()::runInBackground);
+        }
+
+        private @Nullable StreamStatus earlier() {
+            Session fork = Session.find(resident, name.key());
+            if (fork == null) {
+                return null;
+            }
+            Address.Located slot = request.target().in(fork.openTo(name));
+            if (!Arrays.equals(digest, fork.record().request())
+                    || slot.stream().head().deleted()) {
+                throw new Refusal(
+                        Refusal.Reason.CONFLICT,
+                        "The fork was made by a different request, or its slot was deleted. Use a new fork name.");
+            }
+            return StreamStatus.of(slot, false);
+        }
+
+        private Source source() {
+            Session session = Session.require(resident, request.source());
+            Stream stream = session.slot(request.target().slot().index());
+            AgentRecord agent = resident.agents().recordOf(session.owner());
+            admission.requireRoom(family(session.record()).size());
+            if (stream.head().deleted()) {
+                throw new Refusal(Refusal.Reason.CONFLICT, "The source slot was deleted, so it cannot be forked.");
+            }
+            ForkPoint point = request.point().within(stream.head().tail());
+            partition.requireWritable();
+            admission.admit(resident.nowMillis());
+            return new Source(agent, session.record(), stream.id(), stream.head(), point);
+        }
+
+        /** Runs in the background. */
+        private CompletableFuture<StreamStatus> copy(Source source) {
+            MessageBorders.requireOneMessage(partition.store(), source.stream(), source.head(), source.point());
+            return Rehearsal.find(
+                            resident,
+                            source.agent(),
+                            source.stream(),
+                            source.point().cut(),
+                            admission)
+                    .thenComposeAsync(cut -> gather(source, cut), partition.platform()::runInBackground);
+        }
+
+        private CompletableFuture<StreamStatus> gather(Source source, Cut cut) {
+            Owner origin = source.stream().owner();
+            Entry.Invoked queued = null;
+            if (!cut.hasStarted()) {
+                queued = AgentCopy.queuedCall(
+                        partition.store(), origin, source.session().invocation());
+                if (queued == null) {
+                    // It has started since the rehearsal read the journal.
+                    return copy(source);
+                }
+            }
+            Heritage heritage = new Heritage(cut, cut.headsOfOtherSessions(partition.store(), origin), queued);
+            return partition.submit(() -> {
+                StreamStatus earlier = earlier();
+                return earlier != null ? earlier : store(source, heritage);
+            });
+        }
+
+        private StreamStatus store(Source source, Heritage heritage) {
+            SessionRecord origin = source.session();
+            Map<StreamRef, StreamHead> heads = sessionHeads(source, heritage.cut());
+            List<Owner> family = new ArrayList<>(family(origin));
+            admission.requireRoom(family.size());
+            partition.requireRoomLocked();
+            if (requireNonNull(heads.get(source.stream().ref())).ending() != null && messages != null) {
+                throw new Refusal(
+                        Refusal.Reason.CONFLICT,
+                        "The agent had stopped reading this input at the cut. Fork at an earlier offset.");
+            }
+
+            Owner owner = name.owner();
+            family.add(owner);
+            partition.records().put(familyKey(origin), FAMILY, List.copyOf(family));
+            heritage.otherHeads().forEach((ref, head) -> head.storeLocked(partition, new StreamId(owner, ref)));
+            heads.forEach((ref, head) -> resident.streams().create(new StreamId(owner, ref), head));
+            AgentRecord agent = name.agent().toRecord(" fork " + name.fork() + " of session " + name.id());
+            resident.agents().adopt(new AgentCopy(owner, agent, heritage.cut().journal(), heritage.queuedCall()));
+
+            Expiry own = request.opening().expiry();
+            Lease lease = Lease.startLocked(resident, name.key(), own != null ? own : Lease.expiryOf(origin.lease()));
+            Provenance provenance = new Provenance(request.sourcePath(), source.point());
+            SessionRecord record = new SessionRecord(
+                    origin.invocation(), digest, origin.slots(), origin.principal(), lease, provenance);
+            Address.Located slot = request.target().in(Session.create(resident, name.key(), record));
+            request.opening().fill(slot.stream(), messages);
+            return StreamStatus.of(slot, true);
+        }
+
+        /** The outcome is among them even where it has no URL, since the copy's body may still write it. */
+        private Map<StreamRef, StreamHead> sessionHeads(Source source, Cut cut) {
+            Set<Integer> indexes = new LinkedHashSet<>(source.session().slots());
+            indexes.add(0);
+            Map<StreamRef, StreamHead> heads = new LinkedHashMap<>();
+            for (int index : indexes) {
+                StreamId id = new StreamId(
+                        source.stream().owner(), new StreamRef(source.session().invocation(), index));
+                heads.put(
+                        id.ref(),
+                        cut.headInSession(id, resident.streams().get(id).head()));
+            }
+            return heads;
+        }
+
+        private List<Owner> family(SessionRecord session) {
+            return Objects.requireNonNullElse(partition.records().get(familyKey(session), FAMILY), List.of());
+        }
+
+        private Key familyKey(SessionRecord session) {
+            return Table.FORKS
+                    .key(name.agent().owner())
+                    .fixed(session.invocation())
+                    .toKey();
+        }
+    }
+}

@@ -1,0 +1,95 @@
+package dev.weir.engine.session;
+
+import dev.weir.engine.access.Lease;
+import dev.weir.engine.core.Key;
+import dev.weir.engine.core.Owner;
+import dev.weir.engine.core.Refusal;
+import dev.weir.engine.node.Resident;
+import dev.weir.engine.stream.Stream;
+import dev.weir.engine.stream.StreamId;
+import dev.weir.engine.stream.StreamRef;
+import dev.weir.protocol.streams.Ending;
+import dev.weir.protocol.streams.Expiry;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A session that was looked up. Valid while the partition's lock is held. */
+record Session(Resident resident, Key key, SessionRecord record) {
+    /** Returns what is stored under a key, be it expired or somebody else's. */
+    static @Nullable Session find(Resident resident, Key key) {
+        SessionRecord record = resident.partition().records().get(key, SessionRecord.CODEC);
+        return record == null ? null : new Session(resident, key, record);
+    }
+
+    static Session require(Resident resident, SessionName name) {
+        Session session = find(resident, name.key());
+        if (session == null) {
+            throw new Refusal(
+                    Refusal.Reason.NOT_FOUND,
+                    name.fork() == null
+                            ? "There is no session " + name.id() + ". Create it first, with a PUT to its URL."
+                            : "The session has no fork " + name.fork() + ". Create it with a PUT to one of its slots.");
+        }
+        return session.openTo(name);
+    }
+
+    static Session create(Resident resident, Key key, SessionRecord record) {
+        resident.partition().records().put(key, SessionRecord.CODEC, record);
+        return new Session(resident, key, record);
+    }
+
+    /** Refuses unless the session is alive and the asker's. */
+    Session openTo(SessionName name) {
+        if (hasExpired()) {
+            throw new Refusal(Refusal.Reason.EXPIRED, "The session has expired. Start a new one.");
+        }
+        if (record.principal() != null && !record.principal().equals(name.principal())) {
+            throw new Refusal(
+                    Refusal.Reason.FORBIDDEN, "The session belongs to someone else. Use a session id of your own.");
+        }
+        return this;
+    }
+
+    boolean hasExpired() {
+        return Lease.isOver(record.lease(), resident);
+    }
+
+    @Nullable
+    Expiry expiry() {
+        return Lease.expiryOf(record.lease());
+    }
+
+    Owner owner() {
+        return key.owner();
+    }
+
+    Stream stream(int index) {
+        return resident.streams().get(new StreamId(owner(), new StreamRef(record.invocation(), index)));
+    }
+
+    Stream slot(int index) {
+        if (!record.slots().contains(index)) {
+            throw new Refusal(Refusal.Reason.NOT_FOUND, "The session is older than this slot. Start a new session.");
+        }
+        return stream(index);
+    }
+
+    List<Stream> slots() {
+        return record.slots().stream().map(this::stream).toList();
+    }
+
+    void used() {
+        Lease renewed = Lease.renewed(record.lease(), resident);
+        if (renewed != null) {
+            resident.partition().records().put(key, SessionRecord.CODEC, record.withLease(renewed));
+        }
+    }
+
+    /** Cancels the open streams. A method body is not interrupted, but finds its inputs cancelled. */
+    void cancel() {
+        List<Stream> open = slots().stream().filter(Stream::isOpen).toList();
+        resident.partition().requireRoomLocked();
+        open.forEach(stream -> stream.end(Ending.CANCELLED));
+        open.forEach(resident.agents()::streamChanged);
+    }
+}
