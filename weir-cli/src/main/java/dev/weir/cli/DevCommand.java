@@ -20,7 +20,8 @@ import picocli.CommandLine.Parameters;
 @Command(
         name = "dev",
         description = "Compiles an application and serves it until it is stopped.",
-        footer = "%nTIME is a whole number with ms, s, m or h, as in 500ms.",
+        footer =
+                "%nTIME is a whole number with ms, s, m or h, as in 500ms. SIZE is bytes, or a number with KiB, MiB, GiB or TiB.",
         abbreviateSynopsis = true,
         sortOptions = false)
 final class DevCommand implements Callable<Integer> {
@@ -39,6 +40,9 @@ final class DevCommand implements Callable<Integer> {
     @Mixin
     private final ServerOptions serverOptions = new ServerOptions();
 
+    @Mixin
+    private final LimitOptions limitOptions = new LimitOptions();
+
     @Override
     public Integer call() throws IOException, InterruptedException {
         Path tempFolder = applicationFolder.resolve("weir-temp");
@@ -54,7 +58,8 @@ final class DevCommand implements Callable<Integer> {
 
         try (StopSignal stop = new StopSignal()) {
             try (Store store = storeOptions.open(tempFolder);
-                    Server server = Server.start(serverOptions.settings(), store, application)) {
+                    Server server = Server.start(
+                            limitOptions.applyTo(serverOptions.settings()).plainStreams(true), store, application)) {
                 printBanner(manifest, application, server, storeOptions.folder(tempFolder));
                 stop.await();
             }

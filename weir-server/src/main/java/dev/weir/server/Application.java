@@ -4,6 +4,8 @@ import dev.weir.api.AgentDefinition;
 import dev.weir.engine.run.AgentType;
 import dev.weir.schema.agent.AgentSchema;
 import dev.weir.schema.agent.DefinitionException;
+import dev.weir.server.http.Gateway;
+import dev.weir.server.openapi.OpenApi;
 import dev.weir.server.routes.Route;
 import dev.weir.server.routes.RouteTable;
 import java.lang.reflect.Modifier;
@@ -15,11 +17,13 @@ import java.util.TreeMap;
 
 /** An application's agent types and routes, checked and ready to be served. */
 public final class Application {
+    private final String name;
     private final List<AgentType> types;
     private final RouteTable routes;
     private final List<String> unserved;
 
-    private Application(List<AgentType> types, RouteTable routes, List<String> unserved) {
+    private Application(String name, List<AgentType> types, RouteTable routes, List<String> unserved) {
+        this.name = name;
         this.types = types;
         this.routes = routes;
         this.unserved = unserved;
@@ -63,7 +67,7 @@ public final class Application {
                 unserved.add(type.schema().name());
             }
         }
-        return new Application(List.copyOf(types.values()), RouteTable.of(served), List.copyOf(unserved));
+        return new Application(name, List.copyOf(types.values()), RouteTable.of(served), List.copyOf(unserved));
     }
 
     private static Class<?> implementationOf(Class<?> definition, List<Class<?>> classes) {
@@ -96,8 +100,8 @@ public final class Application {
         return routes.routes();
     }
 
-    RouteTable routeTable() {
-        return routes;
+    Gateway.Site site(boolean plainStreams) {
+        return new Gateway.Site(routes, types, () -> OpenApi.yaml(name, routes()), plainStreams);
     }
 
     List<AgentType> types() {

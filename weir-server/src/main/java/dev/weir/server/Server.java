@@ -9,16 +9,16 @@ import dev.weir.server.http.ManagementApi;
 import dev.weir.store.Store;
 import io.vertx.core.Deployable;
 import io.vertx.core.DeploymentOptions;
-import io.vertx.core.Handler;
 import io.vertx.core.Vertx;
 import io.vertx.core.VertxOptions;
 import io.vertx.core.file.FileSystemOptions;
+import io.vertx.core.http.HttpServer;
 import io.vertx.core.http.HttpServerOptions;
-import io.vertx.core.http.HttpServerRequest;
 import java.io.IOException;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** One application, served from one store. */
@@ -56,20 +56,23 @@ public final class Server implements AutoCloseable {
 
     private void serve(ServerSettings settings, Store store, Application application) throws IOException {
         engine = Engine.start(store, platform, settings.limits(), application.types());
-        Gateway gateway = new Gateway(engine, application.routeTable(), application.types(), settings.httpLimits());
-        port = listen(settings.host(), settings.port(), -1, gateway);
-        apiPort = listen(settings.host(), settings.apiPort(), -2, new ManagementApi());
+        Gateway gateway = new Gateway(engine, application.site(settings.plainStreams()), settings.httpLimits());
+        port = listen(
+                settings.host(),
+                settings.port(),
+                -1,
+                server -> server.connectionHandler(gateway::connected).requestHandler(gateway));
+        apiPort = listen(settings.host(), settings.apiPort(), -2, server -> server.requestHandler(new ManagementApi()));
     }
 
     /** Vert.x shares one free port among the servers that ask for the same negative number. */
-    private int listen(String host, int wanted, int anyPort, Handler<HttpServerRequest> handler) throws IOException {
+    private int listen(String host, int wanted, int anyPort, UnaryOperator<HttpServer> handlers) throws IOException {
         if (wanted != 0 && wanted == port) {
             throw new IOException("The port and the API port are both " + wanted + ". Give them different numbers.");
         }
         HttpServerOptions options = new HttpServerOptions().setHost(host).setPort(wanted == 0 ? anyPort : wanted);
         AtomicInteger bound = new AtomicInteger();
-        Supplier<Deployable> listener = () -> _ -> vertx.createHttpServer(options)
-                .requestHandler(handler)
+        Supplier<Deployable> listener = () -> _ -> handlers.apply(vertx.createHttpServer(options))
                 .listen()
                 .onSuccess(server -> bound.set(server.actualPort()));
         try {

@@ -11,6 +11,7 @@ public final class ServerSettings {
     private String host = "127.0.0.1";
     private int port = 9006;
     private int apiPort = 9881;
+    private boolean plainStreams;
 
     public ServerSettings host(String value) {
         host = value;
@@ -42,6 +43,56 @@ public final class ServerSettings {
     public ServerSettings agentIdleTimeout(Duration value) {
         limits.agentIdleTimeout(value);
         return this;
+    }
+
+    public ServerSettings stallTimeout(Duration value) {
+        httpLimits.stallTimeout(value);
+        return this;
+    }
+
+    public ServerSettings bodyBytesMax(int value) {
+        httpLimits.bodyBytesMax(value);
+        return this;
+    }
+
+    public ServerSettings readersPerStreamMax(int value) {
+        httpLimits.readersPerStreamMax(value);
+        return this;
+    }
+
+    public ServerSettings readersMax(int value) {
+        httpLimits.readersMax(value);
+        return this;
+    }
+
+    public ServerSettings streamBytesMax(long value) {
+        limits.streamBytesMax(value);
+        return this;
+    }
+
+    public ServerSettings forksPerSourceMax(int value) {
+        limits.forksPerSourceMax(value);
+        return this;
+    }
+
+    public ServerSettings forksPerSecondMax(int value) {
+        limits.forksPerSecondMax(value);
+        return this;
+    }
+
+    public ServerSettings forkHistoryBytesMax(long value) {
+        limits.forkHistoryBytesMax(value);
+        return this;
+    }
+
+    /** Serves plain streams under {@code /v1/stream/}, to anybody who can reach the port. */
+    public ServerSettings plainStreams(boolean value) {
+        plainStreams = value;
+        return this;
+    }
+
+    boolean plainStreams() {
+        return plainStreams;
     }
 
     String host() {

@@ -39,7 +39,13 @@ final class Bodies {
         }
     }
 
-    static Messages parse(byte[] body, String contentType, @Nullable Binding item) {
+    /** Returns null for a body with no messages, which a PUT may have. */
+    static Append.@Nullable Content ofCreation(byte[] body, String contentType, @Nullable Binding item) {
+        Messages messages = body.length == 0 ? null : parse(body, contentType, item);
+        return messages == null || messages.count() == 0 ? null : new Append.Content(contentType, () -> messages);
+    }
+
+    private static Messages parse(byte[] body, String contentType, @Nullable Binding item) {
         if (!MediaTypes.isJson(contentType)) {
             return Messages.ofBytes(body);
         }

@@ -32,7 +32,8 @@ final class CallHandler {
         MethodSchema method = request.route().method();
         String key = exchange.oneHeader(Headers.IDEMPOTENCY_KEY);
         request.readArguments(limits, arguments -> {
-            CompletableFuture<Calls.Outcome> call = calls.call(request.agent(), method, arguments, key);
+            CompletableFuture<Calls.Outcome> call =
+                    calls.call(request.agent(), method, arguments, key, request.principal());
             exchange.whenOver(() -> call.cancel(false));
             exchange.then(call, outcome -> answer(exchange, method.result(), outcome));
         });

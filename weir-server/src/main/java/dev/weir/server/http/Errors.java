@@ -30,6 +30,11 @@ final class Errors {
         return failure instanceof Refusal refusal && refusal.reason() == reason;
     }
 
+    /** Whether a PUT may create what was not found. */
+    static boolean isMissing(Throwable failure) {
+        return is(failure, Refusal.Reason.NOT_FOUND) || is(failure, Refusal.Reason.EXPIRED);
+    }
+
     static void send(HttpServerResponse response, Throwable failure) {
         log(failure);
         response.putHeader(Headers.CACHE_CONTROL, Headers.NO_STORE);
@@ -85,7 +90,8 @@ final class Errors {
     private static RequestException of(Refusal.Reason reason, String message) {
         return switch (reason) {
             case INVALID -> new RequestException(400, "VALIDATION_ERROR", message);
-            case NOT_FOUND -> new RequestException(404, "RESOURCE_NOT_FOUND", message);
+            case FORBIDDEN -> new RequestException(403, "AUTH_FORBIDDEN", message);
+            case NOT_FOUND, EXPIRED -> new RequestException(404, "RESOURCE_NOT_FOUND", message);
             case CONFLICT -> new RequestException(409, "CONFLICT", message);
             case GONE -> new RequestException(410, "RESOURCE_DELETED", message);
             case TOO_LARGE -> new RequestException(413, "REQUEST_PAYLOAD_TOO_LARGE", message);

@@ -11,6 +11,7 @@ import io.vertx.core.Vertx;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.core.http.HttpServerRequest;
 import io.vertx.core.http.HttpServerResponse;
+import io.vertx.core.http.HttpVersion;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -31,14 +32,19 @@ final class Exchange implements RequestValues {
 
     private final HttpServerRequest request;
     private final Context context = requireNonNull(Vertx.currentContext());
+    private final Connections.Watched connection;
     private final RequestBody body;
     private final List<Runnable> cleanups = new ArrayList<>(2);
     private boolean over;
+    private int writesPending;
+    private long writeDeadlineMillis;
 
-    Exchange(HttpServerRequest request, Budget bodyBytes) {
+    Exchange(HttpServerRequest request, Connections.Watched connection, Budget bodyBytes) {
         this.request = request;
+        this.connection = connection;
         this.body = new RequestBody(this, bodyBytes);
         request.response().endHandler(_ -> finish()).closeHandler(_ -> finish());
+        connection.begin(this);
     }
 
     HttpServerRequest request() {
@@ -117,10 +123,13 @@ final class Exchange implements RequestValues {
         if (body().length <= INLINE_BYTES_MAX) {
             next.accept(work.get());
         } else {
-            then(
-                    CompletableFuture.supplyAsync(work, job -> context.executeBlocking(Executors.callable(job), false)),
-                    next);
+            offLoop(work, next);
         }
+    }
+
+    /** Does work on another thread, then goes on with its result. */
+    <T> void offLoop(Supplier<T> work, Consumer<T> next) {
+        then(CompletableFuture.supplyAsync(work, job -> context.executeBlocking(Executors.callable(job), false)), next);
     }
 
     /** Goes on with a future's value on the event loop, or answers with its failure. */
@@ -183,9 +192,65 @@ final class Exchange implements RequestValues {
     }
 
     void end(int status, byte[] content) {
-        if (!over) {
+        end(status, content, () -> {});
+    }
+
+    /** {@code onReleased} runs once the content has left memory, sent or not. */
+    void end(int status, byte[] content, Runnable onReleased) {
+        if (over) {
+            onReleased.run();
+            return;
+        }
+        if (!response().headWritten()) {
             body.discardRest();
-            response().setStatusCode(status).end(Buffer.buffer(content));
+            response().setStatusCode(status);
+        }
+        connection.addUnflushed(1);
+        response().end(Buffer.buffer(content)).onComplete(_ -> {
+            connection.addUnflushed(-1);
+            onReleased.run();
+        });
+    }
+
+    /** Sends part of a response, and goes on once the socket has taken it. */
+    void write(Buffer part, Runnable next) {
+        if (over) {
+            return;
+        }
+        if (writesPending++ == 0) {
+            writeDeadlineMillis = Connections.nowMillis() + stallMillis();
+        }
+        response().write(part).onSuccess(_ -> {
+            writesPending--;
+            writeDeadlineMillis = Connections.nowMillis() + stallMillis();
+            guard(next);
+        });
+    }
+
+    long stallMillis() {
+        return connection.timeoutMillis();
+    }
+
+    boolean isMultiplexed() {
+        return request.version() == HttpVersion.HTTP_2;
+    }
+
+    /** Gives up on a client that has stalled. */
+    void checkProgress(long nowMillis) {
+        if (body.isOverdue(nowMillis)) {
+            fail(new RequestException(408, "REQUEST_TIMEOUT", "The body stopped arriving. Send the request again."));
+            abort();
+        } else if (writesPending > 0 && nowMillis >= writeDeadlineMillis) {
+            abort();
+        }
+    }
+
+    /** Cuts the request off, and its connection too unless that carries others. */
+    void abort() {
+        if (isMultiplexed()) {
+            response().reset();
+        } else {
+            connection.abort();
         }
     }
 
@@ -205,6 +270,7 @@ final class Exchange implements RequestValues {
 
     private void finish() {
         over = true;
+        connection.end(this);
         cleanups.forEach(Runnable::run);
         cleanups.clear();
     }

@@ -11,10 +11,13 @@ import dev.weir.server.routes.Resolution;
 import dev.weir.server.routes.Route;
 import dev.weir.server.routes.RouteTable;
 import io.vertx.core.Handler;
+import io.vertx.core.http.HttpConnection;
 import io.vertx.core.http.HttpServerRequest;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** Sends each request on the agents' port to the handler of its resource. Shared by all event loops. */
 public final class Gateway implements Handler<HttpServerRequest> {
@@ -22,53 +25,82 @@ public final class Gateway implements Handler<HttpServerRequest> {
     private final Budget bodyBytes =
             new Budget(Math.max(32L << 20, Runtime.getRuntime().maxMemory() / 8));
 
+    private final Connections connections;
     private final RouteTable routes;
     private final Map<String, AgentType> types;
+    private final Supplier<byte[]> openApi;
     private final CallHandler calls;
     private final SessionHandler sessions;
     private final SlotHandler slots;
+    private final @Nullable PlainHandler plain;
 
-    public Gateway(Engine engine, RouteTable routes, List<AgentType> types, HttpLimits limits) {
-        this.routes = routes;
-        this.types = types.stream()
+    /** What a gateway serves. {@code openApi} is asked on a worker thread. */
+    public record Site(RouteTable routes, List<AgentType> types, Supplier<byte[]> openApi, boolean plainStreams) {}
+
+    public Gateway(Engine engine, Site site, HttpLimits limits) {
+        StreamHandler streams = new StreamHandler(engine.streams(), limits);
+        this.connections = new Connections(limits.stallTimeout());
+        this.routes = site.routes();
+        this.types = site.types().stream()
                 .collect(Collectors.toUnmodifiableMap(type -> type.schema().name(), type -> type));
+        this.openApi = site.openApi();
         this.calls = new CallHandler(engine.calls(), limits);
         this.sessions = new SessionHandler(engine.sessions(), limits);
-        this.slots = new SlotHandler(engine, new StreamHandler(engine.streams(), limits), limits);
+        this.slots = new SlotHandler(engine, streams, new ForkHandler(engine.forks(), routes, streams), limits);
+        this.plain = site.plainStreams() ? new PlainHandler(engine, streams, limits) : null;
+    }
+
+    /** Starts the clock on a new connection, which may never send a request. */
+    public void connected(HttpConnection connection) {
+        connections.of(connection);
     }
 
     @Override
     public void handle(HttpServerRequest request) {
-        Exchange exchange = new Exchange(request, bodyBytes);
+        Exchange exchange = new Exchange(request, connections.of(request.connection()), bodyBytes);
+        request.response()
+                .putHeader(Headers.CONTENT_TYPE_OPTIONS, "nosniff")
+                .putHeader(Headers.CROSS_ORIGIN_RESOURCE_POLICY, "same-origin");
         exchange.guard(() -> route(exchange));
     }
 
     private void route(Exchange exchange) {
-        switch (routes.resolve(exchange.method(), exchange.path())) {
-            case Match match -> dispatch(exchange, match);
-            case Resolution.WrongMethod wrong -> throw Errors.wrongMethod(exchange, wrong.allowed());
-            case Resolution.NotFound _ -> throw notFound();
+        if (plain != null && PlainHandler.owns(exchange.path())) {
+            plain.handle(exchange);
+        } else if (exchange.path().equals("/openapi.yaml")) {
+            describe(exchange);
+        } else {
+            switch (routes.resolve(exchange.method(), exchange.path())) {
+                case Match match -> dispatch(exchange, match);
+                case Resolution.WrongMethod wrong -> throw Errors.wrongMethod(exchange, wrong.allowed());
+                case Resolution.NotFound _ ->
+                    throw new RequestException(404, "ROUTE_NOT_FOUND", "No endpoint has this path. See /openapi.yaml.");
+            }
         }
     }
 
-    private void dispatch(Exchange exchange, Match match) {
-        if (match.fork() != null) {
-            throw notFound();
+    private void describe(Exchange exchange) {
+        if (!List.of("GET", "HEAD").contains(exchange.method())) {
+            throw Errors.wrongMethod(exchange, List.of("GET", "HEAD"));
         }
+        exchange.offLoop(openApi, yaml -> {
+            exchange.response()
+                    .putHeader(Headers.CONTENT_TYPE, "application/yaml")
+                    .putHeader(Headers.CACHE_CONTROL, "no-cache");
+            exchange.end(200, yaml);
+        });
+    }
+
+    private void dispatch(Exchange exchange, Match match) {
         Route route = match.route();
         AgentId agent = new AgentId(requireNonNull(types.get(route.agent().name())), route.id(match));
-        RouteRequest request = new RouteRequest(exchange, match, agent);
+        RouteRequest request = new RouteRequest(exchange, match, agent, null);
         switch (match.resource()) {
             case CALL -> calls.handle(request);
             case BASE -> sessions.handleBase(request);
             case SESSION -> sessions.handle(request);
             case SLOT -> slots.handle(request);
-            case TOKENS -> throw notFound();
+            case TOKENS -> throw new RequestException(404, "ROUTE_NOT_FOUND", "No endpoint has this path.");
         }
-    }
-
-    private static RequestException notFound() {
-        return new RequestException(
-                404, "ROUTE_NOT_FOUND", "No endpoint has this path. The server lists its routes when it starts.");
     }
 }

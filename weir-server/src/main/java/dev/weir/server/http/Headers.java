@@ -1,9 +1,11 @@
 package dev.weir.server.http;
 
 import dev.weir.protocol.streams.Ending;
+import dev.weir.protocol.streams.Expiry;
 import dev.weir.protocol.streams.Offsets;
 import io.vertx.core.http.HttpHeaders;
 import io.vertx.core.http.HttpServerResponse;
+import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
 /** The names of headers, in the form that Netty writes fastest. */
@@ -11,8 +13,11 @@ final class Headers {
     static final CharSequence ALLOW = name("Allow");
     static final CharSequence CACHE_CONTROL = name("Cache-Control");
     static final CharSequence CONTENT_TYPE = name("Content-Type");
+    static final CharSequence CONTENT_TYPE_OPTIONS = name("X-Content-Type-Options");
+    static final CharSequence CROSS_ORIGIN_RESOURCE_POLICY = name("Cross-Origin-Resource-Policy");
     static final CharSequence ETAG = name("ETag");
     static final CharSequence IDEMPOTENCY_KEY = name("Idempotency-Key");
+    static final CharSequence LAST_EVENT_ID = name("Last-Event-ID");
     static final CharSequence LOCATION = name("Location");
     static final CharSequence RETRY_AFTER = name("Retry-After");
 
@@ -26,9 +31,14 @@ final class Headers {
     static final CharSequence STREAM_CLOSED = name("Stream-Closed");
     static final CharSequence STREAM_CURSOR = name("Stream-Cursor");
     static final CharSequence STREAM_ERROR = name("Stream-Error");
+    static final CharSequence STREAM_EXPIRES_AT = name("Stream-Expires-At");
+    static final CharSequence STREAM_FORKED_FROM = name("Stream-Forked-From");
+    static final CharSequence STREAM_FORK_OFFSET = name("Stream-Fork-Offset");
+    static final CharSequence STREAM_FORK_SUB_OFFSET = name("Stream-Fork-Sub-Offset");
     static final CharSequence STREAM_NEXT_OFFSET = name("Stream-Next-Offset");
     static final CharSequence STREAM_SEQ = name("Stream-Seq");
     static final CharSequence STREAM_SSE_DATA_ENCODING = name("Stream-SSE-Data-Encoding");
+    static final CharSequence STREAM_TTL = name("Stream-TTL");
     static final CharSequence STREAM_UP_TO_DATE = name("Stream-Up-To-Date");
 
     static final String NO_STORE = "no-store";
@@ -50,6 +60,14 @@ final class Headers {
             if (ending.isFailure()) {
                 response.putHeader(STREAM_ERROR, ending.code());
             }
+        }
+    }
+
+    static void expiry(HttpServerResponse response, @Nullable Expiry expiry) {
+        switch (expiry) {
+            case null -> {}
+            case Expiry.Idle(long seconds) -> response.putHeader(STREAM_TTL, Long.toString(seconds));
+            case Expiry.At(Instant moment) -> response.putHeader(STREAM_EXPIRES_AT, moment.toString());
         }
     }
 }

@@ -1,14 +1,35 @@
 package dev.weir.server.http;
 
-import dev.weir.engine.session.StreamAccess;
+import dev.weir.engine.access.StreamAccess;
+import dev.weir.engine.core.Refusal;
 import dev.weir.engine.stream.StreamReader;
 import dev.weir.protocol.streams.Page;
 import io.vertx.core.http.HttpServerResponse;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 
 /** GET on a stream: catch-up and long-poll reads, and the start of SSE. */
 final class ReadHandler {
     private static final int PAGE_BYTES = 1 << 20;
+    private static final int LEAN_PAGE_BYTES = 16 * 1024;
+
+    /** What a browser says it wants a response for when it would run or apply it. */
+    private static final Set<String> ACTIVE_DESTINATIONS = Set.of(
+            "script",
+            "style",
+            "worker",
+            "sharedworker",
+            "serviceworker",
+            "audioworklet",
+            "paintworklet",
+            "object",
+            "embed",
+            "xslt");
+
+    /** Large pages that are on their way. When clients that do not read have used it up, everyone gets lean ones. */
+    private final Budget pageBytes = new Budget(32L << 20);
+
+    private final Budget liveReaders;
 
     private final StreamAccess streams;
     private final HttpLimits limits;
@@ -16,42 +37,82 @@ final class ReadHandler {
     ReadHandler(StreamAccess streams, HttpLimits limits) {
         this.streams = streams;
         this.limits = limits;
+        this.liveReaders = new Budget(limits.readersMax());
     }
 
     void handle(Exchange exchange, StreamTarget target) {
-        ReadQuery query = ReadQuery.of(exchange);
-        CompletableFuture<StreamReader> opened = query.mode() == ReadQuery.Mode.CATCH_UP
-                ? streams.open(target.address())
-                : streams.openLive(target.address(), limits.readersMax(target.policy()));
+        ReadQuery query = ReadQuery.of(exchange, target.liveNeedsOffset());
+        if (exchange.header("Sec-Fetch-Dest").stream().anyMatch(ACTIVE_DESTINATIONS::contains)) {
+            throw new Refusal(
+                    Refusal.Reason.FORBIDDEN, "A stream is data and is not served as code. Read it with fetch.");
+        }
+        // Opened as a page, whatever the stream holds has no script and no origin.
+        exchange.response().putHeader("Content-Security-Policy", "default-src 'none'; sandbox");
+        CompletableFuture<StreamReader> opened =
+                query.mode() == ReadQuery.Mode.CATCH_UP ? streams.open(target.address()) : openLive(exchange, target);
         exchange.then(opened, reader -> {
             exchange.whenOver(reader::close);
             long from = query.from() == null ? reader.openedAt() : query.from();
             switch (query.mode()) {
                 case CATCH_UP -> catchUp(exchange, query, reader, from);
                 case LONG_POLL -> longPoll(exchange, query, reader, from);
-                case SSE -> new SseResponse(exchange, reader, query).start(from);
+                case SSE -> new SseResponse(exchange, reader, query, limits.keepAlive()).start(from, query.sawEnding());
             }
         });
     }
 
-    private static void catchUp(Exchange exchange, ReadQuery query, StreamReader reader, long from) {
-        CompletableFuture<Page> page = query.from() == null
-                ? CompletableFuture.completedFuture(reader.atTail())
-                : reader.read(from, PAGE_BYTES);
-        exchange.then(page, found -> answer(exchange, query, reader, found));
+    private CompletableFuture<StreamReader> openLive(Exchange exchange, StreamTarget target) {
+        if (!liveReaders.tryTake(1)) {
+            throw new Refusal(
+                    Refusal.Reason.TOO_MANY,
+                    "The server has its limit of " + limits.readersMax() + " live readers. Retry later.");
+        }
+        exchange.whenOver(() -> liveReaders.giveBack(1));
+        return streams.openLive(target.address(), limits.readersPerStreamMax(target.policy()));
+    }
+
+    private void catchUp(Exchange exchange, ReadQuery query, StreamReader reader, long from) {
+        if (query.from() == null) {
+            answer(exchange, query, reader, reader.atTail(), () -> {});
+            return;
+        }
+        readPage(exchange, query, reader, from);
+    }
+
+    private void readPage(Exchange exchange, ReadQuery query, StreamReader reader, long from) {
+        if (exchange.isOver()) {
+            return;
+        }
+        int taken = pageBytes.tryTake(PAGE_BYTES) ? PAGE_BYTES : 0;
+        Runnable giveBack = () -> pageBytes.giveBack(taken);
+        exchange.then(
+                reader.read(from, Math.max(taken, LEAN_PAGE_BYTES)),
+                page -> answer(exchange, query, reader, page, giveBack),
+                failure -> {
+                    giveBack.run();
+                    exchange.fail(failure);
+                });
     }
 
     private void longPoll(Exchange exchange, ReadQuery query, StreamReader reader, long from) {
-        CompletableFuture<Page> page = reader.await(from, PAGE_BYTES);
-        if (reader.head().tail() == from) {
-            exchange.after(
-                    limits.longPollTimeout(), () -> page.complete(new Page(from, from, new byte[0], true, null)));
+        if (reader.head().tail() != from) {
+            readPage(exchange, query, reader, from);
+            return;
         }
-        exchange.then(page, found -> answer(exchange, query, reader, found));
+        CompletableFuture<Page> page = reader.await(from, LEAN_PAGE_BYTES);
+        exchange.after(limits.longPollTimeout(), () -> page.complete(new Page(from, from, new byte[0], true, null)));
+        exchange.then(page, found -> {
+            if (found.upToDate()) {
+                answer(exchange, query, reader, found, () -> {});
+            } else {
+                readPage(exchange, query, reader, from);
+            }
+        });
     }
 
-    private static void answer(Exchange exchange, ReadQuery query, StreamReader reader, Page page) {
+    private static void answer(Exchange exchange, ReadQuery query, StreamReader reader, Page page, Runnable onSent) {
         if (exchange.isOver()) {
+            onSent.run();
             return;
         }
         HttpServerResponse response = exchange.response();
@@ -68,18 +129,18 @@ final class ReadHandler {
         boolean settled = query.from() != null && !live && (page.ending() != null || !page.upToDate());
         response.putHeader(Headers.CACHE_CONTROL, settled ? "private, no-cache" : Headers.NO_STORE);
         if (live && page.isEmpty()) {
-            exchange.end(204);
+            exchange.end(204, new byte[0], onSent);
             return;
         }
         if (query.from() != null) {
             String tag = page.entityTag(reader.identity());
             response.putHeader(Headers.ETAG, tag);
             if (exchange.header("If-None-Match").stream().anyMatch(tags -> tags.contains(tag))) {
-                exchange.end(304);
+                exchange.end(304, new byte[0], onSent);
                 return;
             }
         }
         response.putHeader(Headers.CONTENT_TYPE, reader.contentType());
-        exchange.end(200, page.body());
+        exchange.end(200, page.body(), onSent);
     }
 }

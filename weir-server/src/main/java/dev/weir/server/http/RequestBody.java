@@ -7,7 +7,6 @@ import dev.weir.protocol.streams.ProtocolException;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.core.http.HttpHeaders;
 import io.vertx.core.http.HttpServerRequest;
-import io.vertx.core.http.HttpVersion;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
@@ -24,6 +23,7 @@ final class RequestBody {
     private byte[] bytes = EMPTY;
     private int size;
     private long receivedBytes;
+    private long deadlineMillis = Long.MAX_VALUE;
     private boolean invited;
     private boolean discarding;
 
@@ -58,11 +58,13 @@ final class RequestBody {
             invited = true;
             request.response().writeContinue();
         }
+        deadlineMillis = Connections.nowMillis() + exchange.stallMillis();
         int capacityMax = length == null ? bytesMax : (int) declared;
 
         exchange.whenOver(() -> budget.giveBack(size));
         request.handler(part -> exchange.guard(() -> add(part, capacityMax, kind)));
         request.endHandler(_ -> {
+            deadlineMillis = Long.MAX_VALUE;
             if (!discarding && !exchange.isOver()) {
                 bytes = size == bytes.length ? bytes : Arrays.copyOf(bytes, size);
                 next.run();
@@ -72,6 +74,8 @@ final class RequestBody {
 
     private void add(Buffer part, int bytesMax, Kind kind) {
         receivedBytes += part.length();
+        // Each byte buys a millisecond, so a trickle below a kilobyte a second runs out like a standstill.
+        deadlineMillis = Math.min(deadlineMillis + part.length(), Connections.nowMillis() + exchange.stallMillis());
         if (receivedBytes > bytesMax) {
             throw tooLarge(bytesMax);
         }
@@ -93,6 +97,10 @@ final class RequestBody {
         }
     }
 
+    boolean isOverdue(long nowMillis) {
+        return nowMillis >= deadlineMillis;
+    }
+
     private static ProtocolException tooLarge(int bytesMax) {
         return ProtocolException.tooLarge(
                 "The body is larger than " + bytesMax + " bytes. Send it in smaller requests.");
@@ -110,15 +118,15 @@ final class RequestBody {
         }
         discarding = true;
         bytes = EMPTY;
-        boolean multiplexed = request.version() == HttpVersion.HTTP_2;
-        if (awaitsInvitation() && !multiplexed) {
+
+        if (awaitsInvitation() && !exchange.isMultiplexed()) {
             // The client will not send its body now, so the connection cannot carry another request.
             request.response().putHeader(HttpHeaders.CONNECTION, HttpHeaders.CLOSE);
         }
         request.handler(part -> {
             receivedBytes += part.length();
             if (receivedBytes > DISCARD_BYTES_MAX) {
-                request.connection().close();
+                exchange.abort();
             }
         });
     }

@@ -4,12 +4,22 @@ import static java.util.Objects.requireNonNull;
 
 import dev.weir.engine.agent.AgentId;
 import dev.weir.engine.session.SessionName;
+import dev.weir.schema.agent.Slot;
 import dev.weir.server.routes.Match;
 import dev.weir.server.routes.Route;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
-/** A request to one of an agent's endpoints. */
-record RouteRequest(Exchange exchange, Match match, AgentId agent) {
+/**
+ * A request to one of an agent's endpoints.
+ *
+ * @param principal who sent it, or null on a route that does not ask
+ */
+record RouteRequest(
+        Exchange exchange,
+        Match match,
+        AgentId agent,
+        @Nullable String principal) {
     Route route() {
         return match.route();
     }
@@ -19,7 +29,13 @@ record RouteRequest(Exchange exchange, Match match, AgentId agent) {
     }
 
     SessionName session(String id) {
-        return new SessionName(agent, route().method(), id);
+        return new SessionName(agent, route().method(), id, match.fork(), principal);
+    }
+
+    /** Whether the request is to a slot that takes appends. */
+    boolean isWritable() {
+        return requireNonNull(match.slot()).slot().kind() == Slot.Kind.INPUT
+                && route().policy().allowExternalWrites();
     }
 
     /** Returns the method's arguments as the engine stores them. */

@@ -1,9 +1,11 @@
 package dev.weir.server.http;
 
 import dev.weir.engine.core.Refusal;
+import dev.weir.engine.session.Provenance;
 import dev.weir.engine.session.Sessions;
 import dev.weir.engine.stream.StreamHead;
 import dev.weir.protocol.streams.Ending;
+import dev.weir.protocol.streams.Expiry;
 import dev.weir.protocol.streams.MediaTypes;
 import dev.weir.protocol.streams.Offsets;
 import dev.weir.protocol.streams.ProtocolException;
@@ -12,7 +14,9 @@ import dev.weir.server.routes.SlotRoute;
 import io.vertx.core.http.HttpServerResponse;
 import io.vertx.core.json.JsonArray;
 import io.vertx.core.json.JsonObject;
+import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** A streaming endpoint's base URL and its sessions' URLs. */
 final class SessionHandler {
@@ -39,16 +43,23 @@ final class SessionHandler {
 
     void handle(RouteRequest request) {
         Exchange exchange = request.exchange();
-        List<String> allowed = request.route().policy().allowInvocationDelete()
-                ? List.of("GET", "HEAD", "PUT", "DELETE")
-                : List.of("GET", "HEAD", "PUT");
+        List<String> allowed = new ArrayList<>(List.of("GET", "HEAD"));
+        if (request.match().fork() == null) {
+            allowed.add("PUT");
+        }
+        if (request.route().policy().allowInvocationDelete()) {
+            allowed.add("DELETE");
+        }
         if (!allowed.contains(exchange.method())) {
             throw Errors.wrongMethod(exchange, allowed);
         }
         switch (exchange.method()) {
             case "PUT" -> ensure(request);
             case "DELETE" -> exchange.then(sessions.cancel(request.session()), _ -> exchange.end(204));
-            default -> exchange.then(sessions.describe(request.session()), manifest -> describe(request, manifest));
+            default ->
+                exchange.then(
+                        sessions.describe(request.session(), exchange.method().equals("GET")),
+                        manifest -> describe(request, manifest));
         }
     }
 
@@ -63,18 +74,35 @@ final class SessionHandler {
             return;
         }
         // The query belongs to creating the session, so a request without it fits any session that exists.
-        exchange.then(sessions.describe(request.session()), _ -> answer(request, id, false), failure -> {
-            if (Errors.is(failure, Refusal.Reason.NOT_FOUND)) {
-                create(request, id, request.arguments());
-            } else {
-                exchange.fail(failure);
-            }
-        });
+        Expiry expiry = CreationHeaders.expiry(exchange);
+        exchange.then(
+                sessions.describe(request.session(), false),
+                manifest -> {
+                    requireExpiry(expiry, manifest.expiry());
+                    answer(request, id, false);
+                },
+                failure -> {
+                    if (Errors.isMissing(failure)) {
+                        create(request, id, request.arguments());
+                    } else {
+                        exchange.fail(failure);
+                    }
+                });
+    }
+
+    /** A request that only makes sure of a session need not repeat its expiry, but must not contradict it. */
+    static void requireExpiry(@Nullable Expiry wanted, @Nullable Expiry actual) {
+        if (wanted != null && !wanted.equals(actual)) {
+            throw new Refusal(
+                    Refusal.Reason.CONFLICT,
+                    "The session exists with another expiry. Repeat that, or use a new session id.");
+        }
     }
 
     private void create(RouteRequest request, String id, byte[] arguments) {
+        Expiry expiry = CreationHeaders.expiry(request.exchange());
         request.exchange()
-                .then(sessions.ensure(request.session(id), arguments), created -> answer(request, id, created));
+                .then(sessions.ensure(request.session(id), arguments, expiry), created -> answer(request, id, created));
     }
 
     private static void answer(RouteRequest request, String id, boolean created) {
@@ -98,13 +126,14 @@ final class SessionHandler {
                 .response()
                 .putHeader(Headers.CONTENT_TYPE, MediaTypes.JSON)
                 .putHeader(Headers.CACHE_CONTROL, Headers.NO_STORE);
+        Headers.expiry(response, manifest.expiry());
         if (closed) {
             response.putHeader(Headers.STREAM_CLOSED, "true");
         }
         JsonObject json = new JsonObject()
                 .put("session", request.session().id())
                 .put("closed", closed)
-                .putNull("fork")
+                .put("fork", describe(manifest.fork()))
                 .put("streams", streams);
         request.exchange().end(200, json.toBuffer().getBytes());
     }
@@ -119,5 +148,14 @@ final class SessionHandler {
                 .put("cancelled", ending != null && ending.isAbrupt())
                 .put("deleted", head.deleted());
         return ending != null && ending.isFailure() ? json.put("error", ending.code()) : json;
+    }
+
+    private static @Nullable JsonObject describe(@Nullable Provenance fork) {
+        return fork == null
+                ? null
+                : new JsonObject()
+                        .put("sourcePath", fork.sourcePath())
+                        .put("forkOffset", Offsets.format(fork.point().anchor()))
+                        .put("subOffset", fork.point().subOffset());
     }
 }

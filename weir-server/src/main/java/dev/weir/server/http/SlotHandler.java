@@ -5,27 +5,30 @@ import static java.util.Objects.requireNonNull;
 import dev.weir.engine.Engine;
 import dev.weir.engine.core.Refusal;
 import dev.weir.engine.session.SlotAddress;
-import dev.weir.engine.stream.Append;
 import dev.weir.engine.stream.AppendRules;
+import dev.weir.protocol.streams.Expiry;
 import dev.weir.protocol.streams.MediaTypes;
 import dev.weir.protocol.streams.ProtocolException;
-import dev.weir.schema.agent.Slot;
+import dev.weir.schema.Binding;
 import dev.weir.server.routes.RequestException;
 import dev.weir.server.routes.SlotRoute;
 import dev.weir.server.routes.StreamPolicy;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
-/** What a slot's URL adds to the protocol: its methods depend on the route, and it can create its session. */
+/** What a slot's URL adds to the protocol: its methods depend on the route, and it can create its session or a fork. */
 final class SlotHandler {
     private final Engine engine;
     private final StreamHandler streams;
+    private final ForkHandler forks;
     private final HttpLimits limits;
 
-    SlotHandler(Engine engine, StreamHandler streams, HttpLimits limits) {
+    SlotHandler(Engine engine, StreamHandler streams, ForkHandler forks, HttpLimits limits) {
         this.engine = engine;
         this.streams = streams;
+        this.forks = forks;
         this.limits = limits;
     }
 
@@ -33,75 +36,91 @@ final class SlotHandler {
         Exchange exchange = request.exchange();
         SlotRoute slot = requireNonNull(request.match().slot());
         StreamPolicy policy = request.route().policy();
-        boolean writable = slot.slot().kind() == Slot.Kind.INPUT && policy.allowExternalWrites();
+        SlotAddress address = new SlotAddress(request.session(), slot.slot(), slot.contentType());
         StreamTarget target = new StreamTarget(
-                new SlotAddress(request.session(), slot.slot(), slot.contentType()),
-                policy,
-                slot.bytes() ? null : slot.slot().element());
+                address, policy, slot.bytes() ? null : slot.slot().element(), false);
         switch (exchange.method()) {
             case "GET" -> streams.read(exchange, target);
             case "HEAD" -> streams.head(exchange, target);
-            case String m
-            when m.equals("PUT") ->
+            case "PUT" ->
                 exchange.readBody(
-                        limits.bodyBytesMax(policy), RequestBody.Kind.BYTES, () -> ensure(request, slot, target));
+                        limits.bodyBytesMax(policy),
+                        RequestBody.Kind.ofStream(slot.contentType()),
+                        () -> ensure(request, address, target.item()));
             case String m
-            when m.equals("POST") && writable ->
-                streams.append(exchange, target, (append, retry) -> createForAppend(request, slot, append, retry));
+            when m.equals("POST") && request.isWritable() ->
+                streams.append(
+                        exchange,
+                        target,
+                        request.match().fork() != null
+                                ? null
+                                : (append, retry) -> {
+                                    // A body that will be refused must not leave a session behind.
+                                    AppendRules.messagesOf(append.content(), slot.contentType());
+                                    createSession(request, 404, _ -> retry.run());
+                                });
             case String m when m.equals("DELETE") && policy.allowStreamDelete() -> streams.delete(exchange, target);
-            default -> throw Errors.wrongMethod(exchange, allowed(writable, policy));
+            default -> throw Errors.wrongMethod(exchange, allowed(request));
         }
     }
 
-    private static List<String> allowed(boolean writable, StreamPolicy policy) {
+    private static List<String> allowed(RouteRequest request) {
         List<String> allowed = new ArrayList<>(List.of("GET", "HEAD", "PUT"));
-        if (writable) {
+        if (request.isWritable()) {
             allowed.add("POST");
         }
-        if (policy.allowStreamDelete()) {
+        if (request.route().policy().allowStreamDelete()) {
             allowed.add("DELETE");
         }
         return allowed;
     }
 
-    private void createForAppend(RouteRequest request, SlotRoute slot, Append append, Runnable retry) {
-        // A body that will be refused must not leave a session behind.
-        AppendRules.messagesOf(append.content(), slot.contentType());
-        createSession(request, 404, _ -> retry.run());
-    }
-
-    private void ensure(RouteRequest request, SlotRoute slot, StreamTarget target) {
+    private void ensure(RouteRequest request, SlotAddress address, @Nullable Binding item) {
         Exchange exchange = request.exchange();
+        String contentType = exchange.oneHeader(Headers.CONTENT_TYPE);
+        if (contentType != null && !MediaTypes.same(contentType, address.contentType())) {
+            throw new Refusal(
+                    Refusal.Reason.CONFLICT,
+                    "The slot's content type is " + address.contentType() + ". Send that, or none.");
+        }
+        String source = CreationHeaders.forkSource(exchange);
+        if (source != null) {
+            forks.ensure(request, address, item, source);
+            return;
+        }
         if (exchange.body().length > 0 || exchange.asksToClose()) {
             throw ProtocolException.malformed("A slot is created empty and open. Append to it or close it with POST.");
         }
-        String contentType = exchange.oneHeader(Headers.CONTENT_TYPE);
-        if (contentType != null && !MediaTypes.same(contentType, slot.contentType())) {
-            throw new Refusal(
-                    Refusal.Reason.CONFLICT,
-                    "The slot's content type is " + slot.contentType() + ". Send that, or none.");
-        }
+        Expiry expiry = CreationHeaders.expiry(exchange);
         exchange.then(
-                engine.streams().status(target.address()),
-                status -> streams.created(exchange, status, null),
-                failure -> {
-                    if (Errors.is(failure, Refusal.Reason.NOT_FOUND)) {
-                        createSession(
-                                request,
-                                400,
-                                created -> exchange.then(
-                                        engine.streams().status(target.address()),
-                                        status -> streams.created(
-                                                exchange,
-                                                status,
-                                                created ? request.match().slotPath() : null)));
-                    } else if (Errors.is(failure, Refusal.Reason.GONE)) {
-                        throw new Refusal(
-                                Refusal.Reason.CONFLICT, "The slot was deleted for good. Start a new session.");
-                    } else {
-                        exchange.fail(failure);
-                    }
-                });
+                engine.streams().status(address),
+                status -> {
+                    SessionHandler.requireExpiry(expiry, status.expiry());
+                    streams.ensured(exchange, status, false, request.match().slotPath());
+                },
+                failure -> createForPut(request, address, failure));
+    }
+
+    private void createForPut(RouteRequest request, SlotAddress address, Throwable missing) {
+        Exchange exchange = request.exchange();
+        if (Errors.is(missing, Refusal.Reason.GONE)) {
+            throw new Refusal(Refusal.Reason.CONFLICT, "The slot was deleted for good. Start a new session.");
+        }
+        if (request.match().fork() != null && Errors.is(missing, Refusal.Reason.NOT_FOUND)) {
+            throw ProtocolException.malformed(
+                    "Creating a fork needs Stream-Forked-From, with the path of the source slot.");
+        }
+        if (request.match().fork() != null || !Errors.isMissing(missing)) {
+            exchange.fail(missing);
+            return;
+        }
+        createSession(
+                request,
+                400,
+                created -> exchange.then(
+                        engine.streams().status(address),
+                        status -> streams.ensured(
+                                exchange, status, created, request.match().slotPath())));
     }
 
     private void createSession(RouteRequest request, int statusIfImpossible, Consumer<Boolean> next) {
@@ -112,6 +131,7 @@ final class SlotHandler {
                     "There is no such session, and its arguments do not fit in this URL. Create it first: PUT "
                             + request.match().sessionPath());
         }
-        request.exchange().then(engine.sessions().ensure(request.session(), request.arguments()), next);
+        Expiry expiry = CreationHeaders.expiry(request.exchange());
+        request.exchange().then(engine.sessions().ensure(request.session(), request.arguments(), expiry), next);
     }
 }

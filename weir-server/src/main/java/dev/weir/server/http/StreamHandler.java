@@ -2,8 +2,9 @@ package dev.weir.server.http;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.weir.engine.access.StreamAccess;
+import dev.weir.engine.access.StreamStatus;
 import dev.weir.engine.core.Refusal;
-import dev.weir.engine.session.StreamAccess;
 import dev.weir.engine.stream.Append;
 import dev.weir.engine.stream.Appended;
 import dev.weir.engine.stream.StreamHead;
@@ -48,15 +49,14 @@ final class StreamHandler {
         });
     }
 
-    /** Answers a PUT. {@code location} is null if the stream was there before. */
-    void created(Exchange exchange, StreamAccess.Status status, @Nullable String location) {
-        if (location != null) {
-            exchange.response().putHeader(Headers.LOCATION, location);
-        }
-        describe(exchange, status, location == null ? 200 : 201);
+    /** Answers a PUT. */
+    void ensured(Exchange exchange, StreamStatus status, boolean created, String location) {
+        exchange.response().putHeader(Headers.LOCATION, location);
+        describe(exchange, status, created ? 201 : 200);
     }
 
-    private static void describe(Exchange exchange, StreamAccess.Status status, int httpStatus) {
+    private static void describe(Exchange exchange, StreamStatus status, int httpStatus) {
+        Headers.expiry(exchange.response(), status.expiry());
         Headers.position(
                 exchange.response(), status.head().tail(), status.head().ending());
         exchange.response()

@@ -1,0 +1,95 @@
+package dev.weir.server.http;
+
+import static java.util.Objects.requireNonNull;
+
+import io.vertx.core.Vertx;
+import io.vertx.core.http.HttpConnection;
+import io.vertx.core.net.impl.ConnectionBase;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
+
+/**
+ * Closes the connections of clients that stall: those that never finish a request's head, send its body at a trickle,
+ * or do not take what is sent to them. One timer for each connection does it, so a request costs no timer of its own.
+ */
+final class Connections {
+    /** Only a client that pipelines requests and reads no answers gets this far. */
+    private static final int UNFLUSHED_RESPONSES_MAX = 64;
+
+    private final Map<HttpConnection, Watched> watched = new ConcurrentHashMap<>();
+    private final long timeoutMillis;
+
+    Connections(Duration stallTimeout) {
+        this.timeoutMillis = stallTimeout.toMillis();
+    }
+
+    static long nowMillis() {
+        return TimeUnit.NANOSECONDS.toMillis(System.nanoTime());
+    }
+
+    /** Returns the watch on a connection, and starts it if need be. Runs on the connection's event loop. */
+    Watched of(HttpConnection connection) {
+        Watched found = watched.get(connection);
+        if (found != null) {
+            return found;
+        }
+        Watched fresh = new Watched(connection);
+        watched.put(connection, fresh);
+        Vertx vertx = requireNonNull(Vertx.currentContext()).owner();
+        long timer = vertx.setPeriodic(Math.max(1, timeoutMillis / 4), _ -> fresh.check());
+        connection.closeHandler(_ -> {
+            vertx.cancelTimer(timer);
+            watched.remove(connection);
+        });
+        return fresh;
+    }
+
+    /** Confined to the connection's event loop. */
+    final class Watched {
+        private final HttpConnection connection;
+        private final List<Exchange> open = new ArrayList<>(1);
+        private long idleSinceMillis = nowMillis();
+        private int unflushedResponses;
+
+        private Watched(HttpConnection connection) {
+            this.connection = connection;
+        }
+
+        long timeoutMillis() {
+            return timeoutMillis;
+        }
+
+        void begin(Exchange exchange) {
+            open.add(exchange);
+            if (unflushedResponses > UNFLUSHED_RESPONSES_MAX && !exchange.isMultiplexed()) {
+                abort();
+            }
+        }
+
+        void end(Exchange exchange) {
+            open.remove(exchange);
+            idleSinceMillis = nowMillis();
+        }
+
+        void addUnflushed(int responses) {
+            unflushedResponses += responses;
+        }
+
+        private void check() {
+            long now = nowMillis();
+            if (open.isEmpty() && now - idleSinceMillis >= timeoutMillis) {
+                abort();
+            }
+            List.copyOf(open).forEach(exchange -> exchange.checkProgress(now));
+        }
+
+        /** Vert.x's own close first waits for pending writes, which a stalled client never takes. */
+        void abort() {
+            var _ = ((ConnectionBase) connection).channelHandlerContext().close();
+        }
+    }
+}

@@ -1,0 +1,81 @@
+package dev.weir.server.http;
+
+import dev.weir.engine.access.Opening;
+import dev.weir.engine.core.Refusal;
+import dev.weir.engine.session.ForkRequest;
+import dev.weir.engine.session.Forks;
+import dev.weir.engine.session.SlotAddress;
+import dev.weir.protocol.streams.Expiry;
+import dev.weir.protocol.streams.ForkPoint;
+import dev.weir.protocol.streams.ProtocolException;
+import dev.weir.schema.Binding;
+import dev.weir.server.routes.Match;
+import dev.weir.server.routes.RequestException;
+import dev.weir.server.routes.Resolution;
+import dev.weir.server.routes.RouteTable;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** PUT on a slot of a fork, which creates the fork. */
+final class ForkHandler {
+    private final Forks forks;
+    private final RouteTable routes;
+    private final StreamHandler streams;
+
+    ForkHandler(Forks forks, RouteTable routes, StreamHandler streams) {
+        this.forks = forks;
+        this.routes = routes;
+        this.streams = streams;
+    }
+
+    /** The request's body has been read. */
+    void ensure(RouteRequest request, SlotAddress address, @Nullable Binding item, String sourcePath) {
+        Exchange exchange = request.exchange();
+        Match source = sourceOf(request.match(), sourcePath);
+        ForkPoint point = CreationHeaders.forkPoint(exchange);
+        Expiry expiry = CreationHeaders.expiry(exchange);
+        exchange.digestBody(
+                () -> {
+                    Opening opening = new Opening(
+                            Bodies.ofCreation(exchange.body(), address.contentType(), item),
+                            exchange.asksToClose(),
+                            expiry);
+                    if (!request.isWritable() && (opening.content() != null || opening.closed())) {
+                        throw new Refusal(
+                                Refusal.Reason.FORBIDDEN,
+                                "The slot is read-only. Fork it without a body and without Stream-Closed.");
+                    }
+                    return forks.ensure(new ForkRequest(address, source.fork(), source.slotPath(), point, opening));
+                },
+                fork -> exchange.then(
+                        fork,
+                        status -> streams.ensured(
+                                exchange,
+                                status,
+                                status.created(),
+                                request.match().slotPath())));
+    }
+
+    private Match sourceOf(Match target, String sourcePath) {
+        if (target.fork() == null) {
+            throw ProtocolException.malformed(
+                    "A fork is created at its own URL. Put /forks/{name} before /invocations in this one.");
+        }
+        Resolution found;
+        try {
+            found = routes.resolve("PUT", sourcePath);
+        } catch (RequestException e) {
+            throw ProtocolException.malformed("Stream-Forked-From is not the path of a slot: " + e.getMessage());
+        }
+        if (found instanceof Match source
+                && source.resource() == Match.Resource.SLOT
+                && source.basePath().equals(target.basePath())
+                && Objects.equals(source.session(), target.session())
+                && Objects.equals(source.slot(), target.slot())) {
+            return source;
+        }
+        throw ProtocolException.malformed(
+                "Stream-Forked-From has to name the same endpoint, session and slot as the fork's URL, at the origin or in"
+                        + " another fork.");
+    }
+}
