@@ -5,10 +5,12 @@ import dev.weir.cli.compiler.ApplicationCompiler;
 import dev.weir.cli.manifest.Manifest;
 import dev.weir.server.Application;
 import dev.weir.server.Server;
+import dev.weir.server.routes.Route;
 import dev.weir.store.Store;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.file.Path;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.Callable;
@@ -25,6 +27,8 @@ import picocli.CommandLine.Parameters;
         abbreviateSynopsis = true,
         sortOptions = false)
 final class DevCommand implements Callable<Integer> {
+    private static final Comparator<Route> STREAMING_FIRST = Comparator.comparing(route -> !route.streaming());
+
     private final PrintWriter out = new PrintWriter(System.out, true, System.out.charset());
     private final PrintWriter err = new PrintWriter(System.err, true, System.err.charset());
 
@@ -85,12 +89,11 @@ final class DevCommand implements Callable<Integer> {
         out.println("Data: " + dataFolder);
         out.println("Agents: " + origin);
         out.println("API: " + serverOptions.origin(server.apiPort()));
-        printList(
-                "Routes:",
-                application.routes().stream().map(route -> route.describe()).toList());
+        printList("Routes:", application.routes().stream().map(Route::describe).toList());
         printList(
                 "Try:",
                 application.routes().stream()
+                        .sorted(STREAMING_FIRST)
                         .map(route -> route.exampleCommands(origin))
                         .filter(commands -> !commands.isEmpty())
                         .findFirst()

@@ -74,7 +74,7 @@ class DevCommandTest {
                 .filter(line -> line.startsWith("  curl "))
                 .toList();
 
-        assertThat(commands).isNotEmpty();
+        assertThat(commands).anyMatch(command -> command.contains("/streams/"));
         for (String command : commands) {
             Process curl = new ProcessBuilder("sh", "-c", command + " --fail --noproxy '*'")
                     .redirectErrorStream(true)
