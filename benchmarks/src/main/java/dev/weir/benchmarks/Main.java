@@ -26,7 +26,7 @@ public final class Main implements Callable<Integer> {
     private final PrintWriter err = new PrintWriter(System.err, true, System.err.charset());
 
     @Option(names = "--warm-up", paramLabel = "SECONDS", description = "Load before the first round.")
-    private int warmUpSeconds = 15;
+    private int warmUpSeconds = 30;
 
     @Option(names = "--round", paramLabel = "SECONDS", description = "The length of a round.")
     private int roundSeconds = 5;
