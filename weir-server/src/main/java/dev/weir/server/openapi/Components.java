@@ -2,7 +2,9 @@ package dev.weir.server.openapi;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.util.HashSet;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 
 /** The parts of a document that are written once and referred to. */
@@ -11,6 +13,9 @@ final class Components {
 
     private final ObjectNode sections;
     private final Identifiers names = new Identifiers();
+
+    /** A security requirement names its scheme without a reference, so a walk of the document would miss it. */
+    private final Set<String> schemesInUse = new HashSet<>();
 
     Components(ObjectNode common) {
         this.sections = common;
@@ -40,6 +45,13 @@ final class Components {
         return define(section, "weir." + name, component);
     }
 
+    ObjectNode securityRequirement(String scheme) {
+        schemesInUse.add(scheme);
+        ObjectNode requirement = Nodes.object();
+        requirement.putArray("weir." + scheme);
+        return requirement;
+    }
+
     JsonNode resolve(JsonNode node) {
         return node.has("$ref") ? sections.requiredAt(node.get("$ref").asText().substring(ROOT.length())) : node;
     }
@@ -48,6 +60,7 @@ final class Components {
     ObjectNode usedBy(JsonNode document) {
         Map<String, JsonNode> reached = new TreeMap<>();
         collect(document, reached);
+        schemesInUse.forEach(scheme -> collect(common("securitySchemes", scheme), reached));
         ObjectNode used = Nodes.object();
         reached.forEach((ref, component) -> {
             int slash = ref.lastIndexOf('/');

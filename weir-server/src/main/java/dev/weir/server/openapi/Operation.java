@@ -1,6 +1,7 @@
 package dev.weir.server.openapi;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.weir.protocol.streams.MediaTypes;
 import dev.weir.schema.Binding;
@@ -8,7 +9,9 @@ import dev.weir.schema.SchemaType;
 import dev.weir.server.routes.ArgumentBinding;
 import dev.weir.server.routes.ArgumentBinding.Location;
 import dev.weir.server.routes.Route;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
@@ -23,6 +26,7 @@ final class Operation {
     private final Map<String, JsonNode> parameters = new LinkedHashMap<>();
     private final Map<String, JsonNode> responses = new TreeMap<>();
     private @Nullable ObjectNode body;
+    private final List<String> securitySchemes = new ArrayList<>(List.of("User"));
 
     /** The action is what follows the agent and the method in the operation's id. */
     Operation(Components components, String httpMethod, String action, String summary) {
@@ -104,7 +108,13 @@ final class Operation {
                 types.of(binding.graph(), TypeSchemas.innermost(binding.graph().root())));
     }
 
-    Operation body(@Nullable ObjectNode requestBody) {
+    /** Says that, if the route has auth, a session's token will do in place of its owner's. */
+    Operation acceptsSessionToken() {
+        securitySchemes.addAll(List.of("SessionToken", "SessionTokenInQuery"));
+        return this;
+    }
+
+    Operation body(ObjectNode requestBody) {
         this.body = requestBody;
         return this;
     }
@@ -129,6 +139,14 @@ final class Operation {
                         ids.claim(route.agent().name() + " " + route.method().name() + " " + action))
                 .put("summary", summary);
         node.putArray("tags").add(route.agent().name());
+        if (route.auth()) {
+            ArrayNode security = node.putArray("security");
+            securitySchemes.forEach(scheme -> security.add(components.securityRequirement(scheme)));
+            responses(Reply.UNAUTHORIZED);
+            if (route.streaming() && !responses.containsKey(Reply.FORBIDDEN.status())) {
+                responses(Reply.FORBIDDEN);
+            }
+        }
         if (!parameters.isEmpty()) {
             node.putArray("parameters").addAll(parameters.values());
         }

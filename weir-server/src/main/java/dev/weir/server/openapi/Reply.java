@@ -23,11 +23,14 @@ enum Reply {
             "204",
             "The data or the closure is durable, or a producer has repeated a request.",
             Reply.POSITION + " Producer-Epoch Producer-Seq"),
+    TOKEN_MINTED("200", "A token for this session.", ""),
 
     BAD_REQUEST("400", "A part of the request is missing or not valid.", ""),
     BAD_ITEMS("400", "An item or another part of the request is not valid. Nothing was stored.", ""),
-    FENCED("403", "A newer epoch of the producer has taken over.", "Producer-Epoch"),
-    READ_ONLY("403", "The request has data for a slot that clients cannot write.", ""),
+    UNAUTHORIZED("401", "The token is missing, not valid or expired.", "WWW-Authenticate"),
+    FORBIDDEN("403", "The token does not allow this.", ""),
+    FENCED("403", "A newer epoch of the producer has taken over, or the caller may not append.", "Producer-Epoch"),
+    READ_ONLY("403", "The request has data for a slot that clients cannot write, or the caller may not fork.", ""),
     NOT_FOUND("404", "The session does not exist, or has expired.", ""),
     CONFLICT("409", "The request contradicts an earlier one, or names something that was deleted.", ""),
     APPEND_CONFLICT(
@@ -77,6 +80,8 @@ enum Reply {
         }
         if (this == MANIFEST) {
             Nodes.content(response, MediaTypes.JSON, Components.common("schemas", "Manifest"));
+        } else if (this == TOKEN_MINTED) {
+            Nodes.content(response, MediaTypes.JSON, Components.common("schemas", "Token"));
         } else if (!status.startsWith("2") && !status.startsWith("3")) {
             Nodes.content(response, MediaTypes.JSON, Components.common("schemas", "Error"));
         }

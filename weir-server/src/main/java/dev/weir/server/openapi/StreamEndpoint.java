@@ -1,6 +1,7 @@
 package dev.weir.server.openapi;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.weir.protocol.streams.MediaTypes;
 import dev.weir.schema.agent.Slot;
 import dev.weir.server.routes.Route;
 import dev.weir.server.routes.SlotRoute;
@@ -59,11 +60,13 @@ final class StreamEndpoint {
                 route,
                 path,
                 operation("GET", id + "describe", "List the slots of " + subject)
+                        .acceptsSessionToken()
                         .responses(Reply.MANIFEST, Reply.NOT_FOUND));
         paths.add(
                 route,
                 path,
                 operation("HEAD", id + "check", "Tell whether " + subject + " has ended")
+                        .acceptsSessionToken()
                         .responses(Reply.MANIFEST, Reply.NOT_FOUND));
         if (route.policy().allowInvocationDelete()) {
             paths.add(
@@ -71,6 +74,16 @@ final class StreamEndpoint {
                     path,
                     operation("DELETE", id + "cancel", "Cancel " + subject)
                             .responses(Reply.SESSION_CANCELLED, Reply.NOT_FOUND));
+        }
+        if (route.auth()) {
+            ObjectNode request = Nodes.content(
+                    Nodes.object().put("required", true),
+                    MediaTypes.JSON,
+                    Components.common("schemas", "TokenRequest"));
+            Operation mint = operation("POST", id + "token", "Get a short-lived token for " + subject)
+                    .body(request)
+                    .responses(Reply.TOKEN_MINTED, Reply.NOT_FOUND);
+            paths.add(route, path + "/tokens", mint);
         }
     }
 
@@ -81,10 +94,12 @@ final class StreamEndpoint {
         String subject = forked ? name + " of the fork" : name;
 
         Operation read = operation("GET", id + "read", "Read " + subject)
+                .acceptsSessionToken()
                 .parameters("Offset", "Live", "Cursor", "LastEventId", "IfNoneMatch")
                 .response(200, bodies.page())
                 .responses(Reply.NO_NEWS, Reply.NOT_MODIFIED, Reply.NOT_FOUND, Reply.GONE, Reply.TOO_MANY);
         Operation check = operation("HEAD", id + "check", "Find the tail of " + subject)
+                .acceptsSessionToken()
                 .responses(Reply.SLOT_STATE, Reply.NOT_FOUND, Reply.GONE);
         Operation create = forked
                 ? fork(id, bodies)
@@ -112,6 +127,7 @@ final class StreamEndpoint {
 
     private Operation append(String id, String subject) {
         return operation("POST", id + "append", "Append to " + subject + ", close it, or both")
+                .acceptsSessionToken()
                 .parameters("Close", "ProducerId", "ProducerEpoch", "ProducerSeq", "WriterSeq")
                 .responses(Reply.PRODUCED, Reply.APPENDED, Reply.BAD_ITEMS, Reply.FENCED, Reply.NOT_FOUND)
                 .responses(Reply.APPEND_CONFLICT, Reply.GONE, Reply.TOO_LARGE, Reply.TOO_MANY);

@@ -61,6 +61,34 @@ schemas:
       Server-sent events. A `data` event holds a JSON array of items, or bytes in padded base64. The `control` event
       after it holds a JSON object with `streamNextOffset`, `upToDate` at the tail, and `streamCursor` while the stream
       is open. At the end it has `streamClosed`, with `streamCancelled` and `streamError` where they apply.
+  weir.TokenRequest:
+    type: object
+    required: [access]
+    properties:
+      access: {type: string, enum: [read, append], description: The one thing that the token allows.}
+      ttlSeconds: {type: integer, minimum: 1, description: How long the token is valid.}
+  weir.Token:
+    type: object
+    required: [token, expiresAt]
+    properties:
+      token: {type: string}
+      expiresAt: {type: string, format: date-time}
+
+securitySchemes:
+  weir.User:
+    type: http
+    scheme: bearer
+    bearerFormat: JWT
+    description: A token of the configured issuer. A session and its forks belong to the user who created it.
+  weir.SessionToken:
+    type: http
+    scheme: bearer
+    description: A token from a session's `tokens` URL. It reads that session or appends to it, and creates nothing.
+  weir.SessionTokenInQuery:
+    type: apiKey
+    in: query
+    name: token
+    description: A token from a session's `tokens` URL, for clients such as EventSource that cannot set a header.
 
 parameters:
   weir.IdempotencyKey:
@@ -148,6 +176,7 @@ parameters:
 headers:
   Location: {description: The path of what was created., schema: {type: string}}
   ETag: {description: Names this range of the stream and its ending., schema: {type: string}}
+  WWW-Authenticate: {description: Asks for a bearer token., schema: {type: string}}
   Retry-After: {description: The seconds to wait before a retry., schema: {type: integer}}
   Stream-Next-Offset: {description: Where the next read starts., schema: {$ref: '#/components/schemas/weir.Offset'}}
   Stream-Up-To-Date: {description: Sent when the response reaches the tail., schema: {type: boolean}}

@@ -72,6 +72,27 @@ record Document(String yaml, ObjectNode tree) {
         tree.findParents("$ref").stream()
                 .filter(reference -> resolve(reference).isMissingNode())
                 .forEach(reference -> faults.add("dangling " + reference));
+        faults.addAll(pathVariableFaults());
+        return faults;
+    }
+
+    /** The OpenAPI validator does not compare these documents' paths with their parameters. */
+    private List<String> pathVariableFaults() {
+        List<String> faults = new ArrayList<>();
+        for (String path : paths()) {
+            List<String> expected = Stream.of(path.split("/"))
+                    .filter(segment -> segment.startsWith("{"))
+                    .map(variable -> "path " + variable.substring(1, variable.length() - 1) + "!")
+                    .toList();
+            for (String method : methods(path)) {
+                List<String> declared = parameters(method, path).stream()
+                        .filter(one -> one.startsWith("path "))
+                        .toList();
+                if (!declared.equals(expected)) {
+                    faults.add(method + " " + path + " declares " + declared);
+                }
+            }
+        }
         return faults;
     }
 
