@@ -16,7 +16,10 @@ enum Reply {
     SLOT_EXISTS("200", "The stream exists as requested.", Reply.POSITION),
     SLOT_STATE("200", "The stream's tail.", Reply.POSITION + " Stream-Up-To-Date Stream-TTL Stream-Expires-At ETag"),
     SLOT_DELETED("204", "The stream is cancelled and its URL is gone for good.", ""),
-    NO_NEWS("204", "A long poll timed out or met the end.", Reply.POSITION + " Stream-Up-To-Date Stream-Cursor"),
+    NO_NEWS(
+            "204",
+            "A long poll timed out or met the end, or an EventSource came back after the last event.",
+            Reply.POSITION + " Stream-Up-To-Date Stream-Cursor"),
     NOT_MODIFIED("304", "The page has the ETag that was sent.", Reply.POSITION + " ETag"),
     PRODUCED("200", "A producer's new data is durable.", Reply.POSITION + " Producer-Epoch Producer-Seq"),
     APPENDED(

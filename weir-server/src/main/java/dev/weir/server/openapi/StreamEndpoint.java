@@ -156,7 +156,8 @@ final class StreamEndpoint {
                 "What the stream holds from the offset on: one page, or events with live=sse.",
                 Reply.POSITION + " Stream-Up-To-Date Stream-Cursor ETag"
                         + (slot.bytes() ? " Stream-SSE-Data-Encoding" : ""));
-        ObjectNode batch = Nodes.object().put("description", "What to append. It may be left out to close the stream.");
+        ObjectNode batch = Nodes.object()
+                .put("description", "What to append. A request that only closes or only forks leaves it out.");
         if (slot.bytes()) {
             ObjectNode bytes = Nodes.typed("string").put("format", "binary");
             Nodes.content(page, slot.contentType(), bytes);

@@ -124,7 +124,7 @@ parameters:
   weir.LastEventId:
     name: Last-Event-ID
     in: header
-    description: The id of the last server-sent event received. The read resumes there, whatever the offset says.
+    description: With live=sse, the id of the last event received. The read resumes there, whatever the offset says.
     schema: {type: string}
   weir.IfNoneMatch:
     name: If-None-Match
