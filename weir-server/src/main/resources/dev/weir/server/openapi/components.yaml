@@ -63,10 +63,11 @@ schemas:
       is open. At the end it has `streamClosed`, with `streamCancelled` and `streamError` where they apply.
   weir.TokenRequest:
     type: object
+    additionalProperties: false
     required: [access]
     properties:
       access: {type: string, enum: [read, append], description: The one thing that the token allows.}
-      ttlSeconds: {type: integer, minimum: 1, description: How long the token is valid.}
+      ttlSeconds: {type: integer, minimum: 1, maximum: 3600, default: 300, description: How long the token is valid.}
   weir.Token:
     type: object
     required: [token, expiresAt]
