@@ -5,6 +5,7 @@ import dev.weir.cli.compiler.ApplicationCompiler;
 import dev.weir.cli.manifest.Manifest;
 import dev.weir.server.Application;
 import dev.weir.server.Server;
+import dev.weir.server.ServerSettings;
 import dev.weir.server.routes.Route;
 import dev.weir.store.Store;
 import java.io.IOException;
@@ -47,8 +48,13 @@ final class DevCommand implements Callable<Integer> {
     @Mixin
     private final LimitOptions limitOptions = new LimitOptions();
 
+    @Mixin
+    private final AccessOptions accessOptions = new AccessOptions();
+
     @Override
     public Integer call() throws IOException, InterruptedException {
+        ServerSettings settings = accessOptions.applyTo(
+                limitOptions.applyTo(serverOptions.settings()).plainStreams(true));
         Path tempFolder = applicationFolder.resolve("weir-temp");
         Manifest manifest = Manifest.read(applicationFolder, this::warn);
         ApplicationClassLoader loader = new ApplicationCompiler(applicationFolder, tempFolder, err).load();
@@ -62,8 +68,7 @@ final class DevCommand implements Callable<Integer> {
 
         try (StopSignal stop = new StopSignal()) {
             try (Store store = storeOptions.open(tempFolder);
-                    Server server = Server.start(
-                            limitOptions.applyTo(serverOptions.settings()).plainStreams(true), store, application)) {
+                    Server server = Server.start(settings, store, application)) {
                 printBanner(manifest, application, server, storeOptions.folder(tempFolder));
                 stop.await();
             }
@@ -84,11 +89,11 @@ final class DevCommand implements Callable<Integer> {
     }
 
     private void printBanner(Manifest manifest, Application application, Server server, Path dataFolder) {
-        String origin = serverOptions.origin(server.port());
+        String origin = serverOptions.origin(server.scheme(), server.port());
         out.println("Application: " + manifest.app() + "/" + manifest.environment());
         out.println("Data: " + dataFolder);
         out.println("Agents: " + origin);
-        out.println("API: " + serverOptions.origin(server.apiPort()));
+        out.println("API: " + serverOptions.origin(server.scheme(), server.apiPort()));
         printList("Routes:", application.routes().stream().map(Route::describe).toList());
         printList(
                 "Try:",

@@ -65,8 +65,8 @@ final class ServerOptions {
     }
 
     /** Returns the start of the URLs on one of the server's ports. */
-    String origin(int boundPort) {
+    String origin(String scheme, int boundPort) {
         boolean bareIpv6 = host.contains(":") && !host.startsWith("[");
-        return "http://" + (bareIpv6 ? "[" + host + "]" : host) + ":" + boundPort;
+        return scheme + "://" + (bareIpv6 ? "[" + host + "]" : host) + ":" + boundPort;
     }
 }

@@ -4,17 +4,24 @@ import static java.util.Objects.requireNonNull;
 
 import dev.weir.engine.Engine;
 import dev.weir.engine.core.SystemPlatform;
+import dev.weir.server.access.JwtSettings;
+import dev.weir.server.access.JwtVerifier;
+import dev.weir.server.access.SessionTokens;
+import dev.weir.server.access.TlsFiles;
 import dev.weir.server.http.Gateway;
 import dev.weir.server.http.ManagementApi;
+import dev.weir.server.routes.Route;
 import dev.weir.store.Store;
 import io.vertx.core.Deployable;
 import io.vertx.core.DeploymentOptions;
 import io.vertx.core.Vertx;
 import io.vertx.core.VertxOptions;
 import io.vertx.core.file.FileSystemOptions;
+import io.vertx.core.http.Http2Settings;
 import io.vertx.core.http.HttpServer;
 import io.vertx.core.http.HttpServerOptions;
 import java.io.IOException;
+import java.time.InstantSource;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
@@ -26,6 +33,9 @@ public final class Server implements AutoCloseable {
     /** The other half of the cores is for agents and commits. */
     private static final int EVENT_LOOPS = Math.max(1, Runtime.getRuntime().availableProcessors() / 2);
 
+    /** A page follows all its streams on one HTTP/2 connection. */
+    private static final int STREAMS_PER_CONNECTION_MAX = 1000;
+
     private final SystemPlatform platform = new SystemPlatform();
     private final Vertx vertx = Vertx.vertx(new VertxOptions()
             .setEventLoopPoolSize(EVENT_LOOPS)
@@ -35,13 +45,14 @@ public final class Server implements AutoCloseable {
     private @Nullable Engine engine;
     private int port;
     private int apiPort;
+    private boolean secure;
 
     private Server() {}
 
     /**
      * Resumes the store's unfinished work and starts to listen.
      *
-     * @throws IOException if a port cannot be bound
+     * @throws IOException if a port cannot be bound, or keys or certificates are missing or unusable
      */
     public static Server start(ServerSettings settings, Store store, Application application) throws IOException {
         Server server = new Server();
@@ -55,22 +66,61 @@ public final class Server implements AutoCloseable {
     }
 
     private void serve(ServerSettings settings, Store store, Application application) throws IOException {
+        JwtVerifier jwts = jwtVerifier(settings.jwt(), application);
+        HttpServerOptions options = httpOptions(settings);
+        secure = options.isSsl();
         engine = Engine.start(store, platform, settings.limits(), application.types());
-        Gateway gateway = new Gateway(engine, application.site(settings.plainStreams()), settings.httpLimits());
+        Gateway.Auth auth = jwts == null
+                ? null
+                : new Gateway.Auth(
+                        jwts,
+                        new SessionTokens(engine.secrets().get("session-tokens").join(), InstantSource.system()));
+        Gateway gateway = new Gateway(
+                engine,
+                application.site(settings.plainStreams()),
+                settings.httpLimits(),
+                auth,
+                settings.plainStreamOrigins());
         port = listen(
-                settings.host(),
+                options,
                 settings.port(),
                 -1,
                 server -> server.connectionHandler(gateway::connected).requestHandler(gateway));
-        apiPort = listen(settings.host(), settings.apiPort(), -2, server -> server.requestHandler(new ManagementApi()));
+        apiPort = listen(options, settings.apiPort(), -2, server -> server.requestHandler(new ManagementApi()));
+    }
+
+    private static @Nullable JwtVerifier jwtVerifier(@Nullable JwtSettings jwt, Application application)
+            throws IOException {
+        if (jwt != null) {
+            return new JwtVerifier(jwt, InstantSource.system());
+        }
+        for (Route route : application.routes()) {
+            if (route.auth()) {
+                throw new IOException(
+                        route.httpMethod() + " " + route.pathTemplate() + " has auth = true, but there are no keys to"
+                                + " check tokens with. Give --jwt-issuer and one of --jwt-jwks, --jwt-jwks-url and --jwt-pem.");
+            }
+        }
+        return null;
+    }
+
+    private HttpServerOptions httpOptions(ServerSettings settings) throws IOException {
+        HttpServerOptions options = new HttpServerOptions()
+                .setHost(settings.host())
+                .setInitialSettings(new Http2Settings().setMaxConcurrentStreams(STREAMS_PER_CONNECTION_MAX))
+                // Leaving a live read resets its stream, and a page that leaves all of them is not a flood.
+                .setHttp2RstFloodMaxRstFramePerWindow(2 * STREAMS_PER_CONNECTION_MAX);
+        TlsFiles tls = settings.tls();
+        return tls == null ? options : options.setSsl(true).setUseAlpn(true).setKeyCertOptions(tls.load(vertx));
     }
 
     /** Vert.x shares one free port among the servers that ask for the same negative number. */
-    private int listen(String host, int wanted, int anyPort, UnaryOperator<HttpServer> handlers) throws IOException {
+    private int listen(HttpServerOptions common, int wanted, int anyPort, UnaryOperator<HttpServer> handlers)
+            throws IOException {
         if (wanted != 0 && wanted == port) {
             throw new IOException("The port and the API port are both " + wanted + ". Give them different numbers.");
         }
-        HttpServerOptions options = new HttpServerOptions().setHost(host).setPort(wanted == 0 ? anyPort : wanted);
+        HttpServerOptions options = new HttpServerOptions(common).setPort(wanted == 0 ? anyPort : wanted);
         AtomicInteger bound = new AtomicInteger();
         Supplier<Deployable> listener = () -> _ -> handlers.apply(vertx.createHttpServer(options))
                 .listen()
@@ -82,12 +132,17 @@ public final class Server implements AutoCloseable {
                     .join();
         } catch (CompletionException e) {
             throw new IOException(
-                    "Cannot listen on " + host + ":" + wanted + ": "
+                    "Cannot listen on " + common.getHost() + ":" + wanted + ": "
                             + requireNonNull(e.getCause()).getMessage()
                             + ". Stop what is using it, or choose another port.",
                     e);
         }
         return bound.get();
+    }
+
+    /** Returns the scheme of both ports' URLs. */
+    public String scheme() {
+        return secure ? "https" : "http";
     }
 
     public int port() {

@@ -1,8 +1,13 @@
 package dev.weir.server;
 
 import dev.weir.engine.core.Limits;
+import dev.weir.server.access.JwtSettings;
+import dev.weir.server.access.TlsFiles;
 import dev.weir.server.http.HttpLimits;
+import dev.weir.server.routes.Origins;
 import java.time.Duration;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** How a server listens and what it allows. Not to be changed once the server has started. */
 public final class ServerSettings {
@@ -12,6 +17,9 @@ public final class ServerSettings {
     private int port = 9006;
     private int apiPort = 9881;
     private boolean plainStreams;
+    private List<String> plainStreamOrigins = List.of();
+    private @Nullable JwtSettings jwt;
+    private @Nullable TlsFiles tls;
 
     public ServerSettings host(String value) {
         host = value;
@@ -89,6 +97,39 @@ public final class ServerSettings {
     public ServerSettings plainStreams(boolean value) {
         plainStreams = value;
         return this;
+    }
+
+    /** Lets the pages of these origins use plain streams; {@code *} stands for all. */
+    public ServerSettings plainStreamOrigins(List<String> value) {
+        Origins.check(value, IllegalArgumentException::new);
+        plainStreamOrigins = List.copyOf(value);
+        return this;
+    }
+
+    /** Sets which JWTs the routes with auth accept. An application that has such routes does not start without it. */
+    public ServerSettings jwt(@Nullable JwtSettings value) {
+        jwt = value;
+        return this;
+    }
+
+    /** Serves both ports over TLS only, or with null in plain text. */
+    public ServerSettings tls(@Nullable TlsFiles value) {
+        tls = value;
+        return this;
+    }
+
+    List<String> plainStreamOrigins() {
+        return plainStreamOrigins;
+    }
+
+    @Nullable
+    JwtSettings jwt() {
+        return jwt;
+    }
+
+    @Nullable
+    TlsFiles tls() {
+        return tls;
     }
 
     boolean plainStreams() {

@@ -56,6 +56,9 @@ final class Errors {
         } else {
             envelope.put("error", error.getMessage());
         }
+        if (error.status() == 401) {
+            response.putHeader(Headers.WWW_AUTHENTICATE, "Bearer realm=\"weir\"");
+        }
         if (error.status() == 429 || error.status() == 503) {
             response.putHeader(Headers.RETRY_AFTER, "1");
         }

@@ -5,6 +5,9 @@ import static java.util.Objects.requireNonNull;
 import dev.weir.engine.Engine;
 import dev.weir.engine.agent.AgentId;
 import dev.weir.engine.run.AgentType;
+import dev.weir.server.access.Caller;
+import dev.weir.server.access.JwtVerifier;
+import dev.weir.server.access.SessionTokens;
 import dev.weir.server.routes.Match;
 import dev.weir.server.routes.RequestException;
 import dev.weir.server.routes.Resolution;
@@ -12,9 +15,11 @@ import dev.weir.server.routes.Route;
 import dev.weir.server.routes.RouteTable;
 import io.vertx.core.Handler;
 import io.vertx.core.http.HttpConnection;
+import io.vertx.core.http.HttpHeaders;
 import io.vertx.core.http.HttpServerRequest;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -33,11 +38,19 @@ public final class Gateway implements Handler<HttpServerRequest> {
     private final SessionHandler sessions;
     private final SlotHandler slots;
     private final @Nullable PlainHandler plain;
+    private final Map<Route, Cors> routeCors;
+    private final Cors plainCors;
+    private final @Nullable Authenticator authenticator;
+    private final @Nullable TokenHandler tokens;
 
     /** What a gateway serves. {@code openApi} is asked on a worker thread. */
     public record Site(RouteTable routes, List<AgentType> types, Supplier<byte[]> openApi, boolean plainStreams) {}
 
-    public Gateway(Engine engine, Site site, HttpLimits limits) {
+    /** What checks the tokens on routes with auth. */
+    public record Auth(JwtVerifier jwts, SessionTokens sessionTokens) {}
+
+    /** {@code auth} may be null only if no route has auth. */
+    public Gateway(Engine engine, Site site, HttpLimits limits, @Nullable Auth auth, List<String> plainStreamOrigins) {
         StreamHandler streams = new StreamHandler(engine.streams(), limits);
         this.connections = new Connections(limits.stallTimeout());
         this.routes = site.routes();
@@ -48,6 +61,10 @@ public final class Gateway implements Handler<HttpServerRequest> {
         this.sessions = new SessionHandler(engine.sessions(), limits);
         this.slots = new SlotHandler(engine, streams, new ForkHandler(engine.forks(), routes, streams), limits);
         this.plain = site.plainStreams() ? new PlainHandler(engine, streams, limits) : null;
+        this.routeCors = routes.routes().stream().collect(Collectors.toUnmodifiableMap(route -> route, Cors::of));
+        this.plainCors = Cors.ofPlainStreams(plainStreamOrigins);
+        this.authenticator = auth == null ? null : new Authenticator(auth.jwts(), auth.sessionTokens());
+        this.tokens = auth == null ? null : new TokenHandler(engine.sessions(), auth.sessionTokens());
     }
 
     /** Starts the clock on a new connection, which may never send a request. */
@@ -60,8 +77,36 @@ public final class Gateway implements Handler<HttpServerRequest> {
         Exchange exchange = new Exchange(request, connections.of(request.connection()), bodyBytes);
         request.response()
                 .putHeader(Headers.CONTENT_TYPE_OPTIONS, "nosniff")
-                .putHeader(Headers.CROSS_ORIGIN_RESOURCE_POLICY, "same-origin");
-        exchange.guard(() -> route(exchange));
+                .putHeader(Headers.CROSS_ORIGIN_RESOURCE_POLICY, "same-origin")
+                .putHeader(Headers.VARY, "Origin");
+        exchange.guard(() -> admit(exchange));
+    }
+
+    /** A preflight carries no token, so it is answered before auth. */
+    private void admit(Exchange exchange) {
+        Cors cors = corsOf(exchange);
+        if (cors != null && exchange.method().equals("OPTIONS")) {
+            cors.answerPreflight(exchange);
+            return;
+        }
+        if (cors != null) {
+            cors.apply(exchange);
+        }
+        route(exchange);
+    }
+
+    /** Returns the rules for a request from a page, or for OPTIONS on a plain stream. */
+    private @Nullable Cors corsOf(Exchange exchange) {
+        boolean fromPage = exchange.request().headers().contains(HttpHeaders.ORIGIN);
+        if (plain != null && PlainHandler.owns(exchange.path())) {
+            return fromPage || exchange.method().equals("OPTIONS") ? plainCors : null;
+        }
+        if (!fromPage) {
+            return null;
+        }
+        String method = Objects.requireNonNullElse(Cors.preflightMethod(exchange), exchange.method());
+        Route route = routes.routeAt(method, exchange.path());
+        return route == null ? null : routeCors.get(route);
     }
 
     private void route(Exchange exchange) {
@@ -71,7 +116,11 @@ public final class Gateway implements Handler<HttpServerRequest> {
             describe(exchange);
         } else {
             switch (routes.resolve(exchange.method(), exchange.path())) {
-                case Match match -> dispatch(exchange, match);
+                case Match match
+                when match.route().auth() ->
+                    requireNonNull(authenticator)
+                            .authenticate(exchange, match, caller -> dispatch(exchange, match, caller));
+                case Match match -> dispatch(exchange, match, null);
                 case Resolution.WrongMethod wrong -> throw Errors.wrongMethod(exchange, wrong.allowed());
                 case Resolution.NotFound _ ->
                     throw new RequestException(404, "ROUTE_NOT_FOUND", "No endpoint has this path. See /openapi.yaml.");
@@ -91,16 +140,16 @@ public final class Gateway implements Handler<HttpServerRequest> {
         });
     }
 
-    private void dispatch(Exchange exchange, Match match) {
+    private void dispatch(Exchange exchange, Match match, @Nullable Caller caller) {
         Route route = match.route();
         AgentId agent = new AgentId(requireNonNull(types.get(route.agent().name())), route.id(match));
-        RouteRequest request = new RouteRequest(exchange, match, agent, null);
+        RouteRequest request = new RouteRequest(exchange, match, agent, caller);
         switch (match.resource()) {
             case CALL -> calls.handle(request);
             case BASE -> sessions.handleBase(request);
             case SESSION -> sessions.handle(request);
             case SLOT -> slots.handle(request);
-            case TOKENS -> throw new RequestException(404, "ROUTE_NOT_FOUND", "No endpoint has this path.");
+            case TOKENS -> requireNonNull(tokens).handle(request);
         }
     }
 }

@@ -19,7 +19,10 @@ final class Headers {
     static final CharSequence IDEMPOTENCY_KEY = name("Idempotency-Key");
     static final CharSequence LAST_EVENT_ID = name("Last-Event-ID");
     static final CharSequence LOCATION = name("Location");
+    static final CharSequence REFERRER_POLICY = name("Referrer-Policy");
     static final CharSequence RETRY_AFTER = name("Retry-After");
+    static final CharSequence VARY = name("Vary");
+    static final CharSequence WWW_AUTHENTICATE = name("WWW-Authenticate");
 
     static final CharSequence PRODUCER_EPOCH = name("Producer-Epoch");
     static final CharSequence PRODUCER_EXPECTED_SEQ = name("Producer-Expected-Seq");

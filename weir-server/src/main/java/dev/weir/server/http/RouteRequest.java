@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.weir.engine.agent.AgentId;
 import dev.weir.engine.session.SessionName;
 import dev.weir.schema.agent.Slot;
+import dev.weir.server.access.Caller;
 import dev.weir.server.routes.Match;
 import dev.weir.server.routes.Route;
 import java.util.function.Consumer;
@@ -13,15 +14,26 @@ import org.jspecify.annotations.Nullable;
 /**
  * A request to one of an agent's endpoints.
  *
- * @param principal who sent it, or null on a route that does not ask
+ * @param caller who sent it, or null on a route that does not ask
  */
 record RouteRequest(
         Exchange exchange,
         Match match,
         AgentId agent,
-        @Nullable String principal) {
+        @Nullable Caller caller) {
     Route route() {
         return match.route();
+    }
+
+    /** Returns who owns what the request creates, and must own what it touches. */
+    @Nullable
+    String principal() {
+        return caller == null ? null : caller.owner();
+    }
+
+    /** A fork is made from its source, and a session token creates nothing. */
+    boolean mayCreateSession() {
+        return match.fork() == null && (caller == null || caller.principal() != null);
     }
 
     SessionName session() {
@@ -29,7 +41,7 @@ record RouteRequest(
     }
 
     SessionName session(String id) {
-        return new SessionName(agent, route().method(), id, match.fork(), principal);
+        return new SessionName(agent, route().method(), id, match.fork(), principal());
     }
 
     /** Whether the request is to a slot that takes appends. */
@@ -40,7 +52,9 @@ record RouteRequest(
 
     /** Returns the method's arguments as the engine stores them. */
     byte[] arguments() {
-        return route().method().parameters().encode(route().arguments(match, exchange));
+        return route().method()
+                .parameters()
+                .encode(route().arguments(match, exchange, caller == null ? null : caller.principal()));
     }
 
     /** Reads the body, then goes on with the method's arguments. */

@@ -52,7 +52,7 @@ final class SlotHandler {
                 streams.append(
                         exchange,
                         target,
-                        request.match().fork() != null
+                        !request.mayCreateSession()
                                 ? null
                                 : (append, retry) -> {
                                     // A body that will be refused must not leave a session behind.

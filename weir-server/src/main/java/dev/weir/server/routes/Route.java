@@ -115,15 +115,11 @@ public final class Route {
     /**
      * Returns the method's arguments, with null for each stream. The body is read only if it holds arguments.
      *
+     * @param caller what a {@link Principal} parameter gets; null only on a route without auth
      * @throws RequestException 400 if one is missing or not of its type
      */
     public @Nullable Object[] arguments(Match match, RequestValues request, @Nullable Principal caller) {
         return parser.arguments(match.pathValues(), request, caller);
-    }
-
-    /** Returns the arguments of a request that has no caller. */
-    public @Nullable Object[] arguments(Match match, RequestValues request) {
-        return arguments(match, request, null);
     }
 
     /** Returns one line for a list of routes. */

@@ -4,6 +4,7 @@ import dev.weir.schema.agent.AgentSchema;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
 
 /** The routes of an application's agents. It never changes, so any thread may use it. */
 public final class RouteTable {
@@ -56,5 +57,20 @@ public final class RouteTable {
             return false;
         });
         return allowed.isEmpty() ? new Resolution.NotFound() : new Resolution.WrongMethod(List.copyOf(allowed));
+    }
+
+    /**
+     * Finds the route whose URL a request has, even if {@link #resolve} refuses it for its method, an id or its slot.
+     *
+     * @throws RequestException 400 for a malformed path
+     */
+    public @Nullable Route routeAt(String httpMethod, String rawPath) {
+        List<String> path = PathSegments.split(rawPath);
+        if (Clashes.isReserved(path)) {
+            return null;
+        }
+        Target exact = trie.find(path, target -> target.answers(httpMethod));
+        Target found = exact != null ? exact : trie.find(path, _ -> true);
+        return found == null ? null : found.route();
     }
 }

@@ -65,7 +65,7 @@ class ArgumentsTest {
 
     private Object[] arguments(String method, String path, String query, List<String> headers, String body) {
         Match match = (Match) table.resolve(method, path);
-        return match.route().arguments(match, new Request(query, headers, body));
+        return match.route().arguments(match, new Request(query, headers, body), null);
     }
 
     private Object[] id(String path) {

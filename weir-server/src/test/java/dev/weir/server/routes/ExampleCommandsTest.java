@@ -140,7 +140,8 @@ class ExampleCommandsTest {
         URI url = URI.create(words.get(2));
         Match match = (Match) table.resolve(words.get(1), url.getRawPath());
         Object[] arguments = match.route()
-                .arguments(match, new Fixtures.Request(url.getRawQuery(), List.of(words.get(4)), words.getLast()));
+                .arguments(
+                        match, new Fixtures.Request(url.getRawQuery(), List.of(words.get(4)), words.getLast()), null);
         assertThat(arguments)
                 .containsExactly(
                         new UUID(0x4000, 0x8000000000000001L),

@@ -1,0 +1,98 @@
+package dev.weir.cli;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.weir.server.ServerSettings;
+import dev.weir.server.access.JwtKeys;
+import dev.weir.server.access.JwtSettings;
+import dev.weir.server.access.TlsFiles;
+import dev.weir.server.routes.Origins;
+import java.net.URI;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.Spec;
+
+/** The options that say who may reach a server, and how. */
+final class AccessOptions {
+    @Spec(Spec.Target.MIXEE)
+    private @Nullable CommandSpec spec;
+
+    @Option(
+            names = "--jwt-issuer",
+            paramLabel = "ISSUER",
+            description = "The iss claim of the JWTs that endpoints with auth accept.")
+    private @Nullable String issuer;
+
+    @Option(
+            names = "--jwt-audience",
+            paramLabel = "AUDIENCE",
+            description = "What their aud claim must hold. Default: anything")
+    private @Nullable String audience;
+
+    @Option(names = "--jwt-jwks", paramLabel = "FILE", description = "The issuer's keys, as a JSON Web Key Set.")
+    private @Nullable Path jwksFile;
+
+    @Option(names = "--jwt-jwks-url", paramLabel = "URL", description = "Where the issuer publishes that set.")
+    private @Nullable URI jwksUrl;
+
+    @Option(
+            names = "--jwt-pem",
+            paramLabel = "FILE",
+            description = "The issuer's keys, as PEM public keys or certificates.")
+    private @Nullable Path pemFile;
+
+    @Option(
+            names = "--stream-cors",
+            paramLabel = "ORIGIN",
+            split = ",",
+            description = "Origins whose pages may use plain streams, or *. Default: none")
+    private List<String> streamOrigins = new ArrayList<>();
+
+    @Option(
+            names = "--tls-cert",
+            paramLabel = "FILE",
+            description = "Serves both ports over TLS with this PEM certificate chain.")
+    private @Nullable Path certificate;
+
+    @Option(names = "--tls-key", paramLabel = "FILE", description = "The certificate's PEM private key.")
+    private @Nullable Path key;
+
+    /** @throws ParameterException if the options do not go together */
+    ServerSettings applyTo(ServerSettings settings) {
+        CommandLine command = requireNonNull(spec).commandLine();
+        Origins.check(streamOrigins, problem -> new ParameterException(command, "In --stream-cors, " + problem + "."));
+        if ((certificate == null) != (key == null)) {
+            throw new ParameterException(command, "TLS needs both --tls-cert and --tls-key.");
+        }
+        return settings.plainStreamOrigins(streamOrigins)
+                .jwt(jwt(command))
+                .tls(certificate == null || key == null ? null : new TlsFiles(certificate, key));
+    }
+
+    private @Nullable JwtSettings jwt(CommandLine command) {
+        List<JwtKeys> keys = new ArrayList<>();
+        if (jwksFile != null) {
+            keys.add(new JwtKeys.JwksFile(jwksFile));
+        }
+        if (jwksUrl != null) {
+            keys.add(new JwtKeys.JwksUrl(jwksUrl));
+        }
+        if (pemFile != null) {
+            keys.add(new JwtKeys.PemFile(pemFile));
+        }
+        if (issuer == null && audience == null && keys.isEmpty()) {
+            return null;
+        }
+        if (issuer == null || issuer.isEmpty() || keys.size() != 1) {
+            throw new ParameterException(
+                    command, "JWTs need --jwt-issuer and exactly one of --jwt-jwks, --jwt-jwks-url and --jwt-pem.");
+        }
+        return new JwtSettings(issuer, audience, keys.getFirst());
+    }
+}
