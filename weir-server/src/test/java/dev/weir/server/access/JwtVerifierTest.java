@@ -1,0 +1,246 @@
+package dev.weir.server.access;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIOException;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import com.nimbusds.jose.JOSEException;
+import com.nimbusds.jose.JOSEObjectType;
+import com.nimbusds.jose.JWSAlgorithm;
+import com.nimbusds.jose.JWSHeader;
+import com.nimbusds.jose.JWSObject;
+import com.nimbusds.jose.JWSSigner;
+import com.nimbusds.jose.Payload;
+import com.nimbusds.jose.PlainObject;
+import com.nimbusds.jose.crypto.ECDSASigner;
+import com.nimbusds.jose.crypto.MACSigner;
+import com.nimbusds.jose.crypto.RSASSASigner;
+import com.nimbusds.jose.jwk.Curve;
+import com.nimbusds.jose.jwk.ECKey;
+import com.nimbusds.jose.jwk.JWK;
+import com.nimbusds.jose.jwk.JWKSet;
+import com.nimbusds.jose.jwk.RSAKey;
+import com.nimbusds.jose.jwk.gen.ECKeyGenerator;
+import com.nimbusds.jose.jwk.gen.OctetSequenceKeyGenerator;
+import com.nimbusds.jose.jwk.gen.RSAKeyGenerator;
+import com.nimbusds.jose.util.Base64URL;
+import com.sun.net.httpserver.HttpServer;
+import dev.weir.api.Principal;
+import dev.weir.server.routes.RequestException;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.security.PublicKey;
+import java.time.Instant;
+import java.util.Base64;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicReference;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class JwtVerifierTest {
+    private static final Principal ADA = new Principal("idp", "ada");
+    private static RSAKey rsa;
+    private static ECKey ec;
+
+    @TempDir
+    Path folder;
+
+    private Instant now = Instant.now();
+    private final long exp = now.getEpochSecond() + 3600;
+    private final String claims = "{\"iss\":\"idp\",\"aud\":[\"x\",\"weir\"],\"sub\":\"ada\",\"exp\":" + exp + "}";
+
+    @BeforeAll
+    static void makeKeys() throws JOSEException {
+        rsa = new RSAKeyGenerator(2048).keyID("rsa").generate();
+        ec = ecKey("ec");
+    }
+
+    @Test
+    void acceptsRsaAndEcFromEitherKindOfFile() throws Exception {
+        for (JwtVerifier verifier : bothKindsOfFile()) {
+            for (String token : List.of(
+                    sign(ec, claims),
+                    sign(new JWSHeader(JWSAlgorithm.RS256), new RSASSASigner(rsa), claims),
+                    sign(
+                            new JWSHeader.Builder(JWSAlgorithm.PS512)
+                                    .keyID("rsa")
+                                    .type(new JOSEObjectType("at+jwt"))
+                                    .build(),
+                            new RSASSASigner(rsa),
+                            claims))) {
+                assertThat(verifier.verify(token).join().principal()).isEqualTo(ADA);
+            }
+        }
+    }
+
+    @Test
+    void refusesWhatTheIssuerDidNotSign() throws Exception {
+        ECKey stranger = ecKey("ec");
+        JWSHeader hmac = new JWSHeader.Builder(JWSAlgorithm.HS256).keyID("rsa").build();
+        String[] parts = sign(ec, claims).split("\\.", -1);
+        List<String> forged = List.of(
+                new PlainObject(new Payload(claims)).serialize(),
+                Base64URL.encode("{\"alg\":\"none\"}") + "." + parts[1] + "." + parts[2],
+                sign(hmac, new MACSigner(rsa.toPublicKey().getEncoded()), claims),
+                sign(hmac, new MACSigner(pem(rsa.toPublicKey())), claims),
+                sign(stranger, claims),
+                sign(
+                        new JWSHeader.Builder(JWSAlgorithm.ES256)
+                                .jwk(stranger.toPublicJWK())
+                                .build(),
+                        new ECDSASigner(stranger),
+                        claims),
+                parts[0] + "." + Base64URL.encode(claims.replace("ada", "bob")) + "." + parts[2],
+                parts[0] + "." + parts[1] + ".",
+                parts[0] + "." + parts[1] + "." + Base64URL.encode(new byte[64]),
+                Base64URL.encode("null") + "." + parts[1] + "." + parts[2],
+                Base64URL.encode("[".repeat(5000)) + "." + parts[1] + "." + parts[2],
+                "a.b.c",
+                "");
+        for (JwtVerifier verifier : bothKindsOfFile()) {
+            forged.forEach(token -> assertRefused(401, verifier, token));
+        }
+    }
+
+    @Test
+    void refusesWrongClaims() throws Exception {
+        JwtVerifier verifier = verifier(jwks(ec));
+        for (String wrong : List.of(
+                claims.replace("idp", "other"),
+                claims.replace("\"iss\"", "\"x\""),
+                claims.replace("weir", "other"),
+                claims.replace("\"aud\"", "\"x\""),
+                claims.replace("\"sub\"", "\"x\""),
+                claims.replace("\"ada\"", "null"),
+                claims.replace("ada", ""),
+                claims.replace("ada", "a".repeat(256)),
+                claims.replace("ada", "ada\\ud800"),
+                claims.replace("\"exp\"", "\"x\""),
+                claims.replace("" + exp, "null"),
+                claims.replace("" + exp, "" + (now.getEpochSecond() - 1)),
+                claims.replace("" + exp, "1"),
+                claims.replace("}", ",\"nbf\":" + (exp - 1) + "}"))) {
+            assertRefused(401, verifier, sign(ec, wrong));
+        }
+    }
+
+    @Test
+    void aVerdictLastsAMinuteAndNeverOutlivesItsToken() throws Exception {
+        JwtVerifier verifier = verifier(jwks(ec));
+        String token = sign(ec, claims);
+        assertThat(verifier.recall(token)).isNull();
+        Caller caller = verifier.verify(token).join();
+        assertThat(verifier.recall(token)).isSameAs(caller);
+        now = now.plusSeconds(60);
+        assertThat(verifier.recall(token)).isNull();
+
+        now = Instant.ofEpochSecond(exp - 1);
+        assertThat(verifier.verify(token).join().principal()).isEqualTo(ADA);
+        now = Instant.ofEpochSecond(exp);
+        assertThat(verifier.recall(token)).isNull();
+        assertRefused(401, verifier, token);
+    }
+
+    @Test
+    void followsRotationAtAUrlWithoutFetchingForEveryUnknownKey() throws Exception {
+        AtomicReference<String> published = new AtomicReference<>(new JWKSet(ec).toString());
+        AtomicInteger fetches = new AtomicInteger();
+        HttpServer issuer = HttpServer.create(new InetSocketAddress(InetAddress.ofLiteral("127.0.0.1"), 0), 0);
+        issuer.createContext("/keys", exchange -> {
+            fetches.incrementAndGet();
+            exchange.sendResponseHeaders(200, 0);
+            exchange.getResponseBody().write(published.get().getBytes(UTF_8));
+            exchange.close();
+        });
+        issuer.start();
+        try {
+            URI origin = URI.create("http://127.0.0.1:" + issuer.getAddress().getPort());
+            JwtVerifier verifier = verifier(new JwtKeys.JwksUrl(origin.resolve("/keys")));
+            assertThat(verifier.verify(sign(ec, claims)).join().principal()).isEqualTo(ADA);
+
+            ECKey next = ecKey("next");
+            published.set(new JWKSet(next).toString());
+            assertThat(verifier.verify(sign(next, claims)).join().principal()).isEqualTo(ADA);
+            for (int i = 0; i < 20; i++) {
+                assertRefused(401, verifier, sign(ec, claims));
+            }
+            assertThat(fetches).hasValueLessThan(10);
+
+            JwtVerifier misled = verifier(new JwtKeys.JwksUrl(origin.resolve("/missing")));
+            for (int i = 0; i < 4; i++) {
+                assertRefused(503, misled, sign(next, claims));
+            }
+        } finally {
+            issuer.stop(0);
+        }
+    }
+
+    @Test
+    void unusableKeysAreRefusedAtOnce() throws Exception {
+        assertUnusable(new JwtKeys.JwksFile(folder.resolve("missing")), "missing cannot be read");
+        assertUnusable(new JwtKeys.JwksFile(file("hello")), "is not a JSON Web Key Set");
+        assertUnusable(jwks(new OctetSequenceKeyGenerator(256).generate()), "no RSA or EC public key");
+        assertUnusable(jwks(new RSAKeyGenerator(1024, true).generate()), "fewer than 2048 bits");
+        assertUnusable(new JwtKeys.PemFile(file("hello")), "no RSA or EC public key");
+        assertUnusable(new JwtKeys.PemFile(file(pem(ec.toPublicKey()).replace("MFkw", "AAAA"))), "damaged");
+        assertUnusable(new JwtKeys.JwksUrl(URI.create("http://id.invalid/keys")), "must start with https://");
+        assertUnusable(new JwtKeys.JwksUrl(folder.toUri()), "must start with https://");
+    }
+
+    private void assertUnusable(JwtKeys keys, String says) {
+        assertThatIOException().isThrownBy(() -> verifier(keys)).withMessageContaining(says);
+    }
+
+    private static void assertRefused(int status, JwtVerifier verifier, String token) {
+        assertThatThrownBy(() -> verifier.verify(token).join(), token)
+                .cause()
+                .isInstanceOfSatisfying(
+                        RequestException.class, e -> assertThat(e.status()).isEqualTo(status));
+        assertThat(verifier.recall(token)).isNull();
+    }
+
+    private List<JwtVerifier> bothKindsOfFile() throws IOException, JOSEException {
+        return List.of(
+                verifier(jwks(rsa, ec)),
+                verifier(new JwtKeys.PemFile(file(pem(rsa.toPublicKey()) + pem(ec.toPublicKey())))));
+    }
+
+    private JwtVerifier verifier(JwtKeys keys) throws IOException {
+        return new JwtVerifier(new JwtSettings("idp", "weir", keys), () -> now);
+    }
+
+    private JwtKeys jwks(JWK... keys) throws IOException {
+        return new JwtKeys.JwksFile(file(new JWKSet(List.of(keys)).toString(false)));
+    }
+
+    private Path file(String text) throws IOException {
+        return Files.writeString(Files.createTempFile(folder, "keys", ""), text);
+    }
+
+    private static String pem(PublicKey key) {
+        return "-----BEGIN PUBLIC KEY-----\n" + Base64.getMimeEncoder().encodeToString(key.getEncoded())
+                + "\n-----END PUBLIC KEY-----\n";
+    }
+
+    private static ECKey ecKey(String id) throws JOSEException {
+        return new ECKeyGenerator(Curve.P_256).keyID(id).generate();
+    }
+
+    private static String sign(ECKey key, String claims) throws JOSEException {
+        return sign(
+                new JWSHeader.Builder(JWSAlgorithm.ES256).keyID(key.getKeyID()).build(), new ECDSASigner(key), claims);
+    }
+
+    private static String sign(JWSHeader header, JWSSigner signer, String claims) throws JOSEException {
+        JWSObject token = new JWSObject(header, new Payload(claims));
+        token.sign(signer);
+        return token.serialize();
+    }
+}
