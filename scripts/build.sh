@@ -41,7 +41,7 @@ use_build() {
 list_sources() {
   {
     find . -maxdepth 3 \( -name '.?*' -o -name node_modules -o -name target \) -prune -o -name pom.xml -print0
-    find .mvn "$@" -type f -print0
+    find .mvn scripts/build.sh "$@" -type f -print0
   } | LC_ALL=C sort -z
 }
 
@@ -63,13 +63,15 @@ run_maven() {
   say "Building $1, which is needed once after each change of its sources (log: $log)"
   # The copy has no tests. Skipping their compilation as well would leave test jars that modules share unresolved.
   if ! (cd "$2" && mvn --batch-mode -Dquick -DskipTests --projects "$1" --also-make \
-    package dependency:copy-dependencies -DincludeScope=runtime -DoutputDirectory="$3") </dev/null 2>&1 |
+    package dependency:copy-dependencies -DincludeScope=runtime) </dev/null 2>&1 |
     tee "$log" | show_progress; then
     { grep '^\[ERROR\] .' "$log" || tail -n 20 "$log"; } | while IFS= read -r line; do
       printf '%s\n' "${line//"$2"/$root}" >&2
     done
     die "The build failed. Its whole output is in $log"
   fi
+  # Only this module's choice of versions counts; a module below it may have resolved others.
+  mv "$2/$1/target/dependency" "$3"
   find "$2/$1/target" -maxdepth 1 -name '*.jar' ! -name '*-tests.jar' -exec cp {} "$3" \;
 }
 

@@ -33,10 +33,8 @@ final class FakeCheckout implements AutoCloseable {
               echo "[ERROR] $(pwd -P)/weir-cli/src/main/Main.java:[1,1] is broken"
               exit 1
             fi
-            for argument; do
-              case $argument in -DoutputDirectory=*) mkdir -p "${argument#*=}" ;; esac
-            done
-            mkdir weir-cli/target
+            mkdir -p weir-cli/target/dependency weir-server/target/dependency
+            touch weir-cli/target/dependency/library-2.jar weir-server/target/dependency/library-1.jar
             cat weir-*/src/main/* >weir-cli/target/weir-cli.jar
             """;
 

@@ -66,6 +66,18 @@ class LauncherBuildTest {
     }
 
     @Test
+    void takesOneVersionOfEachLibrary() throws Exception {
+        checkout.start().finish(0);
+
+        assertThat(checkout.root
+                        .resolve(".weir/builds/weir-cli")
+                        .toFile()
+                        .listFiles()[0]
+                        .list())
+                .containsExactlyInAnyOrder("weir-cli.jar", "library-2.jar", "in-use");
+    }
+
+    @Test
     void showsWhyABuildFailedAndRunsNothing() throws Exception {
         checkout.start().finish(0);
         checkout.write("weir-cli/src/main/Main.java", "broken");
