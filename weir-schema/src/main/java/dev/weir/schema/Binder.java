@@ -40,12 +40,6 @@ final class Binder {
     }
 
     private Shape shape(JavaType type, String place) {
-        if (type.size() > TYPE_SIZE_MAX) {
-            throw new UnsupportedTypeException(
-                    "",
-                    type.raw().getSimpleName()
-                            + "'s type arguments grow without end; let a recursive type refer to itself with the same arguments");
-        }
         Restrictions restrictions = new Restrictions(type, place);
         Shape leaf = LeafBinder.bind(type.raw(), restrictions);
         Shape shape = leaf != null ? leaf : composite(type, restrictions, place);
@@ -78,6 +72,12 @@ final class Binder {
         }
         if (raw.isRecord() || (raw.isInterface() && raw.isSealed())) {
             requireArguments(type, place);
+            if (type.size() > TYPE_SIZE_MAX) {
+                throw new UnsupportedTypeException(
+                        "",
+                        "the type arguments of " + type.raw().getSimpleName()
+                                + " grow without end; let a recursive type refer to itself with the same arguments");
+            }
             Shape known = named.get(type);
             String inside = place.isEmpty() ? type.toString() : place;
             return known != null ? known : raw.isRecord() ? record(type, inside) : variant(type, inside);
