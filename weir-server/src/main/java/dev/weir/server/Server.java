@@ -20,6 +20,7 @@ import io.vertx.core.file.FileSystemOptions;
 import io.vertx.core.http.Http2Settings;
 import io.vertx.core.http.HttpServer;
 import io.vertx.core.http.HttpServerOptions;
+import io.vertx.core.net.SocketAddress;
 import java.io.IOException;
 import java.time.InstantSource;
 import java.util.concurrent.CompletionException;
@@ -84,9 +85,9 @@ public final class Server implements AutoCloseable {
         port = listen(
                 options,
                 settings.port(),
-                -1,
+                1,
                 server -> server.connectionHandler(gateway::connected).requestHandler(gateway));
-        apiPort = listen(options, settings.apiPort(), -2, server -> server.requestHandler(new ManagementApi()));
+        apiPort = listen(options, settings.apiPort(), 2, server -> server.requestHandler(new ManagementApi()));
     }
 
     private static @Nullable JwtVerifier jwtVerifier(@Nullable JwtSettings jwt, Application application)
@@ -114,16 +115,18 @@ public final class Server implements AutoCloseable {
         return tls == null ? options : options.setSsl(true).setUseAlpn(true).setKeyCertOptions(tls.load(vertx));
     }
 
-    /** Vert.x shares one free port among the servers that ask for the same negative number. */
+    /** Vert.x shares one free port among the servers that give the same {@code anyPort}. */
     private int listen(HttpServerOptions common, int wanted, int anyPort, UnaryOperator<HttpServer> handlers)
             throws IOException {
         if (wanted != 0 && wanted == port) {
             throw new IOException("The port and the API port are both " + wanted + ". Give them different numbers.");
         }
-        HttpServerOptions options = new HttpServerOptions(common).setPort(wanted == 0 ? anyPort : wanted);
+        SocketAddress address = wanted == 0
+                ? SocketAddress.sharedRandomPort(anyPort, common.getHost())
+                : SocketAddress.inetSocketAddress(wanted, common.getHost());
         AtomicInteger bound = new AtomicInteger();
-        Supplier<Deployable> listener = () -> _ -> handlers.apply(vertx.createHttpServer(options))
-                .listen()
+        Supplier<Deployable> listener = () -> _ -> handlers.apply(vertx.createHttpServer(common))
+                .listen(address)
                 .onSuccess(server -> bound.set(server.actualPort()));
         try {
             vertx.deployVerticle(listener, new DeploymentOptions().setInstances(EVENT_LOOPS))
