@@ -27,6 +27,7 @@
     <module>weir-cli</module>
     <module>examples</module>
     <module>benchmarks</module>
+    <module>tests</module>
   </modules>
 
   <properties>
@@ -35,6 +36,7 @@
     <maven.compiler.parameters>true</maven.compiler.parameters>
     <rocksdb.version>11.8.1</rocksdb.version>
     <slf4j.version>2.0.17</slf4j.version>
+    <vertx.version>5.2.3</vertx.version>
   </properties>
 
   <dependencyManagement>
@@ -57,7 +59,7 @@
       <dependency>
         <groupId>io.vertx</groupId>
         <artifactId>vertx-stack-depchain</artifactId>
-        <version>5.2.3</version>
+        <version>${vertx.version}</version>
         <type>pom</type>
         <scope>import</scope>
       </dependency>
@@ -70,6 +72,23 @@
         <groupId>info.picocli</groupId>
         <artifactId>picocli</artifactId>
         <version>4.7.7</version>
+      </dependency>
+      <dependency>
+        <groupId>io.vertx</groupId>
+        <artifactId>vertx-core</artifactId>
+        <version>${vertx.version}</version>
+        <!-- Vert.x runs on either major version of Jackson, and Weir uses 2. -->
+        <exclusions>
+          <exclusion>
+            <groupId>tools.jackson.core</groupId>
+            <artifactId>*</artifactId>
+          </exclusion>
+        </exclusions>
+      </dependency>
+      <dependency>
+        <groupId>org.yaml</groupId>
+        <artifactId>snakeyaml</artifactId>
+        <version>2.7</version>
       </dependency>
       <dependency>
         <groupId>org.slf4j</groupId>

@@ -1,0 +1,156 @@
+package dev.weir.tests;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+
+/** {@code weir dev} in a JVM of its own, on loopback. It can be killed and started again on the same port and data. */
+public final class Weir implements AutoCloseable {
+    public static final Path SHOWCASE =
+            Path.of("../examples/showcase").toAbsolutePath().normalize();
+
+    private final Path log;
+    private final Path data;
+    private final List<String> launcher = new ArrayList<>();
+    private final List<String> javaOptions = new ArrayList<>(List.of("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC"));
+    private final List<String> options = new ArrayList<>();
+    private Path application;
+    private Process process;
+    private URI origin;
+
+    /** The data goes into {@code folder/data}. */
+    public Weir(Path folder, Path application, String... options) {
+        this(folder, folder.resolve("data"), application, options);
+    }
+
+    public Weir(Path folder, Path data, Path application, String... options) {
+        try {
+            this.log = Files.createTempFile(folder, "weir", ".log");
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        this.data = data;
+        this.application = application;
+        this.options.addAll(List.of(options));
+    }
+
+    /** Returns the folder of one of the applications under {@code tests/apps}. */
+    public static Path app(String name) {
+        return Path.of("apps", name).toAbsolutePath();
+    }
+
+    /** Puts a command in front of {@code java}. It has to end in an exec, so that a kill reaches the JVM. */
+    public Weir launchedBy(String... command) {
+        launcher.addAll(List.of(command));
+        return this;
+    }
+
+    public Weir javaOptions(String... more) {
+        javaOptions.addAll(List.of(more));
+        return this;
+    }
+
+    /** Sets the code that the next start runs. */
+    public Weir application(Path folder) {
+        application = folder;
+        return this;
+    }
+
+    /** Starts the server and waits until it is ready. */
+    public Weir start() {
+        if (!launch()) {
+            throw new AssertionError("weir ended before it was ready:\n" + log());
+        }
+        return this;
+    }
+
+    /** Starts a server that has to give up, and returns what it wrote to standard error. */
+    public String failToStart() {
+        assertThat(launch()).as("the server started").isFalse();
+        assertThat(process.onExit().join().exitValue()).isEqualTo(1);
+        return log();
+    }
+
+    private boolean launch() {
+        List<String> command = new ArrayList<>(launcher);
+        command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
+        command.addAll(List.of("--enable-native-access=ALL-UNNAMED", "--sun-misc-unsafe-memory-access=allow"));
+        command.addAll(javaOptions);
+        command.addAll(List.of("-cp", System.getProperty("java.class.path"), "dev.weir.cli.Main", "dev"));
+        command.addAll(List.of(application.toString(), "--data", data.toString(), "--api-port", "0"));
+        command.addAll(List.of("--port", Integer.toString(origin == null ? Ports.reserve() : origin.getPort())));
+        command.addAll(options);
+        try {
+            process = new ProcessBuilder(command)
+                    .redirectError(ProcessBuilder.Redirect.appendTo(log.toFile()))
+                    .start();
+            BufferedReader out = process.inputReader(UTF_8);
+            for (String line = out.readLine(); line != null; line = out.readLine()) {
+                if (line.startsWith("Agents: ")) {
+                    origin = URI.create(line.substring("Agents: ".length()));
+                } else if (line.startsWith("Ready")) {
+                    return true;
+                }
+            }
+            return false;
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    /** Sends SIGKILL and waits for the process to end. */
+    public void kill() {
+        if (process != null) {
+            process.destroyForcibly().onExit().join();
+        }
+    }
+
+    public void killAndRestart() {
+        kill();
+        start();
+    }
+
+    /** Returns the scheme, host and port of the agents' endpoints. */
+    public URI origin() {
+        return origin;
+    }
+
+    public long pid() {
+        return process.pid();
+    }
+
+    /** Returns all that every life of this server has written to standard error. */
+    public String log() {
+        try {
+            return Files.readString(log);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    public Request request(String method, String path) {
+        return new Request(method, URI.create(origin + path));
+    }
+
+    public Reply get(String path) {
+        return request("GET", path).send();
+    }
+
+    /** Appends JSON in which single quotes stand for double ones. */
+    public Reply append(String path, String json) {
+        return request("POST", path).json(json).send();
+    }
+
+    @Override
+    public void close() {
+        kill();
+    }
+}
