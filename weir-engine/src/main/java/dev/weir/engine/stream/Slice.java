@@ -50,18 +50,25 @@ public record Slice(List<Chunk> chunks, long from, long to) {
         return chunks.get(low);
     }
 
-    /** Returns the slice as the body of a response. */
-    byte[] body(boolean json) {
+    int sizeBytes() {
         int size = 0;
         for (Chunk chunk : chunks) {
             size += lastOffset(chunk) - firstOffset(chunk);
         }
+        return size;
+    }
+
+    /** Returns consecutive slices as the body of a response. */
+    static byte[] body(List<Slice> slices, boolean json) {
+        int size = slices.stream().mapToInt(Slice::sizeBytes).sum();
         ByteBuffer body = ByteBuffer.allocate(json ? Math.max(2, size + 1) : size);
         if (json) {
             body.put((byte) '[');
         }
-        for (Chunk chunk : chunks) {
-            body.put(chunk.data(), firstOffset(chunk), lastOffset(chunk) - firstOffset(chunk));
+        for (Slice slice : slices) {
+            for (Chunk chunk : slice.chunks) {
+                body.put(chunk.data(), slice.firstOffset(chunk), slice.lastOffset(chunk) - slice.firstOffset(chunk));
+            }
         }
         if (json) {
             body.put(body.capacity() - 1, (byte) ']');

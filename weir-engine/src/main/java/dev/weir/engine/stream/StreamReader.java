@@ -4,6 +4,7 @@ import dev.weir.engine.core.Partition;
 import dev.weir.engine.core.Refusal;
 import dev.weir.protocol.streams.MediaTypes;
 import dev.weir.protocol.streams.Page;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
@@ -69,7 +70,7 @@ public final class StreamReader implements AutoCloseable {
     /** Returns the empty page at the tail. */
     public Page atTail() {
         StreamHead head = head();
-        return pageOf(new Slice(List.of(), head.tail(), head.tail()), head);
+        return pageOf(List.of(new Slice(List.of(), head.tail(), head.tail())), head);
     }
 
     /** Reads about {@code bytesMax} from a position. At the tail the page is empty. */
@@ -107,7 +108,7 @@ public final class StreamReader implements AutoCloseable {
                         : stream.inMemory(from, head.tail(), bytesMax);
             }
             if (slice != null) {
-                page.complete(pageOf(slice, head));
+                page.complete(pageOf(List.of(slice), head));
             } else {
                 partition.platform().runInBackground(() -> readStore(head, from, bytesMax, page));
             }
@@ -118,7 +119,16 @@ public final class StreamReader implements AutoCloseable {
 
     private void readStore(StreamHead head, long from, int bytesMax, CompletableFuture<Page> page) {
         try {
-            page.complete(pageOf(Slice.load(partition.store(), stream.id(), head, from, bytesMax), head));
+            // A fork's page goes on across the borders between its ancestors' items and its own.
+            List<Slice> slices = new ArrayList<>();
+            long next = from;
+            for (int bytes = 0;
+                    next < head.tail() && bytes < bytesMax;
+                    next = slices.getLast().to()) {
+                slices.add(Slice.load(partition.store(), stream.id(), head, next, bytesMax - bytes));
+                bytes += slices.getLast().sizeBytes();
+            }
+            page.complete(pageOf(slices, head));
         } catch (RuntimeException | OutOfMemoryError e) {
             // The items of a plain stream are erased with it, which may have happened since the head was read.
             page.completeExceptionally(isDeleted() ? gone() : e);
@@ -146,9 +156,11 @@ public final class StreamReader implements AutoCloseable {
         }
     }
 
-    private Page pageOf(Slice slice, StreamHead head) {
-        boolean upToDate = slice.to() == head.tail();
-        return new Page(slice.from(), slice.to(), slice.body(json), upToDate, upToDate ? head.ending() : null);
+    private Page pageOf(List<Slice> slices, StreamHead head) {
+        long to = slices.getLast().to();
+        boolean upToDate = to == head.tail();
+        return new Page(
+                slices.getFirst().from(), to, Slice.body(slices, json), upToDate, upToDate ? head.ending() : null);
     }
 
     @Override
