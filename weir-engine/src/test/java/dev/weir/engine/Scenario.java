@@ -3,7 +3,9 @@ package dev.weir.engine;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.weir.engine.access.Opening;
 import dev.weir.protocol.streams.Ending;
+import dev.weir.protocol.streams.ForkPoint;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -49,7 +51,13 @@ final class Scenario {
         Session sum = start("sum", List.of("[1,2]", "3"), "$result");
         Session upper = start("upper", List.of("abc", "d", "efg"), "$result");
         Session split = start("split", List.of("[1,2,3]", "[" + "5,".repeat(150) + "4]"), "even");
+        Session fork = forkTotals();
         clients.runToEnd();
+        // The clients are done, and the requests of the checks do not retry.
+        world.mishaps.clear();
+        world.pass(Duration.ofSeconds(2));
+
+        assertThat(fork.read("$result")).isEqualTo(new Session.Content("1,3,13", Ending.COMPLETED));
 
         checkEveryChangeCountsOnce();
         assertThat(sum.read("$result")).isEqualTo(new Session.Content("6", Ending.COMPLETED));
@@ -83,6 +91,21 @@ final class Scenario {
             });
         });
         return session;
+    }
+
+    private Session forkTotals() {
+        Session origin = world.agent("south").session("runningTotal", "s");
+        Session fork = origin.inFork("f");
+        clients.request(
+                origin::ensure,
+                _ -> clients.produce(
+                        origin,
+                        List.of("[1,2,4]"),
+                        _ -> clients.request(
+                                () -> origin.startFork(
+                                        "f", "input", new ForkPoint(2L, 0), new Opening(null, false, null)),
+                                _ -> clients.produce(fork, List.of("10"), _ -> {}))));
+        return fork;
     }
 
     private void post(String prefix) {
@@ -143,8 +166,6 @@ final class Scenario {
                 .forEach(note ->
                         assertThat(stored).as("a payload is stored once").containsOnlyOnce(note));
 
-        // The clients are done, and these last requests do not retry.
-        world.mishaps.clear();
         world.restart();
         assertThat(bank.call("add", 0)).as("the state after a replay").isEqualTo(Integer.toString(total));
     }
