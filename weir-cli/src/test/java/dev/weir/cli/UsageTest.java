@@ -34,6 +34,10 @@ class UsageTest {
             dev . --tokn hunter2              | Possible solutions: --token
             dev --tokn=hunter2                | Unknown argument '--tokn'
             dev --data --token=hunter2        | Expected parameter for option '--data'
+            dev --tls-cert a.pem              | both --tls-cert and --tls-key
+            dev --jwt-issuer a                | exactly one of --jwt-jwks
+            dev --jwt-pem a.pem               | need --jwt-issuer
+            dev --stream-cors example.com     | 'example.com' is not one that a browser sends
             dev --token hunter2 --token x     | only once
             """)
     void refusesBadArgumentsWithoutRepeatingAToken(String arguments, String message) {

@@ -1,0 +1,9 @@
+app: rooms
+
+httpApi:
+  deployments:
+    local:
+      - subdomain: rooms
+        agents:
+          Room: {}
+          Square: {}
