@@ -1,0 +1,79 @@
+package dev.weir.tests;
+
+import static com.tngtech.archunit.core.domain.JavaCall.Predicates.target;
+import static com.tngtech.archunit.core.domain.properties.HasName.Predicates.nameMatching;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
+
+import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import com.tngtech.archunit.core.importer.ImportOption;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+class ArchitectureTest {
+    private static final List<String> MODULES =
+            List.of("api", "schema", "protocol", "store", "engine", "server", "cli");
+
+    private static final JavaClasses WEIR = new ClassFileImporter()
+            .withImportOption(new ImportOption.DoNotIncludeTests())
+            .importPackages("dev.weir");
+
+    @Test
+    void aModuleDependsOnlyOnThoseBeforeIt() {
+        for (int i = 0; i < MODULES.size() - 1; i++) {
+            String[] later = MODULES.stream()
+                    .skip(i + 1L)
+                    .map(module -> "dev.weir." + module + "..")
+                    .toArray(String[]::new);
+            noClasses()
+                    .that()
+                    .resideInAPackage("dev.weir." + MODULES.get(i) + "..")
+                    .should()
+                    .dependOnClassesThat()
+                    .resideInAnyPackage(later)
+                    .check(WEIR);
+        }
+    }
+
+    @Test
+    void theEnginesAndTheServersPackagesHaveNoCycles() {
+        slices().matching("dev.weir.engine.(*)..").should().beFreeOfCycles().check(WEIR);
+        slices().matching("dev.weir.server.(*)..").should().beFreeOfCycles().check(WEIR);
+    }
+
+    @Test
+    void theProtocolAndTheEngineDoNoInputOrOutput() {
+        noClasses()
+                .that()
+                .resideInAnyPackage("dev.weir.protocol..", "dev.weir.engine..")
+                .should()
+                .dependOnClassesThat()
+                .resideInAnyPackage(
+                        "java.net..",
+                        "java.nio.file..",
+                        "java.nio.channels..",
+                        "io.vertx..",
+                        "io.netty..",
+                        "org.rocksdb..")
+                .check(WEIR);
+    }
+
+    @Test
+    void theEngineHasTimeChanceAndThreadsFromItsPlatformAlone() {
+        noClasses()
+                .that()
+                .resideInAnyPackage("dev.weir.protocol..", "dev.weir.engine..")
+                .and()
+                .doNotHaveSimpleName("SystemPlatform")
+                .should()
+                .callCodeUnitWhere(
+                        target(
+                                nameMatching(
+                                        "currentTimeMillis|nanoTime|now|random|randomUUID|sleep|ofVirtual|ofPlatform|startVirtualThread|supplyAsync|runAsync")))
+                .orShould()
+                .dependOnClassesThat()
+                .haveNameMatching(".*\\.(Random|SecureRandom|ThreadLocalRandom|Executors|ForkJoinPool|Timer|Semaphore)")
+                .check(WEIR);
+    }
+}
