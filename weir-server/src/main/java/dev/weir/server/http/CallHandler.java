@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
 /** Endpoints of methods without streams. */
 final class CallHandler {
     private static final byte[] NONE = "null".getBytes(US_ASCII);
+    private static final byte[] SOME = "{\"$some\":".getBytes(US_ASCII);
     private static final byte[] OK = "{\"ok\":".getBytes(US_ASCII);
     private static final byte[] ERR = "{\"err\":".getBytes(US_ASCII);
 
@@ -58,6 +59,9 @@ final class CallHandler {
         switch (type == null ? null : graph.resolve(type)) {
             case null -> exchange.end(204);
             case SchemaType.OptionType _ when Arrays.equals(json, NONE) -> exchange.end(404);
+            case SchemaType.OptionType option
+            when graph.resolve(option.inner()) instanceof SchemaType.OptionType && startsWith(json, SOME) ->
+                answer(exchange, graph, option.inner(), inside(json, SOME));
             case SchemaType.OptionType option -> answer(exchange, graph, option.inner(), json);
             case SchemaType.ResultType result
             when startsWith(json, OK) -> answer(exchange, graph, result.ok(), inside(json, OK));

@@ -16,6 +16,7 @@ final class RequestBody {
     private static final long DISCARD_BYTES_MAX = 64L << 20;
 
     private static final byte[] EMPTY = new byte[0];
+    private static final byte[] BYTE_ORDER_MARK = {(byte) 0xEF, (byte) 0xBB, (byte) 0xBF};
 
     private final Exchange exchange;
     private final Budget budget;
@@ -67,6 +68,9 @@ final class RequestBody {
             deadlineMillis = Long.MAX_VALUE;
             if (!discarding && !exchange.isOver()) {
                 bytes = size == bytes.length ? bytes : Arrays.copyOf(bytes, size);
+                if (kind == Kind.JSON_ARGUMENTS && Arrays.mismatch(bytes, BYTE_ORDER_MARK) == BYTE_ORDER_MARK.length) {
+                    bytes = Arrays.copyOfRange(bytes, BYTE_ORDER_MARK.length, size);
+                }
                 next.run();
             }
         });

@@ -1,0 +1,9 @@
+app: bindings
+
+httpApi:
+  deployments:
+    local:
+      - subdomain: bindings
+        agents:
+          Desk: {}
+          Mill: {}
