@@ -1,0 +1,128 @@
+// Usage: node client.js json|bytes
+// Writes a session of the showcase with the Durable Streams client, and reads its output in all three modes.
+import assert from "node:assert/strict";
+import { createHash } from "node:crypto";
+import {
+  DurableStream,
+  IdempotentProducer,
+  stream,
+} from "@durable-streams/client";
+
+const PIECES = 600;
+const indexes = [...Array(PIECES).keys()];
+
+const formats = {
+  json: {
+    method: "echo",
+    contentType: "application/json",
+    pieces: indexes.map((i) => `${i} "é" 🌊\r\n\ndata: ${"x".repeat(i * 8)}`),
+    encode: JSON.stringify,
+    open: (response) => response.jsonStream(),
+    join: (items) => items,
+  },
+  bytes: {
+    method: "copy",
+    contentType: "application/octet-stream",
+    pieces: indexes.map((i) =>
+      createHash("shake256", { outputLength: 1 + i * 8 })
+        .update(`${i}`)
+        .digest(),
+    ),
+    encode: (bytes) => bytes,
+    open: (response) => response.bodyStream(),
+    join: Buffer.concat,
+  },
+};
+
+const { method, contentType, pieces, encode, open, join } =
+  formats[process.argv[2]];
+const slots = `${process.env.WEIR_ORIGIN}/pipes/client/${method}/invocations/s/streams`;
+
+/** Reads the output. `used` collects the `live` parameters sent, because the client falls back from SSE unasked. */
+async function read(live, offset = "-1") {
+  const used = new Set();
+  const parts = [];
+  let wentLive;
+  const isLive = new Promise((resolve) => (wentLive = resolve));
+  const response = await stream({
+    url: `${slots}/$result`,
+    offset,
+    live,
+    fetch(url, init) {
+      const mode = new URL(url).searchParams.get("live");
+      if (mode) {
+        used.add(mode);
+        wentLive();
+      }
+      return fetch(url, init);
+    },
+  });
+  const done = (async () => {
+    for await (const part of open(response)) parts.push(part);
+    return { parts, used: [...used], response };
+  })();
+  return { isLive, done };
+}
+
+/** Writes every piece, the last one with the close, and counts the requests in flight. */
+async function write(input) {
+  const errors = [];
+  let inFlight = 0;
+  let mostInFlight = 0;
+  const producer = new IdempotentProducer(input, "writer", {
+    maxBatchBytes: 8192,
+    maxInFlight: 5,
+    onError: (error) => errors.push(error),
+    fetch(url, init) {
+      mostInFlight = Math.max(mostInFlight, ++inFlight);
+      return fetch(url, init).finally(() => inFlight--);
+    },
+  });
+  pieces.slice(0, -1).forEach((piece) => producer.append(encode(piece)));
+  const { finalOffset } = await producer.close(encode(pieces.at(-1)));
+  assert.deepEqual(errors, []);
+  return { finalOffset, mostInFlight };
+}
+
+const input = await DurableStream.create({
+  url: `${slots}/input`,
+  contentType,
+});
+const followers = {
+  "long-poll": await read("long-poll"),
+  sse: await read("sse"),
+};
+await Promise.all(Object.values(followers).map(({ isLive }) => isLive));
+
+const { finalOffset, mostInFlight } = await write(input);
+assert.equal(mostInFlight, 5);
+const head = await input.head();
+assert.equal(head.offset, finalOffset);
+assert.equal(head.streamClosed, true);
+
+for (const [mode, { done }] of Object.entries(followers)) {
+  const { parts, used, response } = await done;
+  assert.deepEqual(used, [mode]);
+  assert.deepEqual(join(parts), join(pieces), `${mode} read other content`);
+  assert.equal(response.streamClosed, true);
+}
+
+// With `live: false` the client fetches one page, and leaves it to its caller to ask for the next.
+const pages = [];
+do {
+  const { done } = await read(false, pages.at(-1)?.response.offset);
+  pages.push(await done);
+} while (!pages.at(-1).response.upToDate);
+assert.ok(pages.length > 1, "The output fits in one page");
+assert.deepEqual(
+  pages.flatMap(({ used }) => used),
+  [],
+);
+assert.deepEqual(
+  join(pages.flatMap(({ parts }) => parts)),
+  join(pieces),
+  "catch-up read other content",
+);
+assert.equal(pages.at(-1).response.streamClosed, true);
+
+console.log(`Read ${PIECES} pieces in three modes`);
