@@ -31,6 +31,17 @@ use_tool() {
   export PATH="$state/tools/$1/bin:$PATH"
 }
 
+# Makes sure that the browser tests will find Chromium, or fails. WEIR_CHROMIUM names a browser that is not on PATH.
+use_chromium() {
+  has "${WEIR_CHROMIUM:-chromium}" && return
+  [ -z "${WEIR_CHROMIUM:-}" ] || die "WEIR_CHROMIUM is '$WEIR_CHROMIUM', which is not a program. Correct it or unset it."
+  [ "$EUID" = 0 ] && has apt-get || return 1
+  say "Installing chromium with apt-get"
+  apt-get update -qq </dev/null >&2 &&
+    DEBIAN_FRONTEND=noninteractive apt-get install -qq --no-install-recommends chromium </dev/null >&2 &&
+    has chromium
+}
+
 find_jdk() {
   local home
   while IFS= read -r home; do
