@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 
 /** An application's agent types and routes, checked and ready to be served. */
 public final class Application {
@@ -21,6 +22,7 @@ public final class Application {
     private final List<AgentType> types;
     private final RouteTable routes;
     private final List<String> unserved;
+    private byte @Nullable [] openApi;
 
     private Application(String name, List<AgentType> types, RouteTable routes, List<String> unserved) {
         this.name = name;
@@ -101,7 +103,13 @@ public final class Application {
     }
 
     Gateway.Site site(boolean plainStreams) {
-        return new Gateway.Site(routes, types, () -> OpenApi.yaml(name, routes()), plainStreams);
+        return new Gateway.Site(routes, types, this::openApi, plainStreams);
+    }
+
+    /** Written on first use, which keeps it out of the start-up. */
+    private synchronized byte[] openApi() {
+        openApi = openApi == null ? OpenApi.yaml(name, routes()) : openApi;
+        return openApi;
     }
 
     List<AgentType> types() {

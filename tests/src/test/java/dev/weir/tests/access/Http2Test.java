@@ -1,11 +1,9 @@
 package dev.weir.tests.access;
 
-import static java.nio.charset.StandardCharsets.US_ASCII;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIOException;
 
 import dev.weir.server.access.TlsFiles;
-import dev.weir.tests.Events;
 import io.vertx.core.Future;
 import io.vertx.core.Promise;
 import io.vertx.core.Vertx;
@@ -20,9 +18,6 @@ import io.vertx.core.http.HttpMethod;
 import io.vertx.core.http.HttpVersion;
 import io.vertx.core.http.RequestOptions;
 import io.vertx.core.net.PemTrustOptions;
-import java.io.IOException;
-import java.net.InetAddress;
-import java.net.Socket;
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
@@ -79,14 +74,7 @@ class Http2Test {
     }
 
     @Test
-    void soDoesOnePlainConnection() throws Exception {
-        try (RoomServer server = new RoomServer(folder, "--max-body-size", "1MiB")) {
-            followThroughRefusals(server, new HttpClientOptions().setHttp2ClearTextUpgrade(false));
-        }
-    }
-
-    @Test
-    void aPlainConnectionIsUpgradedInTheMiddleOfAnAppend() throws Exception {
+    void withoutTlsAClientThatOffersAnUpgradeIsServedInHttp1() throws Exception {
         try (RoomServer server = new RoomServer(folder);
                 HttpClient upgrading = HttpClient.newHttpClient()) {
             String items = "[\"" + "x".repeat(100_000) + "\"]";
@@ -96,27 +84,9 @@ class Http2Test {
                             .POST(HttpRequest.BodyPublishers.ofString(items))
                             .build(),
                     HttpResponse.BodyHandlers.ofString());
-            assertThat(response.version()).isEqualTo(HttpClient.Version.HTTP_2);
+            assertThat(response.version()).isEqualTo(HttpClient.Version.HTTP_1_1);
             assertThat(response.statusCode()).isEqualTo(204);
             assertThat(server.send("GET", SLOT, server.jwt("ada"), "").body()).isEqualTo(items);
-        }
-    }
-
-    @Test
-    void anUpgradedReadOutlivesIdleConnections() throws Exception {
-        try (RoomServer server = new RoomServer(folder, "--stall-timeout", "2s");
-                HttpClient upgrading = HttpClient.newHttpClient()) {
-            String slot = "/squares/a/echo/invocations/s/streams/input";
-            server.weir().request("PUT", slot).send().expect(201);
-            try (Events events = server.weir()
-                    .request("GET", slot + "?offset=-1&live=sse")
-                    .through(upgrading)
-                    .events()) {
-                awaitTheEndOfAnIdleConnection(server);
-                awaitTheEndOfAnIdleConnection(server);
-                assertThat(server.status("POST", slot, null, "[\"late\"]")).isEqualTo(204);
-                assertThat(events.next("data").data()).contains("late");
-            }
         }
     }
 
@@ -180,14 +150,6 @@ class Http2Test {
                 files.certificate().toString(),
                 "--tls-key",
                 files.key().toString());
-    }
-
-    /** Opens an HTTP/2 connection that sends only its preface and empty settings. */
-    private static void awaitTheEndOfAnIdleConnection(RoomServer server) throws IOException {
-        try (Socket socket = new Socket(InetAddress.ofLiteral("127.0.0.1"), server.port())) {
-            socket.getOutputStream().write("PRI * HTTP/2.0\r\n\r\nSM\r\n\r\n\0\0\0\4\0\0\0\0\0".getBytes(US_ASCII));
-            assertThat(socket.getInputStream().readAllBytes()).isNotEmpty();
-        }
     }
 
     private static HttpClientOptions trusting(TlsFiles files) {
