@@ -5,6 +5,7 @@ import dev.weir.api.AgentStream;
 import dev.weir.api.ByteStream;
 import java.util.Collections;
 import java.util.Locale;
+import java.util.concurrent.atomic.AtomicInteger;
 
 /** An agent whose outputs depend on the exact order of everything that it was given. */
 @AgentDefinition
@@ -28,6 +29,10 @@ interface Bank {
     int sum(AgentStream<Integer> input);
 
     Halves split(AgentStream<Integer> input);
+
+    Halves splitEndless();
+
+    AgentStream<Integer> firstTwo(AgentStream<Integer> input);
 
     ByteStream upper(ByteStream input);
 
@@ -77,6 +82,17 @@ interface Bank {
         public Halves split(AgentStream<Integer> input) {
             AgentStream.Partition<Integer> sides = input.partition(n -> n % 2 == 0);
             return new Halves(sides.matching(), sides.others());
+        }
+
+        @Override
+        public Halves splitEndless() {
+            AtomicInteger next = new AtomicInteger();
+            return split(endless().map(_ -> next.incrementAndGet()));
+        }
+
+        @Override
+        public AgentStream<Integer> firstTwo(AgentStream<Integer> input) {
+            return input.limit(2);
         }
 
         @Override

@@ -136,6 +136,11 @@ class ExpiryTest {
         world.await(world.engine.sessions().ensure(as.apply("owner"), arguments, null));
         assertThat(fork.apply("owner", "f").created()).isTrue();
 
+        world.await(bank.session("runningTotal", "anonymous").ensure());
+        SessionName planted = new SessionName(bank.id(), bank.method("runningTotal"), "anonymous", null, "owner");
+        assertThatThrownBy(() -> world.await(world.engine.sessions().ensure(planted, arguments, null)))
+                .hasMessageContaining("someone else");
+
         for (String other : Arrays.asList("other", null)) {
             assertThatThrownBy(() -> world.await(world.engine.sessions().ensure(as.apply(other), arguments, null)))
                     .hasMessageContaining("someone else");

@@ -235,6 +235,20 @@ class ForkTest {
     }
 
     @Test
+    void codeThatStopsReadingAClosedInputEarlyForksToo() {
+        Session origin = bank.open("firstTwo");
+        world.await(origin.startAppend("input", "[1,2,4]", true, null));
+        world.settle();
+        for (int cut = 2; cut <= 3; cut++) {
+            assertThat(origin.fork("f" + cut, "input", cut).read("$result"))
+                    .isEqualTo(new Session.Content("1,2", Ending.COMPLETED));
+        }
+        Session early = origin.fork("early", "input", 1);
+        early.append("input", "9");
+        assertThat(early.read("$result")).isEqualTo(new Session.Content("1,9", Ending.COMPLETED));
+    }
+
+    @Test
     void producersStartAfresh() {
         Session origin = totals();
         world.await(origin.startAppend("input", "1", false, new ProducerTuple("p", 3, 0)));

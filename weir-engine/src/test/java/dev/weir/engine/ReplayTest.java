@@ -4,8 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.weir.api.AgentStream;
+import dev.weir.engine.access.Address;
 import dev.weir.engine.core.Key;
+import dev.weir.engine.core.Owner;
 import dev.weir.engine.core.Table;
+import dev.weir.engine.node.Resident;
 import dev.weir.engine.stream.StreamId;
 import dev.weir.engine.stream.StreamRef;
 import dev.weir.store.Batch;
@@ -165,6 +168,41 @@ class ReplayTest {
             world.pass(Duration.ofSeconds(2));
         }
         world.diskFull = false;
+        world.pass(Duration.ofSeconds(2));
+        totals.append("input", "4");
+        assertThat(totals.read("$result").items()).isEqualTo("1,3,7");
+    }
+
+    @Test
+    void anAgentThatCouldNotBeLoadedIsTriedAgainAndItsWorkStillSurvivesARestart() {
+        world.readsFail = true;
+        assertThatThrownBy(() -> bank.call("add", 1)).hasMessageContaining("paused");
+        world.readsFail = false;
+        world.pass(Duration.ofMillis(1600));
+        Session watch = bank.open("watch", 500_000);
+        world.restart();
+        world.settle();
+        assertThat(watch.head("$result").tail()).isEqualTo(500_000);
+    }
+
+    @Test
+    void anAppendThatIsBrokenOffByLackOfMemoryIsNeverCommittedInPart() {
+        Session totals = totalsOfOneAndTwo();
+        Address real = totals.address("input");
+        Address failing = new Address() {
+            @Override
+            public Owner home() {
+                return real.home();
+            }
+
+            @Override
+            public Located locate(Resident resident) {
+                real.locate(resident).stream().appendItem(new byte[] {'9'}, 0, 1);
+                throw new OutOfMemoryError("simulated");
+            }
+        };
+        assertThatThrownBy(() -> world.await(world.engine.streams().status(failing)))
+                .hasMessageContaining("cannot store");
         world.pass(Duration.ofSeconds(2));
         totals.append("input", "4");
         assertThat(totals.read("$result").items()).isEqualTo("1,3,7");

@@ -126,4 +126,26 @@ class SchedulingTest {
         CompletableFuture<Calls.Outcome> refused = last;
         assertThatThrownBy(() -> world.await(refused)).hasMessageContaining("calls waiting");
     }
+
+    @Test
+    void twoTasksThatKeepWakingEachOtherLetEventsInToo() {
+        Session halves = bank.open("splitEndless");
+        assertThat(bank.call("add", 5)).isEqualTo("5");
+        world.await(world.engine.sessions().cancel(halves.name()));
+        world.settle();
+        assertThat(world.platform.agentThreadsAlive).isZero();
+        world.restart();
+        assertThat(bank.call("add", 1)).isEqualTo("6");
+    }
+
+    @Test
+    void anAgentTakesNoMoreSessionsThanItsLimitButStillAnswersCalls() {
+        IntStream.range(0, 10_000)
+                .mapToObj(i -> bank.session("runningTotal", "s" + i).ensure())
+                .toList()
+                .forEach(world::await);
+        world.settle();
+        assertThatThrownBy(() -> bank.open("runningTotal")).hasMessageContaining("open sessions");
+        assertThat(bank.call("add", 1)).isEqualTo("1");
+    }
 }

@@ -32,6 +32,9 @@ final class SimulatedStore implements Store {
 
     @Override
     public byte[] get(byte[] key) {
+        if (world.readsFail) {
+            throw new StoreException("The simulated disk does not read");
+        }
         return world.disk.get(key);
     }
 

@@ -27,6 +27,7 @@ final class World implements AutoCloseable {
     int commits;
     int scanEntriesMax = Integer.MAX_VALUE;
     boolean diskFull;
+    boolean readsFail;
     Engine engine;
     AgentType type;
     private SimulatedStore store;

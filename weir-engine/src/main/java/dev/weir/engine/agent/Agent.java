@@ -25,6 +25,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -38,9 +39,14 @@ import org.slf4j.LoggerFactory;
 public final class Agent {
     private static final Logger LOG = LoggerFactory.getLogger(Agent.class);
 
+    /** Each has a thread and its streams in memory whenever the agent is. */
+    private static final int UNFINISHED_MAX = 10_000;
+
     private final Partition partition;
     private final Streams streams;
     private final Owner owner;
+    private final @Nullable AgentId named;
+    private final AtomicLong nodeQueuedBytes;
     private final Journal journal;
     private final CallQueue queue;
     private final CompletableFuture<Boolean> settled = new CompletableFuture<>();
@@ -52,24 +58,35 @@ public final class Agent {
     private boolean markedBusy;
     private long usedMillis;
 
-    Agent(Streams streams, Owner owner, boolean markedBusy) {
+    /** With {@code named}, the agent is created if it does not exist. */
+    Agent(Streams streams, AtomicLong nodeQueuedBytes, Owner owner, @Nullable AgentId named, boolean markedBusy) {
+        this.nodeQueuedBytes = nodeQueuedBytes;
+        this.named = named;
         this.partition = streams.partition();
         this.streams = streams;
         this.owner = owner;
         this.markedBusy = markedBusy;
         this.journal = new Journal(partition, owner, () -> settled.complete(true));
-        this.queue = new CallQueue(partition, owner);
+        this.queue = new CallQueue(partition, owner, nodeQueuedBytes);
         this.usedMillis = partition.platform().nowMillis();
     }
 
-    /** Starts to load the agent. With {@code named}, it is created if it does not exist. */
-    void load(Function<String, @Nullable AgentType> types, @Nullable AgentId named) {
+    /** Returns an agent to load in the place of this one, which is unloaded. */
+    Agent successor() {
+        return new Agent(streams, nodeQueuedBytes, owner, named, markedBusy);
+    }
+
+    Owner owner() {
+        return owner;
+    }
+
+    void load(Function<String, @Nullable AgentType> types) {
         record Stored(byte @Nullable [] agent, List<Entry.Invoked> calls) {}
         CompletableFuture<Boolean> loaded = partition.load(
                 store -> new Stored(store.get(AgentRecord.key(owner).bytes()), CallQueue.read(store, owner)),
                 stored -> {
                     queue.restore(stored.calls());
-                    start(stored.agent() != null ? AgentRecord.CODEC.decode(stored.agent()) : create(named), types);
+                    start(stored.agent() != null ? AgentRecord.CODEC.decode(stored.agent()) : create(), types);
                 });
         Futures.onOutcome(loaded, (_, failure) -> {
             if (failure != null) {
@@ -80,7 +97,7 @@ public final class Agent {
         });
     }
 
-    private AgentRecord create(@Nullable AgentId named) {
+    private AgentRecord create() {
         if (named == null) {
             throw In.damaged("agent " + owner + " has streams but no record");
         }
@@ -126,7 +143,7 @@ public final class Agent {
     }
 
     /** Returns the number that the next call gets. Waits for the replay, and refuses if no call can be accepted. */
-    public long nextInvocation() {
+    public long nextInvocation(boolean streaming) {
         if (pause != null) {
             throw pause;
         }
@@ -134,6 +151,12 @@ public final class Agent {
             throw new NotReady(settled);
         }
         queue.requireRoom();
+        if (streaming && requireNonNull(run).unfinishedCount() >= UNFINISHED_MAX) {
+            throw new Refusal(
+                    Refusal.Reason.TOO_MANY,
+                    "The agent has its limit of " + UNFINISHED_MAX
+                            + " open sessions. Close or delete some, or give them an expiry.");
+        }
         return Math.max(requireNonNull(run).lastInvocation(), queue.lastInvocation()) + 1;
     }
 
@@ -199,6 +222,7 @@ public final class Agent {
 
     void unload() {
         unloaded = true;
+        queue.release();
         if (run != null) {
             run.stop();
         }

@@ -16,6 +16,7 @@ import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -23,10 +24,13 @@ import org.jspecify.annotations.Nullable;
 public final class Agents {
     private final Streams streams;
     private final Limits limits;
+    private final AtomicLong nodeQueuedBytes;
     private final Function<String, @Nullable AgentType> types;
     private final Map<Owner, Agent> resident = new LinkedHashMap<>(16, 0.75f, true);
 
-    public Agents(Streams streams, Limits limits, Function<String, @Nullable AgentType> types) {
+    public Agents(
+            Streams streams, Limits limits, Function<String, @Nullable AgentType> types, AtomicLong nodeQueuedBytes) {
+        this.nodeQueuedBytes = nodeQueuedBytes;
         this.streams = streams;
         this.limits = limits;
         this.types = types;
@@ -50,12 +54,12 @@ public final class Agents {
     public void adopt(AgentCopy copy) {
         Partition partition = streams.partition();
         copy.storeLocked(partition);
-        Agent agent = new Agent(streams, copy.owner(), false);
+        Agent agent = new Agent(streams, nodeQueuedBytes, copy.owner(), null, false);
         resident.put(copy.owner(), agent);
         agent.markBusy();
         Futures.onOutcome(partition.durableLocked(), (_, failure) -> {
             if (failure == null) {
-                agent.load(types, null);
+                agent.load(types);
             }
         });
     }
@@ -81,9 +85,12 @@ public final class Agents {
     }
 
     private Agent load(Owner owner, @Nullable AgentId named, boolean markedBusy) {
-        Agent agent = new Agent(streams, owner, markedBusy);
-        resident.put(owner, agent);
-        agent.load(types, named);
+        return load(new Agent(streams, nodeQueuedBytes, owner, named, markedBusy));
+    }
+
+    private Agent load(Agent agent) {
+        resident.put(agent.owner(), agent);
+        agent.load(types);
         return agent;
     }
 
@@ -91,20 +98,19 @@ public final class Agents {
     public void sweep(long nowMillis) {
         int residentMax = Math.ceilDiv(limits.agentsResidentMax(), Partition.COUNT);
         long idleMillis = limits.agentIdleTimeout().toMillis();
-        List<Owner> retries = new ArrayList<>();
-        for (Iterator<Map.Entry<Owner, Agent>> oldestFirst = resident.entrySet().iterator(); oldestFirst.hasNext(); ) {
-            Map.Entry<Owner, Agent> entry = oldestFirst.next();
-            Agent agent = entry.getValue();
+        List<Agent> retries = new ArrayList<>();
+        for (Iterator<Agent> oldestFirst = resident.values().iterator(); oldestFirst.hasNext(); ) {
+            Agent agent = oldestFirst.next();
             boolean hurry = resident.size() > residentMax || agent.deservesRetry();
             if (agent.sweep(limits, nowMillis, hurry ? Math.min(idleMillis, Records.GRACE_MILLIS) : idleMillis)) {
                 if (agent.deservesRetry()) {
-                    retries.add(entry.getKey());
+                    retries.add(agent.successor());
                 }
                 agent.unload();
                 oldestFirst.remove();
             }
         }
-        retries.forEach(this::revive);
+        retries.forEach(this::load);
     }
 
     public int residentCount() {

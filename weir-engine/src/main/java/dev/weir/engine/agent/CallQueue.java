@@ -16,6 +16,7 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,18 +25,21 @@ import org.jspecify.annotations.Nullable;
  */
 final class CallQueue extends Changing {
     private static final long BYTES_MAX = 32L << 20;
+    private static final long NODE_BYTES_MAX = 256L << 20;
 
     /** About what a waiting call holds in memory apart from its arguments. */
     private static final int CALL_BYTES = 2048;
 
     private final Partition partition;
     private final Owner owner;
+    private final AtomicLong nodeBytes;
     private final Deque<Entry.Invoked> calls = new ArrayDeque<>(2);
     private final List<Long> startedSinceSeal = new ArrayList<>();
     private long lastStored;
     private long bytes;
 
-    CallQueue(Partition partition, Owner owner) {
+    CallQueue(Partition partition, Owner owner, AtomicLong nodeBytes) {
+        this.nodeBytes = nodeBytes;
         this.partition = partition;
         this.owner = owner;
     }
@@ -65,7 +69,8 @@ final class CallQueue extends Changing {
     }
 
     void requireRoom() {
-        if (bytes >= BYTES_MAX) {
+        // An agent with nothing waiting always takes a call, so that stuck agents cannot stop the others.
+        if (bytes >= BYTES_MAX || (bytes > 0 && nodeBytes.get() >= NODE_BYTES_MAX)) {
             throw new Refusal(
                     Refusal.Reason.TOO_MANY,
                     "The agent has " + calls.size() + " calls waiting and takes no more. Retry when it has caught up.");
@@ -79,13 +84,23 @@ final class CallQueue extends Changing {
 
     private void enqueue(Entry.Invoked call) {
         calls.add(call);
-        bytes += CALL_BYTES + call.arguments().length;
+        count(CALL_BYTES + call.arguments().length);
+    }
+
+    private void count(long more) {
+        bytes += more;
+        nodeBytes.addAndGet(more);
+    }
+
+    /** The agent is leaving memory, and its calls with it. */
+    void release() {
+        count(-bytes);
     }
 
     Entry.@Nullable Invoked take() {
         Entry.Invoked call = calls.poll();
         if (call != null) {
-            bytes -= CALL_BYTES + call.arguments().length;
+            count(-CALL_BYTES - call.arguments().length);
             if (call.invocation() <= lastStored) {
                 partition.changedLocked(this, 0);
                 startedSinceSeal.add(call.invocation());

@@ -22,6 +22,7 @@ public final class Alarms {
     /** No stored alarm is earlier than this. */
     private long earliestMillis;
 
+    private long rungUpToMillis;
     private boolean ringing;
 
     /** Deals with a record whose alarm is due. */
@@ -35,7 +36,9 @@ public final class Alarms {
         this.number = number;
     }
 
-    public void set(long dueMillis, Key record) {
+    public void set(long atMillis, Key record) {
+        // Should the clock have stepped back, this could otherwise be the very alarm that is about to be cleared.
+        long dueMillis = Math.max(atMillis, rungUpToMillis + 1);
         partition.records().put(key(dueMillis).bytes(record.bytes()).toKey(), Codec.MARK, true);
         earliestMillis = Math.min(earliestMillis, dueMillis);
     }
@@ -44,6 +47,7 @@ public final class Alarms {
     public void sweep(long nowMillis, Bell bell) {
         if (!ringing && earliestMillis <= nowMillis && partition.isWritable()) {
             ringing = true;
+            rungUpToMillis = nowMillis;
             long from = earliestMillis;
             earliestMillis = Long.MAX_VALUE;
             // The store is scanned once it has every alarm set so far; later ones lower the bound themselves.

@@ -25,6 +25,9 @@ public final class Partition {
     /** Keeps one fast producer from making everyone's commits long. */
     private static final long UNSEALED_BYTES_MAX = 2L << 20;
 
+    /** Waking a few readers on the commit thread saves them a hop; a crowd would hold up the next commit. */
+    private static final int INLINE_READERS_MAX = 4;
+
     private static final CompletableFuture<Boolean> DONE = CompletableFuture.completedFuture(true);
 
     private final Store store;
@@ -94,6 +97,9 @@ public final class Partition {
                 }));
                 return;
             } catch (RuntimeException e) {
+                reveal = () -> outcome.completeExceptionally(e);
+            } catch (Error e) {
+                spoilLocked(e);
                 reveal = () -> outcome.completeExceptionally(e);
             }
             durable = durableLocked();
@@ -198,6 +204,15 @@ public final class Partition {
                 bytes);
     }
 
+    /** Fails the next commit, because a change was broken off half made. Everything is then loaded afresh. */
+    public void spoilLocked(Error cause) {
+        if (isWritable()) {
+            writeLocked(0, _ -> {
+                throw cause;
+            });
+        }
+    }
+
     synchronized void seal(Batch batch) {
         Round round = unsealed;
         if (round == null) {
@@ -228,8 +243,12 @@ public final class Partition {
             }
         }
         committer.addUnsynced(-round.bytes);
-        callbacks.forEach(Runnable::run);
         round.durable.complete(true);
+        if (callbacks.size() <= INLINE_READERS_MAX) {
+            callbacks.forEach(Runnable::run);
+        } else {
+            platform.runInBackground(() -> callbacks.forEach(Runnable::run));
+        }
     }
 
     /** Drops what is not durable and answers all who wait for it. {@code unload} runs under the lock. */

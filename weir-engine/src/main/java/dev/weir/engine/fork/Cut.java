@@ -24,8 +24,13 @@ public record Cut(
         return progress.containsKey(StreamRef.outcomeOf(stream.invocation()));
     }
 
-    /** Returns the head that one of the forked session's streams has in the copy. */
-    public StreamHead headInSession(StreamId id, StreamHead origin) {
+    /**
+     * Returns the head that one of the forked session's streams has in the copy.
+     *
+     * @param asked its head in the origin when the fork was asked for
+     * @param origin its head there now, which covers all that the rehearsal has seen
+     */
+    public StreamHead headInSession(StreamId id, StreamHead asked, StreamHead origin) {
         Progress then = progress.getOrDefault(id.ref(), new Progress());
         if (id.ref().equals(stream)) {
             // Its ending is past the cut, unless the code itself had given up the input.
@@ -37,10 +42,10 @@ public record Cut(
             return origin.forkedAt(id, Math.min(then.moved, origin.tail()))
                     .endedAs(then.ended || cutOff ? origin.ending() : null, cutOff && origin.deleted());
         }
-        if (whole) {
-            return origin.forkedAt(id, origin.tail()).endedAs(origin.ending(), origin.deleted());
+        if (whole && then.arrivedEnding == null && !then.ended && then.arrived <= asked.tail()) {
+            return origin.forkedAt(id, asked.tail()).endedAs(asked.ending(), asked.deleted());
         }
-        Ending ending = then.ended ? Ending.CANCELLED : then.arrivedEnding;
+        Ending ending = then.arrivedEnding == null && then.ended ? Ending.CANCELLED : then.arrivedEnding;
         return origin.forkedAt(id, then.arrived)
                 .endedAs(ending, origin.deleted() && Ending.CANCELLED.equals(then.arrivedEnding));
     }

@@ -14,6 +14,7 @@ import dev.weir.store.Store;
 import dev.weir.store.StoreException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -39,6 +40,7 @@ public final class Residents {
     private final Limits limits;
     private final Function<String, @Nullable AgentType> types;
     private final Committer committer;
+    private final AtomicLong queuedCallBytes = new AtomicLong();
     private volatile List<Resident> all = List.of();
     private volatile boolean writable = true;
     private volatile boolean closed;
@@ -81,7 +83,10 @@ public final class Residents {
             Partition partition = new Partition(store, platform, committer, readOnly);
             Streams streams = new Streams(partition, limits);
             fresh.add(new Resident(
-                    partition, streams, new Agents(streams, limits, types), new Alarms(partition, number)));
+                    partition,
+                    streams,
+                    new Agents(streams, limits, types, queuedCallBytes),
+                    new Alarms(partition, number)));
         }
         all.forEach(resident -> resident.close(cannotWrite));
         all = List.copyOf(fresh);

@@ -19,6 +19,7 @@ import dev.weir.protocol.streams.Ending;
 import dev.weir.schema.Binding;
 import dev.weir.schema.PlainJson;
 import dev.weir.store.StoreException;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -31,6 +32,7 @@ final class InputPort extends Port {
 
     private long delivered;
     private @Nullable Ending ending;
+    private boolean endingRead;
     private boolean closed;
     private @Nullable Task reader;
 
@@ -50,14 +52,15 @@ final class InputPort extends Port {
     void arrive(long tail, @Nullable Ending how) {
         delivered = tail;
         ending = how;
-        wakeReader();
+        wakeReader(run.scheduler()::resume);
     }
 
-    private void wakeReader() {
-        if (reader != null) {
-            run.scheduler().wake(reader);
-            reader = null;
+    private void wakeReader(Consumer<Task> wake) {
+        // A reader that was aborted has moved on, and may have yielded since.
+        if (reader != null && !reader.hasYielded()) {
+            wake.accept(reader);
         }
+        reader = null;
     }
 
     AgentStream<?> asStream(Binding element) {
@@ -92,6 +95,7 @@ final class InputPort extends Port {
             reader = task;
             return null;
         }
+        endingRead = true;
         return switch (ending.kind()) {
             case COMPLETED -> 0;
             case CANCELLED -> throw new StreamCancelledException("The input was cancelled");
@@ -128,15 +132,18 @@ final class InputPort extends Port {
         }
     }
 
-    /** Runs as a task. Cancels the stream unless the agent knows that it has ended. */
+    /**
+     * Runs as a task. It is a step unless the code has read the ending. That an ending has merely arrived must make no
+     * difference, since a fork withholds it.
+     */
     void close() {
         run.scheduler().call(_ -> {
-            if (!closed && ending == null) {
+            if (!closed && !endingRead) {
                 endLocked(Ending.CANCELLED);
             }
             closed = true;
             slice = null;
-            wakeReader();
+            wakeReader(run.scheduler()::wake);
             return true;
         });
     }

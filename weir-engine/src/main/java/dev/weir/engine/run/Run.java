@@ -96,6 +96,11 @@ public final class Run {
         return lastInvocation;
     }
 
+    /** The number of invocations that have started and still have a task. */
+    public int unfinishedCount() {
+        return unfinished.size();
+    }
+
     /** Whether only a new call or a change to one of its streams can make the agent do anything. */
     public boolean isAtRest() {
         return scheduler.isIdle() && inBody == null;

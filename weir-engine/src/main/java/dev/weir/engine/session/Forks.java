@@ -30,11 +30,9 @@ import dev.weir.protocol.streams.Messages;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -65,7 +63,11 @@ public final class Forks {
 
     /** The source as it was when the cut was chosen. */
     private record Source(
-            AgentRecord agent, SessionRecord session, StreamId stream, StreamHead head, ForkPoint point) {}
+            AgentRecord agent,
+            SessionRecord session,
+            StreamId stream,
+            Map<StreamRef, StreamHead> heads,
+            ForkPoint point) {}
 
     /** What the copy takes over, apart from the forked session's own streams. */
     private record Heritage(Cut cut, Map<StreamRef, StreamHead> otherHeads, Entry.@Nullable Invoked queuedCall) {}
@@ -120,6 +122,10 @@ public final class Forks {
             Session session = Session.require(resident, request.source());
             Stream stream = session.slot(request.target().slot().index());
             AgentRecord agent = resident.agents().recordOf(session.owner());
+            // The outcome counts even where it has no URL, since the copy's body may still write it.
+            Map<StreamRef, StreamHead> heads = new LinkedHashMap<>();
+            session.slots().forEach(slot -> heads.put(slot.id().ref(), slot.head()));
+            heads.put(session.stream(0).id().ref(), session.stream(0).head());
             admission.requireRoom(family(session.record()).size());
             if (stream.head().deleted()) {
                 throw new Refusal(Refusal.Reason.CONFLICT, "The source slot was deleted, so it cannot be forked.");
@@ -127,12 +133,17 @@ public final class Forks {
             ForkPoint point = request.point().within(stream.head().tail());
             partition.requireWritable();
             admission.admit(resident.nowMillis());
-            return new Source(agent, session.record(), stream.id(), stream.head(), point);
+            return new Source(agent, session.record(), stream.id(), heads, point);
         }
 
         /** Runs in the background. */
         private CompletableFuture<StreamStatus> copy(Source source) {
-            MessageBorders.requireOneMessage(partition.store(), source.stream(), source.head(), source.point());
+            // What an agent emits has no borders, and could take long to search for one.
+            if (source.stream().ref().isInput()) {
+                StreamHead head =
+                        requireNonNull(source.heads().get(source.stream().ref()));
+                MessageBorders.requireOneMessage(partition.store(), source.stream(), head, source.point());
+            }
             return Rehearsal.find(
                             resident,
                             source.agent(),
@@ -190,18 +201,14 @@ public final class Forks {
             return StreamStatus.of(slot, true);
         }
 
-        /** The outcome is among them even where it has no URL, since the copy's body may still write it. */
         private Map<StreamRef, StreamHead> sessionHeads(Source source, Cut cut) {
-            Set<Integer> indexes = new LinkedHashSet<>(source.session().slots());
-            indexes.add(0);
             Map<StreamRef, StreamHead> heads = new LinkedHashMap<>();
-            for (int index : indexes) {
-                StreamId id = new StreamId(
-                        source.stream().owner(), new StreamRef(source.session().invocation(), index));
+            source.heads().forEach((ref, asked) -> {
+                StreamId id = new StreamId(source.stream().owner(), ref);
                 heads.put(
-                        id.ref(),
-                        cut.headInSession(id, resident.streams().get(id).head()));
-            }
+                        ref,
+                        cut.headInSession(id, asked, resident.streams().get(id).head()));
+            });
             return heads;
         }
 

@@ -19,7 +19,7 @@ final class Invocations {
     static long acceptLocked(Resident resident, AgentId id, MethodSchema method, byte[] arguments) {
         resident.partition().requireRoomLocked();
         Agent agent = resident.agents().get(id);
-        long invocation = agent.nextInvocation();
+        long invocation = agent.nextInvocation(method.hasStreams());
         resident.streams().create(new StreamId(id.owner(), StreamRef.outcomeOf(invocation)));
         for (Slot slot : method.slots()) {
             if (slot.kind() != Slot.Kind.VALUE) {

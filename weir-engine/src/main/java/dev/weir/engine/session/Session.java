@@ -11,6 +11,7 @@ import dev.weir.engine.stream.StreamRef;
 import dev.weir.protocol.streams.Ending;
 import dev.weir.protocol.streams.Expiry;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** A session that was looked up. Valid while the partition's lock is held. */
@@ -38,12 +39,12 @@ record Session(Resident resident, Key key, SessionRecord record) {
         return new Session(resident, key, record);
     }
 
-    /** Refuses unless the session is alive and the asker's. */
+    /** Refuses unless the session is alive and the asker's. One that anybody can read is no place for a user's data. */
     Session openTo(SessionName name) {
         if (hasExpired()) {
             throw new Refusal(Refusal.Reason.EXPIRED, "The session has expired. Start a new one.");
         }
-        if (record.principal() != null && !record.principal().equals(name.principal())) {
+        if (!Objects.equals(record.principal(), name.principal())) {
             throw new Refusal(
                     Refusal.Reason.FORBIDDEN, "The session belongs to someone else. Use a session id of your own.");
         }

@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param request a digest of the request that created it, to tell a retry from a different one
  * @param slots the index of every stream that has a URL
- * @param principal whom it belongs to, or null if it is anybody's
+ * @param principal whom it belongs to, or null if it is open to every anonymous caller
  */
 record SessionRecord(
         long invocation,

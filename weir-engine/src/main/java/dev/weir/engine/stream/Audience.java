@@ -27,8 +27,8 @@ final class Audience {
         waiting.add(wake);
     }
 
-    void stopWaiting(Runnable wake) {
-        waiting.remove(wake);
+    boolean stopWaiting(Runnable wake) {
+        return waiting.remove(wake);
     }
 
     void wakeAll(List<Runnable> callbacks) {

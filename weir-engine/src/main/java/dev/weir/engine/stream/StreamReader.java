@@ -6,6 +6,7 @@ import dev.weir.protocol.streams.MediaTypes;
 import dev.weir.protocol.streams.Page;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
@@ -80,7 +81,7 @@ public final class StreamReader implements AutoCloseable {
         return page;
     }
 
-    /** Like {@link #read}, but at the tail it waits until the stream grows or ends. Closing abandons the wait. */
+    /** Like {@link #read}, but at the tail it waits until the stream grows or ends. Closing cancels the wait. */
     public CompletableFuture<Page> await(long from, int bytesMax) {
         CompletableFuture<Page> page = new CompletableFuture<>();
         read(from, bytesMax, true, page);
@@ -96,7 +97,7 @@ public final class StreamReader implements AutoCloseable {
                 head = stream.durableHead();
                 requireReadable(head, from);
                 if (closed) {
-                    return;
+                    throw new CancellationException("The reader was closed");
                 }
                 if (wait && from == head.tail() && head.ending() == null) {
                     waiting = () -> read(from, bytesMax, true, page);
@@ -112,7 +113,7 @@ public final class StreamReader implements AutoCloseable {
             } else {
                 partition.platform().runInBackground(() -> readStore(head, from, bytesMax, page));
             }
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | OutOfMemoryError e) {
             page.completeExceptionally(e);
         }
     }
@@ -165,6 +166,7 @@ public final class StreamReader implements AutoCloseable {
 
     @Override
     public void close() {
+        Runnable wake;
         synchronized (partition) {
             if (closed) {
                 return;
@@ -174,9 +176,10 @@ public final class StreamReader implements AutoCloseable {
             if (live) {
                 stream.audience().releaseLive();
             }
-            if (waiting != null) {
-                stream.audience().stopWaiting(waiting);
-            }
+            wake = waiting != null && stream.audience().stopWaiting(waiting) ? waiting : null;
+        }
+        if (wake != null) {
+            wake.run();
         }
     }
 }

@@ -64,9 +64,13 @@ public final class Scheduler extends Host {
         }
     }
 
-    /** Makes a task ready that has yielded. */
+    /**
+     * Makes a waiting or yielded task ready because of an event. Only this renews its quantum, or two tasks that wake
+     * each other would keep every event out.
+     */
     public void resume(Task task) {
-        if (task.state == Task.State.YIELDED) {
+        if (task.state == Task.State.WAITING || task.state == Task.State.YIELDED) {
+            task.resetQuantum();
             enqueue(task);
         }
     }
@@ -74,13 +78,11 @@ public final class Scheduler extends Host {
     /** Makes the task's current wait, and every later read or emit, throw. */
     public void abort(Task task, Supplier<RuntimeException> exception) {
         task.abort(exception);
-        wake(task);
         resume(task);
     }
 
     private void enqueue(Task task) {
         task.state = Task.State.READY;
-        task.resetQuantum();
         ready.add(task);
     }
 
@@ -103,7 +105,10 @@ public final class Scheduler extends Host {
         } catch (NotReady wait) {
             loading = true;
             wait.whenOver(failure -> partition.platform().runInBackground(() -> afterLoading(failure)));
-        } catch (RuntimeException | OutOfMemoryError e) {
+        } catch (RuntimeException e) {
+            halt(e);
+        } catch (OutOfMemoryError e) {
+            partition.spoilLocked(e);
             halt(e);
         }
     }
@@ -189,6 +194,9 @@ public final class Scheduler extends Host {
             });
             return null;
         } catch (Divergence | Fault e) {
+            throw fail(e);
+        } catch (OutOfMemoryError e) {
+            partition.spoilLocked(e);
             throw fail(e);
         }
     }

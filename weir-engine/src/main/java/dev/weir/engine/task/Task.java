@@ -10,7 +10,7 @@ public final class Task {
     /** What reading or emitting one item costs, where one byte of a byte stream costs 1. */
     public static final int ITEM_COST = 1024;
 
-    /** What a task may spend without waiting before it has to yield: 1,024 items or a mebibyte. */
+    /** What a task may spend between events before it has to yield: 1,024 items or a mebibyte. */
     private static final long QUANTUM = 1L << 20;
 
     enum State {
