@@ -2,6 +2,7 @@ package dev.weir.tests;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -153,6 +154,47 @@ class StallTest {
             for (Socket socket : deaf) {
                 socket.close();
             }
+        }
+    }
+
+    @Test
+    void readersThatNeverReadOfOneLargeItemAreRefusedBeforeMemoryRunsOut() throws IOException {
+        List<Socket> deaf = new ArrayList<>();
+        try (Weir weir = new Weir(folder, Weir.SHOWCASE, "--stall-timeout", "10m")
+                .javaOptions("-Xmx512m", "-XX:MaxDirectMemorySize=128m", "-XX:+ExitOnOutOfMemoryError")
+                .start()) {
+            String item = "\"" + "x".repeat(12 << 20) + "\"";
+            weir.request("PUT", STREAM).json(item).send().expect(201);
+            List<String> statuses = new ArrayList<>();
+            for (int i = 0; i < 80; i++) {
+                String query = i % 2 == 0 ? "?offset=-1" : "?offset=-1&live=sse";
+                deaf.add(send(weir, "GET " + STREAM + query + " HTTP/1.1\r\nHost: a\r\n\r\n"));
+                statuses.add(new String(deaf.getLast().getInputStream().readNBytes(12), US_ASCII));
+            }
+            assertThat(statuses).containsOnly("HTTP/1.1 200", "HTTP/1.1 503");
+            for (Socket socket : deaf) {
+                socket.close();
+            }
+            Await.until(() -> weir.get(STREAM).text().equals("[" + item + "]"));
+            try (Events live =
+                    weir.request("GET", STREAM + "?offset=-1&live=sse").events()) {
+                assertThat(live.next("data").data()).hasSize(item.length() + 2);
+            }
+        }
+    }
+
+    @Test
+    void aClientThatPipelinesRequestsAndReadsNoAnswersIsCutOff() throws IOException {
+        byte[] requests = "GET /nope HTTP/1.1\r\nHost: a\r\n\r\n".repeat(1000).getBytes(US_ASCII);
+        try (Weir weir = new Weir(folder, Weir.SHOWCASE, "--stall-timeout", "10m").start();
+                Socket socket = send(weir, "")) {
+            assertThatThrownBy(() -> {
+                        for (int i = 0; i < 2000; i++) {
+                            socket.getOutputStream().write(requests);
+                        }
+                    })
+                    .isInstanceOf(SocketException.class);
+            weir.get("/nope").expect(404);
         }
     }
 }

@@ -37,8 +37,6 @@ public final class Server implements AutoCloseable {
     /** A page follows all its streams on one HTTP/2 connection. */
     private static final int STREAMS_PER_CONNECTION_MAX = 1000;
 
-    private static final int API_IDLE_SECONDS = 60;
-
     private final SystemPlatform platform = new SystemPlatform();
     private final Vertx vertx = Vertx.vertx(new VertxOptions()
             .setEventLoopPoolSize(EVENT_LOOPS)
@@ -89,8 +87,12 @@ public final class Server implements AutoCloseable {
                 settings.port(),
                 1,
                 server -> server.connectionHandler(gateway::connected).requestHandler(gateway));
-        HttpServerOptions apiOptions = new HttpServerOptions(options).setIdleTimeout(API_IDLE_SECONDS);
-        apiPort = listen(apiOptions, settings.apiPort(), 2, server -> server.requestHandler(new ManagementApi()));
+        ManagementApi api = new ManagementApi(settings.httpLimits());
+        apiPort = listen(
+                options,
+                settings.apiPort(),
+                2,
+                server -> server.connectionHandler(api::connected).requestHandler(api));
     }
 
     private static @Nullable JwtVerifier jwtVerifier(@Nullable JwtSettings jwt, Application application)
@@ -113,6 +115,8 @@ public final class Server implements AutoCloseable {
                 .setHost(settings.host())
                 // With it, Vert.x hides a connection until its first request is whole, so a stalled one would stay.
                 .setHttp2ClearTextEnabled(false)
+                .setPerFrameWebSocketCompressionSupported(false)
+                .setPerMessageWebSocketCompressionSupported(false)
                 .setInitialSettings(new Http2Settings().setMaxConcurrentStreams(STREAMS_PER_CONNECTION_MAX))
                 // Leaving a live read resets its stream, and a page that leaves all of them is not a flood.
                 .setHttp2RstFloodMaxRstFramePerWindow(2 * STREAMS_PER_CONNECTION_MAX);

@@ -15,8 +15,7 @@ public final class MediaTypes {
 
     /** Whether a stream of this type holds JSON items rather than bytes. */
     public static boolean isJson(String contentType) {
-        String essence = essence(contentType);
-        return essence.equals(JSON) || essence.endsWith("+json");
+        return essence(contentType).equals(JSON);
     }
 
     /** Whether SSE carries a stream of this type as it is rather than in base64. */

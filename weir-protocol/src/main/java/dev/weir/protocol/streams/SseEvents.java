@@ -15,8 +15,8 @@ public final class SseEvents {
     private SseEvents() {}
 
     /** Returns a comment, which keeps proxies from closing a quiet connection. */
-    public static String keepAlive() {
-        return ":\n\n";
+    public static byte[] keepAlive() {
+        return ":\n\n".getBytes(US_ASCII);
     }
 
     /** Whether the client that sends this {@code Last-Event-ID} has seen the stream's ending. */

@@ -53,7 +53,6 @@ final class Connections {
         private final HttpConnection connection;
         private final List<Exchange> open = new ArrayList<>(1);
         private long idleSinceMillis = nowMillis();
-        private int unflushedResponses;
 
         private Watched(HttpConnection connection) {
             this.connection = connection;
@@ -65,7 +64,7 @@ final class Connections {
 
         void begin(Exchange exchange) {
             open.add(exchange);
-            if (unflushedResponses > UNFLUSHED_RESPONSES_MAX && !exchange.isMultiplexed()) {
+            if (open.size() > UNFLUSHED_RESPONSES_MAX && !exchange.isMultiplexed()) {
                 abort();
             }
         }
@@ -73,10 +72,6 @@ final class Connections {
         void end(Exchange exchange) {
             open.remove(exchange);
             idleSinceMillis = nowMillis();
-        }
-
-        void addUnflushed(int responses) {
-            unflushedResponses += responses;
         }
 
         private void check() {

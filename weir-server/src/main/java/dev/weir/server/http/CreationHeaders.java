@@ -17,7 +17,7 @@ final class CreationHeaders {
 
     /** Returns the path of the stream to fork, or null if the request is not for a fork. */
     static @Nullable String forkSource(Exchange exchange) {
-        String source = exchange.oneHeader(Headers.STREAM_FORKED_FROM);
+        String source = exchange.oneLongHeader(Headers.STREAM_FORKED_FROM);
         if (source == null
                 && (exchange.oneHeader(Headers.STREAM_FORK_OFFSET) != null
                         || exchange.oneHeader(Headers.STREAM_FORK_SUB_OFFSET) != null)) {

@@ -11,6 +11,7 @@ import io.vertx.core.http.HttpServerResponse;
 import io.vertx.core.json.JsonArray;
 import io.vertx.core.json.JsonObject;
 import java.util.List;
+import java.util.concurrent.CancellationException;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -35,18 +36,16 @@ final class Errors {
         return is(failure, Refusal.Reason.NOT_FOUND) || is(failure, Refusal.Reason.EXPIRED);
     }
 
-    static void send(HttpServerResponse response, Throwable failure) {
-        log(failure);
-        response.putHeader(Headers.CACHE_CONTROL, Headers.NO_STORE);
+    static void send(Exchange exchange, Throwable failure) {
+        HttpServerResponse response = exchange.response().putHeader(Headers.CACHE_CONTROL, Headers.NO_STORE);
         if (failure instanceof InvalidValueException invalid) {
             JsonObject problem = new JsonObject()
                     .put("title", "Invalid stream item")
                     .put("status", 400)
                     .put("path", invalid.path())
                     .put("detail", invalid.detail());
-            response.setStatusCode(400)
-                    .putHeader(Headers.CONTENT_TYPE, "application/problem+json")
-                    .end(problem.toBuffer());
+            response.putHeader(Headers.CONTENT_TYPE, "application/problem+json");
+            exchange.end(400, problem.toBuffer().getBytes());
             return;
         }
         RequestException error = describe(failure);
@@ -62,15 +61,18 @@ final class Errors {
         if (error.status() == 429 || error.status() == 503) {
             response.putHeader(Headers.RETRY_AFTER, "1");
         }
-        response.setStatusCode(error.status())
-                .putHeader(Headers.CONTENT_TYPE, MediaTypes.JSON)
-                .end(envelope.toBuffer());
+        response.putHeader(Headers.CONTENT_TYPE, MediaTypes.JSON);
+        exchange.end(error.status(), envelope.toBuffer().getBytes());
     }
 
     /** Logs what is the server's trouble rather than the client's. */
     static void log(Throwable failure) {
         switch (failure) {
-            case RequestException _, Refusal _, ProtocolException _, InvalidValueException _ -> {}
+            case RequestException _,
+                    Refusal _,
+                    ProtocolException _,
+                    InvalidValueException _,
+                    CancellationException _ -> {}
             case StoreException e -> LOG.error("A read failed: {}", e.getMessage());
             default -> LOG.error("A request failed", failure);
         }

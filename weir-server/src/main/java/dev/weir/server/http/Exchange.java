@@ -8,7 +8,6 @@ import dev.weir.server.routes.RequestException;
 import dev.weir.server.routes.RequestValues;
 import io.vertx.core.Context;
 import io.vertx.core.Vertx;
-import io.vertx.core.buffer.Buffer;
 import io.vertx.core.http.HttpServerRequest;
 import io.vertx.core.http.HttpServerResponse;
 import io.vertx.core.http.HttpVersion;
@@ -34,16 +33,21 @@ final class Exchange implements RequestValues {
     private final Context context = requireNonNull(Vertx.currentContext());
     private final Connections.Watched connection;
     private final RequestBody body;
+    private final ResponseBody out = new ResponseBody(this);
     private final List<Runnable> cleanups = new ArrayList<>(2);
+    private final List<Runnable> releases = new ArrayList<>(1);
     private boolean over;
-    private int writesPending;
-    private long writeDeadlineMillis;
+    private int futuresPending;
 
     Exchange(HttpServerRequest request, Connections.Watched connection, Budget bodyBytes) {
         this.request = request;
         this.connection = connection;
         this.body = new RequestBody(this, bodyBytes);
-        request.response().endHandler(_ -> finish()).closeHandler(_ -> finish());
+        request.response()
+                .putHeader(Headers.CONTENT_TYPE_OPTIONS, "nosniff")
+                .putHeader(Headers.CROSS_ORIGIN_RESOURCE_POLICY, "same-origin")
+                .endHandler(_ -> finish())
+                .closeHandler(_ -> finish());
         connection.begin(this);
     }
 
@@ -93,13 +97,19 @@ final class Exchange implements RequestValues {
     /** Returns a header of the protocol, which may be given once. */
     @Nullable
     String oneHeader(CharSequence name) {
-        String value = request.headers().contains(name)
-                ? atMostOne(name, request.headers().getAll(name))
-                : null;
+        String value = oneLongHeader(name);
         if (value != null && value.length() > HEADER_CHARS_MAX) {
             throw ProtocolException.malformed(name + " may have " + HEADER_CHARS_MAX + " characters. Shorten it.");
         }
         return value;
+    }
+
+    /** The same, for a header that is not stored. */
+    @Nullable
+    String oneLongHeader(CharSequence name) {
+        return request.headers().contains(name)
+                ? atMostOne(name, request.headers().getAll(name))
+                : null;
     }
 
     private static @Nullable String atMostOne(CharSequence name, List<String> values) {
@@ -139,15 +149,14 @@ final class Exchange implements RequestValues {
 
     /** The callbacks run even if the client has gone, so that they can release what the future gave them. */
     <T> void then(CompletableFuture<T> future, Consumer<T> next, Consumer<Throwable> onFailure) {
+        futuresPending++;
         Futures.onOutcome(future, (value, failure) -> {
             try {
-                context.runOnContext(_ -> guard(() -> {
-                    if (failure == null) {
-                        next.accept(requireNonNull(value));
-                    } else {
-                        onFailure.accept(failure);
-                    }
-                }));
+                context.runOnContext(_ -> {
+                    guard(failure == null ? () -> next.accept(requireNonNull(value)) : () -> onFailure.accept(failure));
+                    futuresPending--;
+                    releaseIfDone();
+                });
             } catch (RejectedExecutionException _) {
                 // The server has stopped, and closed the connection.
             }
@@ -175,6 +184,15 @@ final class Exchange implements RequestValues {
         }
     }
 
+    /**
+     * Runs the action once nothing holds the request's or the response's bytes any more. That can be well after the
+     * exchange is over: the engine may still have a departed client's append, and the socket an unread answer.
+     */
+    void whenReleased(Runnable action) {
+        releases.add(action);
+        releaseIfDone();
+    }
+
     boolean isOver() {
         return over;
     }
@@ -182,9 +200,14 @@ final class Exchange implements RequestValues {
     void guard(Runnable step) {
         try {
             step.run();
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | Error e) {
             fail(e);
         }
+    }
+
+    /** Runs a step after whatever else the event loop has to do. */
+    void later(Runnable step) {
+        context.runOnContext(_ -> guard(step));
     }
 
     void end(int status) {
@@ -192,39 +215,20 @@ final class Exchange implements RequestValues {
     }
 
     void end(int status, byte[] content) {
-        end(status, content, () -> {});
-    }
-
-    /** {@code onReleased} runs once the content has left memory, sent or not. */
-    void end(int status, byte[] content, Runnable onReleased) {
         if (over) {
-            onReleased.run();
             return;
         }
         if (!response().headWritten()) {
             body.discardRest();
             response().setStatusCode(status);
         }
-        connection.addUnflushed(1);
-        response().end(Buffer.buffer(content)).onComplete(_ -> {
-            connection.addUnflushed(-1);
-            onReleased.run();
-        });
+        // Vert.x drops the content of an answer to HEAD only in HTTP/1.
+        out.end(isMultiplexed() && method().equals("HEAD") ? new byte[0] : content);
     }
 
-    /** Sends part of a response, and goes on once the socket has taken it. */
-    void write(Buffer part, Runnable next) {
-        if (over) {
-            return;
-        }
-        if (writesPending++ == 0) {
-            writeDeadlineMillis = Connections.nowMillis() + stallMillis();
-        }
-        response().write(part).onSuccess(_ -> {
-            writesPending--;
-            writeDeadlineMillis = Connections.nowMillis() + stallMillis();
-            guard(next);
-        });
+    /** Sends part of a chunked response, and goes on once the socket has taken it. */
+    void write(byte[] part, Runnable next) {
+        out.write(part, next);
     }
 
     long stallMillis() {
@@ -237,11 +241,15 @@ final class Exchange implements RequestValues {
 
     /** Gives up on a client that has stalled. */
     void checkProgress(long nowMillis) {
-        if (body.isOverdue(nowMillis)) {
+        if (!over && body.isOverdue(nowMillis)) {
             fail(new RequestException(408, "REQUEST_TIMEOUT", "The body stopped arriving. Send the request again."));
             abort();
-        } else if (writesPending > 0 && nowMillis >= writeDeadlineMillis) {
-            abort();
+        } else if (out.isOverdue(nowMillis)) {
+            if (over) {
+                connection.abort();
+            } else {
+                abort();
+            }
         }
     }
 
@@ -255,23 +263,32 @@ final class Exchange implements RequestValues {
     }
 
     void fail(Throwable failure) {
+        Errors.log(failure);
         if (over) {
             return;
         }
-        if (response().headWritten()) {
-            Errors.log(failure);
+        if (!response().headWritten()) {
+            Errors.send(this, failure);
+        } else if (response().isChunked()) {
             // The reader reconnects from its last offset and is told then.
-            response().end();
+            out.end(new byte[0]);
         } else {
-            body.discardRest();
-            Errors.send(response(), failure);
+            abort();
         }
     }
 
     private void finish() {
         over = true;
-        connection.end(this);
         cleanups.forEach(Runnable::run);
         cleanups.clear();
+        releaseIfDone();
+    }
+
+    void releaseIfDone() {
+        if (over && futuresPending == 0 && out.isFlushed()) {
+            connection.end(this);
+            releases.forEach(Runnable::run);
+            releases.clear();
+        }
     }
 }

@@ -75,10 +75,7 @@ public final class Gateway implements Handler<HttpServerRequest> {
     @Override
     public void handle(HttpServerRequest request) {
         Exchange exchange = new Exchange(request, connections.of(request.connection()), bodyBytes);
-        request.response()
-                .putHeader(Headers.CONTENT_TYPE_OPTIONS, "nosniff")
-                .putHeader(Headers.CROSS_ORIGIN_RESOURCE_POLICY, "same-origin")
-                .putHeader(Headers.VARY, "Origin");
+        request.response().putHeader(Headers.VARY, "Origin");
         exchange.guard(() -> admit(exchange));
     }
 

@@ -10,8 +10,6 @@ import java.util.concurrent.CompletableFuture;
 
 /** GET on a stream: catch-up and long-poll reads, and the start of SSE. */
 final class ReadHandler {
-    private static final int PAGE_BYTES = 1 << 20;
-    private static final int LEAN_PAGE_BYTES = 16 * 1024;
 
     /** What a browser says it wants a response for when it would run or apply it. */
     private static final Set<String> ACTIVE_DESTINATIONS = Set.of(
@@ -26,11 +24,8 @@ final class ReadHandler {
             "embed",
             "xslt");
 
-    /** Large pages that are on their way. When clients that do not read have used it up, everyone gets lean ones. */
-    private final Budget pageBytes = new Budget(32L << 20);
-
+    private final PageMemory memory = new PageMemory();
     private final Budget liveReaders;
-
     private final StreamAccess streams;
     private final HttpLimits limits;
 
@@ -41,7 +36,7 @@ final class ReadHandler {
     }
 
     void handle(Exchange exchange, StreamTarget target) {
-        ReadQuery query = ReadQuery.of(exchange, target.liveNeedsOffset());
+        ReadQuery query = ReadQuery.of(exchange, target.plain());
         if (exchange.header("Sec-Fetch-Dest").stream().anyMatch(ACTIVE_DESTINATIONS::contains)) {
             throw new Refusal(
                     Refusal.Reason.FORBIDDEN, "A stream is data and is not served as code. Read it with fetch.");
@@ -56,7 +51,8 @@ final class ReadHandler {
             switch (query.mode()) {
                 case CATCH_UP -> catchUp(exchange, query, reader, from);
                 case LONG_POLL -> longPoll(exchange, query, reader, from);
-                case SSE -> new SseResponse(exchange, reader, query, limits.keepAlive()).start(from, query.sawEnding());
+                case SSE ->
+                    new SseResponse(exchange, reader, query, memory, target.plain()).start(from, limits.keepAlive());
             }
         });
     }
@@ -73,25 +69,19 @@ final class ReadHandler {
 
     private void catchUp(Exchange exchange, ReadQuery query, StreamReader reader, long from) {
         if (query.from() == null) {
-            answer(exchange, query, reader, reader.atTail(), () -> {});
-            return;
+            answer(exchange, query, reader, reader.atTail());
+        } else {
+            readPage(exchange, query, reader, from);
         }
-        readPage(exchange, query, reader, from);
     }
 
     private void readPage(Exchange exchange, ReadQuery query, StreamReader reader, long from) {
-        if (exchange.isOver()) {
-            return;
-        }
-        int taken = pageBytes.tryTake(PAGE_BYTES) ? PAGE_BYTES : 0;
-        Runnable giveBack = () -> pageBytes.giveBack(taken);
-        exchange.then(
-                reader.read(from, Math.max(taken, LEAN_PAGE_BYTES)),
-                page -> answer(exchange, query, reader, page, giveBack),
-                failure -> {
-                    giveBack.run();
-                    exchange.fail(failure);
-                });
+        int bytes = memory.reserve(exchange);
+        exchange.then(reader.read(from, bytes), page -> {
+            long admitted = memory.admit(page, bytes);
+            exchange.whenReleased(() -> memory.giveBack(admitted));
+            answer(exchange, query, reader, page);
+        });
     }
 
     private void longPoll(Exchange exchange, ReadQuery query, StreamReader reader, long from) {
@@ -99,20 +89,19 @@ final class ReadHandler {
             readPage(exchange, query, reader, from);
             return;
         }
-        CompletableFuture<Page> page = reader.await(from, LEAN_PAGE_BYTES);
+        CompletableFuture<Page> page = reader.await(from, PageMemory.LEAN_BYTES);
         exchange.after(limits.longPollTimeout(), () -> page.complete(new Page(from, from, new byte[0], true, null)));
         exchange.then(page, found -> {
-            if (found.upToDate()) {
-                answer(exchange, query, reader, found, () -> {});
+            if (found.upToDate() && found.body().length <= PageMemory.LEAN_BYTES) {
+                answer(exchange, query, reader, found);
             } else {
                 readPage(exchange, query, reader, from);
             }
         });
     }
 
-    private static void answer(Exchange exchange, ReadQuery query, StreamReader reader, Page page, Runnable onSent) {
+    private static void answer(Exchange exchange, ReadQuery query, StreamReader reader, Page page) {
         if (exchange.isOver()) {
-            onSent.run();
             return;
         }
         HttpServerResponse response = exchange.response();
@@ -124,23 +113,22 @@ final class ReadHandler {
         if (live && page.ending() == null) {
             response.putHeader(Headers.STREAM_CURSOR, Long.toString(query.nextCursor()));
         }
-        // A page that can still grow is not worth keeping. Any other is checked each time, as its stream can be
-        // deleted.
+        // A page that can still grow is not worth keeping; any other is revalidated, as streams can be deleted.
         boolean settled = query.from() != null && !live && (page.ending() != null || !page.upToDate());
         response.putHeader(Headers.CACHE_CONTROL, settled ? "private, no-cache" : Headers.NO_STORE);
         if (live && page.isEmpty()) {
-            exchange.end(204, new byte[0], onSent);
+            exchange.end(204);
             return;
         }
         if (query.from() != null) {
             String tag = page.entityTag(reader.identity());
             response.putHeader(Headers.ETAG, tag);
             if (exchange.header("If-None-Match").stream().anyMatch(tags -> tags.contains(tag))) {
-                exchange.end(304, new byte[0], onSent);
+                exchange.end(304);
                 return;
             }
         }
         response.putHeader(Headers.CONTENT_TYPE, reader.contentType());
-        exchange.end(200, page.body(), onSent);
+        exchange.end(200, page.body());
     }
 }

@@ -62,7 +62,7 @@ final class RequestBody {
         deadlineMillis = Connections.nowMillis() + exchange.stallMillis();
         int capacityMax = length == null ? bytesMax : (int) declared;
 
-        exchange.whenOver(() -> budget.giveBack(size));
+        exchange.whenReleased(() -> budget.giveBack(size));
         request.handler(part -> exchange.guard(() -> add(part, capacityMax, kind)));
         request.endHandler(_ -> {
             deadlineMillis = Long.MAX_VALUE;

@@ -1,10 +1,10 @@
 package dev.weir.server.http;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.weir.engine.core.Digests;
+import dev.weir.engine.core.Out;
 import java.math.BigInteger;
 import java.security.SecureRandom;
+import org.jspecify.annotations.Nullable;
 
 /** Session ids that the server chooses, in the form of a ULID. */
 final class SessionIds {
@@ -21,9 +21,11 @@ final class SessionIds {
                 BigInteger.valueOf(System.currentTimeMillis()).shiftLeft(80).or(new BigInteger(1, random)));
     }
 
-    /** Returns the same id for the same key, which makes a retry find the session that its first try created. */
-    static String forKey(String idempotencyKey) {
-        return format(new BigInteger(1, Digests.sha256(idempotencyKey.getBytes(UTF_8)), 0, 16));
+    /** Returns the same id for one caller's key, which makes a retry find the session that its first try created. */
+    static String forKey(String idempotencyKey, @Nullable String principal) {
+        byte[] name =
+                new Out().optional(principal, Out::text).text(idempotencyKey).toArray();
+        return format(new BigInteger(1, Digests.sha256(name), 0, 16));
     }
 
     private static String format(BigInteger bits) {

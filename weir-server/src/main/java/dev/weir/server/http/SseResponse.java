@@ -6,7 +6,6 @@ import dev.weir.protocol.streams.MediaTypes;
 import dev.weir.protocol.streams.Page;
 import dev.weir.protocol.streams.SseEvents;
 import dev.weir.protocol.streams.TextSeams;
-import io.vertx.core.buffer.Buffer;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
@@ -15,28 +14,35 @@ import org.jspecify.annotations.Nullable;
  * does not read holds one page. Confined to the connection's event loop.
  */
 final class SseResponse {
-    private static final int PAGE_BYTES = 16 * 1024;
 
     private final Exchange exchange;
     private final StreamReader reader;
-    private final Duration keepAlive;
+    private final PageMemory memory;
+    private final boolean sawEnding;
     private final boolean base64;
     private final @Nullable TextSeams seams;
     private final long firstCursor;
     private boolean writing;
+    private long admittedBytes;
 
-    SseResponse(Exchange exchange, StreamReader reader, ReadQuery query, Duration keepAlive) {
+    SseResponse(Exchange exchange, StreamReader reader, ReadQuery query, PageMemory memory, boolean plain) {
         this.exchange = exchange;
         this.reader = reader;
-        this.keepAlive = keepAlive;
-        this.base64 = !MediaTypes.isText(reader.contentType());
+        this.memory = memory;
+        this.sawEnding = query.sawEnding();
+        this.base64 = !(plain ? MediaTypes.isText(reader.contentType()) : MediaTypes.isJson(reader.contentType()));
         this.seams = base64 || MediaTypes.isJson(reader.contentType()) ? null : new TextSeams();
         this.firstCursor = query.nextCursor();
     }
 
     /** The first page is read before the headers are sent, so that a bad offset still gets its status. */
-    void start(long from, boolean sawEnding) {
-        exchange.then(reader.read(from, PAGE_BYTES), page -> {
+    void start(long from, Duration keepAlive) {
+        exchange.whenReleased(this::giveBack);
+        exchange.then(reader.read(from, PageMemory.LEAN_BYTES), page -> {
+            if (exchange.isOver()) {
+                return;
+            }
+            admit(page);
             exchange.response().putHeader(Headers.CACHE_CONTROL, "private, no-cache, no-store");
             if (sawEnding && page.isEmpty() && page.ending() != null) {
                 // Any other answer has an EventSource reconnect for ever.
@@ -53,7 +59,7 @@ final class SseResponse {
             }
             exchange.every(keepAlive, () -> {
                 if (!writing) {
-                    exchange.write(Buffer.buffer(SseEvents.keepAlive()), () -> {});
+                    exchange.write(SseEvents.keepAlive(), () -> {});
                 }
             });
             send(page);
@@ -63,15 +69,29 @@ final class SseResponse {
     private void send(Page page) {
         long cursor = Math.max(firstCursor, Cursors.at(System.currentTimeMillis()));
         byte[] events = SseEvents.encode(seams == null ? page : seams.mend(page), base64, cursor);
+        // No keep-alive may come between the slices of an event.
+        writing = true;
         if (page.ending() != null) {
             exchange.end(200, events);
             return;
         }
         long next = page.to();
-        writing = true;
-        exchange.write(Buffer.buffer(events), () -> {
+        exchange.write(events, () -> {
             writing = false;
-            exchange.then(reader.await(next, PAGE_BYTES), this::send);
+            giveBack();
+            exchange.then(reader.await(next, PageMemory.LEAN_BYTES), more -> {
+                admit(more);
+                send(more);
+            });
         });
+    }
+
+    private void admit(Page page) {
+        admittedBytes = memory.admit(page, PageMemory.LEAN_BYTES);
+    }
+
+    private void giveBack() {
+        memory.giveBack(admittedBytes);
+        admittedBytes = 0;
     }
 }

@@ -1,0 +1,67 @@
+package dev.weir.server.http;
+
+import io.vertx.core.buffer.Buffer;
+import io.vertx.core.http.HttpHeaders;
+import io.vertx.core.http.HttpServerResponse;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Hands a response's content to the socket a slice at a time, so that a slow client's progress can be told from a
+ * stall. Confined to the connection's event loop.
+ */
+final class ResponseBody {
+    private static final int SLICE_BYTES = 256 * 1024;
+
+    private final Exchange exchange;
+    private int slicesPending;
+    private long deadlineMillis;
+
+    ResponseBody(Exchange exchange) {
+        this.exchange = exchange;
+    }
+
+    /** Sends the rest of the response. */
+    void end(byte[] content) {
+        if (content.length > SLICE_BYTES && !exchange.response().isChunked()) {
+            exchange.response().putHeader(HttpHeaders.CONTENT_LENGTH, Integer.toString(content.length));
+        }
+        send(content, 0, null);
+    }
+
+    /** Sends part of a chunked response, and goes on once the socket has taken it. */
+    void write(byte[] content, Runnable next) {
+        send(content, 0, next);
+    }
+
+    private void send(byte[] content, int from, @Nullable Runnable next) {
+        if (exchange.isOver()) {
+            return;
+        }
+        int length = Math.min(SLICE_BYTES, content.length - from);
+        boolean more = from + length < content.length;
+        Buffer slice = Buffer.buffer(length).appendBytes(content, from, length);
+        if (slicesPending++ == 0) {
+            deadlineMillis = Connections.nowMillis() + exchange.stallMillis();
+        }
+        HttpServerResponse response = exchange.response();
+        (more || next != null ? response.write(slice) : response.end(slice)).onComplete(written -> {
+            slicesPending--;
+            deadlineMillis = Connections.nowMillis() + exchange.stallMillis();
+            if (written.succeeded() && more) {
+                // Not a direct call, which would recurse for as long as the socket keeps up.
+                exchange.later(() -> send(content, from + length, next));
+            } else if (written.succeeded() && next != null) {
+                exchange.guard(next);
+            }
+            exchange.releaseIfDone();
+        });
+    }
+
+    boolean isFlushed() {
+        return slicesPending == 0;
+    }
+
+    boolean isOverdue(long nowMillis) {
+        return slicesPending > 0 && nowMillis >= deadlineMillis;
+    }
+}
