@@ -10,6 +10,7 @@ import java.net.http.HttpResponse;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Stream;
@@ -115,6 +116,18 @@ class AuthTest {
                             .body())
                     .contains(user);
         }
+    }
+
+    @Test
+    void twoUsersGetASessionEachForOneIdempotencyKey() throws Exception {
+        List<String> locations = new ArrayList<>();
+        for (String user : List.of("ada", "bob")) {
+            HttpResponse<String> created =
+                    server.send("PUT", "/rooms/keys/chat", server.jwt(user), "", "Idempotency-Key", "1");
+            assertThat(created.statusCode()).isEqualTo(201);
+            locations.add(RoomServer.header(created, "Location"));
+        }
+        assertThat(locations).doesNotHaveDuplicates();
     }
 
     @Test

@@ -122,6 +122,14 @@ class Http2Test {
         HttpClientResponse first = post(jwt, Buffer.buffer("[\"first\"]"), false);
         assertThat(first.version()).isEqualTo(HttpVersion.HTTP_2);
         assertThat(first.statusCode()).isEqualTo(204);
+        for (String path : List.of("/openapi.yaml", "/missing")) {
+            Future<Buffer> content = connection
+                    .request(new RequestOptions().setMethod(HttpMethod.HEAD).setURI(path))
+                    .compose(request -> request.send().compose(HttpClientResponse::body));
+            assertThat(content.await().length())
+                    .as("the content of an answer to HEAD")
+                    .isZero();
+        }
         List<Reader> readers = new ArrayList<>();
         for (int i = 0; i < READERS; i++) {
             readers.add(follow(jwt));
