@@ -1,5 +1,6 @@
 package dev.weir.engine.core;
 
+import dev.weir.api.internal.Gate;
 import dev.weir.store.Batch;
 import dev.weir.store.Store;
 import java.util.ArrayList;
@@ -40,6 +41,7 @@ public final class Partition {
     private @Nullable Round unsealed;
     private @Nullable Round committing;
     private @Nullable Refusal closed;
+    private @Nullable List<Gate> gatesToOpen;
 
     /** The changes that go into one commit. */
     private static final class Round {
@@ -82,7 +84,9 @@ public final class Partition {
     private <T> void attempt(Supplier<T> operation, CompletableFuture<T> outcome) {
         Runnable reveal;
         CompletableFuture<Boolean> durable;
+        List<Gate> woken = new ArrayList<>(1);
         synchronized (this) {
+            gatesToOpen = woken;
             try {
                 requireOpen();
                 T result = operation.get();
@@ -95,15 +99,19 @@ public final class Partition {
                         outcome.completeExceptionally(failure);
                     }
                 }));
+                woken.forEach(Gate::open);
                 return;
             } catch (RuntimeException e) {
                 reveal = () -> outcome.completeExceptionally(e);
             } catch (Error e) {
                 spoilLocked(e);
                 reveal = () -> outcome.completeExceptionally(e);
+            } finally {
+                gatesToOpen = null;
             }
             durable = durableLocked();
         }
+        woken.forEach(Gate::open);
         Runnable onDurable = reveal;
         Futures.onOutcome(durable, (_, failure) -> {
             if (failure == null) {
@@ -146,6 +154,15 @@ public final class Partition {
             }
         });
         return loaded;
+    }
+
+    /** Opens a task's gate, if possible only once the lock is free: the first thing that the task does is take it. */
+    public void openLocked(Gate gate) {
+        if (gatesToOpen == null) {
+            gate.open();
+        } else {
+            gatesToOpen.add(gate);
+        }
     }
 
     public void requireOpen() {

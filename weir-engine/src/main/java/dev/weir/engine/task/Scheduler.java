@@ -128,7 +128,7 @@ public final class Scheduler extends Host {
         task.state = Task.State.RUNNING;
         Runnable body = task.body;
         if (body == null) {
-            task.gate.open();
+            partition.openLocked(task.gate);
         } else {
             task.body = null;
             gates.add(task.gate);
