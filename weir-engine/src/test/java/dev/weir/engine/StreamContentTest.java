@@ -13,6 +13,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.stream.Collectors;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
+import org.junit.jupiter.api.Test;
 
 /** However appends fall into commits and chunks, every position reads back as what was appended there. */
 class StreamContentTest {
@@ -35,6 +36,9 @@ class StreamContentTest {
                 appends.add(session.startAppend("input", body, false, null));
                 if (random.nextBoolean()) {
                     world.settle();
+                    if (random.nextBoolean()) {
+                        world.restart();
+                    }
                 }
             }
             appends.forEach(world::await);
@@ -51,6 +55,22 @@ class StreamContentTest {
             if (!json) {
                 assertThat(session.read("$result").items())
                         .isEqualTo(String.join("", units).toUpperCase(Locale.ROOT));
+            }
+        }
+    }
+
+    @Test
+    void aRestartAfterAnyNumberOfCommitsFindsTheTailAndTheSize() {
+        try (World world = new World(1).deploy(Bank.class, Bank.Teller.class)) {
+            Session session = world.agent("a").open("runningTotal");
+            long appended = 0;
+            for (int commits : List.of(1, 2, 31, 32, 33, 70)) {
+                for (int i = 0; i < commits; i++, appended++) {
+                    session.append("input", "7");
+                }
+                world.restart();
+                assertThat(session.head("input").tail()).isEqualTo(appended);
+                assertThat(session.head("input").sizeBytes()).isEqualTo(2 * appended);
             }
         }
     }

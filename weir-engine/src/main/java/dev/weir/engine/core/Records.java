@@ -1,10 +1,14 @@
 package dev.weir.engine.core;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.weir.store.Batch;
+import dev.weir.store.Store;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -24,18 +28,25 @@ public final class Records {
     }
 
     /** Returns a record, or null if there is none. Throws {@link NotReady} until it is loaded. */
-    @SuppressWarnings("unchecked") // A key's table decides its codec.
     public <T> @Nullable T get(Key key, Codec<T> codec) {
+        return get(key, store -> {
+            byte[] stored = store.get(key.bytes());
+            return stored == null ? null : codec.decode(stored);
+        });
+    }
+
+    @SuppressWarnings("unchecked") // A key's table decides its type.
+    private <T> @Nullable T get(Key key, Function<Store, @Nullable T> read) {
         Cached entry = cached.get(key);
         if (entry == null) {
-            entry = startLoading(key, codec);
+            entry = startLoading(key, read);
         }
         entry.usedMillis = partition.platform().nowMillis();
         CompletableFuture<Boolean> loading = entry.loading;
         if (loading != null) {
             if (loading.isCompletedExceptionally()) {
                 cached.remove(key);
-                return get(key, codec);
+                return get(key, read);
             }
             throw new NotReady(loading);
         }
@@ -43,8 +54,8 @@ public final class Records {
     }
 
     /** Like {@link #get}, for a caller that keeps the record from now on and writes the key itself. */
-    public <T> @Nullable T take(Key key, Codec<T> codec) {
-        T value = get(key, codec);
+    public <T> T take(Key key, Function<Store, @Nullable T> read) {
+        T value = requireNonNull(this.<T>get(key, read));
         cached.remove(key);
         return value;
     }
@@ -65,13 +76,13 @@ public final class Records {
         entry.loading = null;
     }
 
-    private <T> Cached startLoading(Key key, Codec<T> codec) {
+    private <T> Cached startLoading(Key key, Function<Store, @Nullable T> read) {
         Cached entry = new Cached(key);
         cached.put(key, entry);
-        entry.loading = partition.<byte @Nullable []>load(store -> store.get(key.bytes()), bytes -> {
+        entry.loading = partition.<@Nullable T>load(read, value -> {
             // A write since the load began is newer than what the store returned.
             if (entry.loading != null) {
-                entry.value = bytes == null ? null : codec.decode(bytes);
+                entry.value = value;
                 entry.loading = null;
             }
         });

@@ -16,7 +16,7 @@ public enum Table {
     SESSIONS('s'),
     /** Owner, principal, idempotency key: the invocation that ran under the key. */
     IDEMPOTENCY_KEYS('k'),
-    /** Stream: its tail and ending. A stream without one is empty and open. */
+    /** Stream: its ending, and its tail as of a few chunks ago. A stream without one is open. */
     HEADS('h'),
     /** Stream, end position: a run of its items. */
     CHUNKS('c'),

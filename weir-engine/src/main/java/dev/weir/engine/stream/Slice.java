@@ -3,22 +3,20 @@ package dev.weir.engine.stream;
 import dev.weir.engine.core.In;
 import dev.weir.engine.core.Key;
 import dev.weir.engine.core.Table;
-import dev.weir.protocol.streams.JsonBatch;
 import dev.weir.store.Store;
+import dev.weir.store.StoreDamagedException;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
 
 /** Consecutive chunks of which the positions from {@code from} up to {@code to} belong to a stream. */
 public record Slice(List<Chunk> chunks, long from, long to) {
+    private static final int SCAN_CHUNKS_MAX = 4096;
+
     /** Reads at least the durable position {@code from}, and about {@code bytesMax} if there is that much. Blocks. */
     public static Slice load(Store store, StreamId id, StreamHead head, long from, int bytesMax) {
         Segment segment = head.segmentAt(id, from);
-        List<Store.Entry> stored = store.scan(
-                segment.stream().key(Table.CHUNKS).fixed(from + 1).toArray(),
-                segment.stream().key(Table.CHUNKS).toKey().prefixEnd().bytes(),
-                JsonBatch.ITEMS_MAX,
-                bytesMax);
+        List<Store.Entry> stored = scan(store, segment.stream(), from, bytesMax);
         List<Chunk> chunks = new ArrayList<>(stored.size());
         long reached = from;
         for (Store.Entry entry : stored) {
@@ -30,9 +28,19 @@ public record Slice(List<Chunk> chunks, long from, long to) {
             reached = chunk.end();
         }
         if (chunks.isEmpty()) {
-            throw In.damaged("stream " + id + " has nothing at position " + from);
+            throw missing(id, from);
         }
         return new Slice(chunks, from, Math.min(reached, segment.upTo()));
+    }
+
+    /** Returns the stored chunks that end after a position. */
+    static List<Store.Entry> scan(Store store, StreamId id, long from, long bytesMax) {
+        byte[] end = id.key(Table.CHUNKS).toKey().prefixEnd().bytes();
+        return store.scan(id.key(Table.CHUNKS).fixed(from + 1).toArray(), end, SCAN_CHUNKS_MAX, bytesMax);
+    }
+
+    static StoreDamagedException missing(StreamId id, long position) {
+        return In.damaged("stream " + id + " has nothing at position " + position);
     }
 
     /** Returns the chunk that holds a position of this slice. */

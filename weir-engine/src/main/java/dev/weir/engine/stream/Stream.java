@@ -26,6 +26,11 @@ public final class Stream extends Changing {
     private static final int RECENT_BYTES_MAX = Chunk.TARGET_BYTES;
     private static final int CHUNK_OVERHEAD_BYTES = 128;
 
+    /** A head that has only grown is not stored each time, since loading can count this much in from the chunks. */
+    private static final int HEAD_LAG_BYTES_MAX = Chunk.TARGET_BYTES;
+
+    private static final int HEAD_LAG_CHUNKS_MAX = 32;
+
     private final Streams streams;
     private final StreamId id;
     private StreamHead head;
@@ -36,6 +41,7 @@ public final class Stream extends Changing {
     private final Deque<Chunk> chunks = new ArrayDeque<>(4);
 
     private @Nullable ChunkBuilder open;
+    private long headLagBytes;
     private long recentBytes;
     private int pins;
     private @Nullable Runnable agentListener;
@@ -51,6 +57,8 @@ public final class Stream extends Changing {
         this.head = head;
         this.sealedHead = head;
         this.durableHead = head;
+        // How far the stored head of a loaded stream lags is not known.
+        this.headLagBytes = head.tail() > 0 ? HEAD_LAG_BYTES_MAX : 0;
     }
 
     public StreamId id() {
@@ -86,7 +94,7 @@ public final class Stream extends Changing {
     /** Appends one line of JSON. */
     public void appendItem(byte[] json, int offset, int length) {
         builderFor(true, length + 1).addItem(json, offset, length);
-        change(head.grown(1, length + 1L), length + 1L + Integer.BYTES);
+        grow(1, length + 1);
     }
 
     /** With {@code finished}, the bytes end a message. */
@@ -95,7 +103,7 @@ public final class Stream extends Changing {
             ChunkBuilder builder = builderFor(false, 1);
             int count = Math.min(length - done, builder.roomBytes());
             builder.addBytes(bytes, offset + done, count, finished && done + count == length);
-            change(head.grown(count, count), count);
+            grow(count, count);
             done += count;
         }
     }
@@ -107,13 +115,13 @@ public final class Stream extends Changing {
 
     void end(Ending ending, @Nullable ProducerTuple closer) {
         if (isOpen()) {
-            change(head.ended(ending, closer), 0);
+            change(head.ended(ending, closer));
         }
     }
 
     /** Leaves a tombstone, and cancels the stream if it is open. The items stay, since a replay or a fork may need them. */
     public void delete() {
-        change(head.endedAs(Objects.requireNonNullElse(head.ending(), Ending.CANCELLED), true), 0);
+        change(head.endedAs(Objects.requireNonNullElse(head.ending(), Ending.CANCELLED), true));
     }
 
     /** Removes a stream that was just deleted from the store, with its items and producers. */
@@ -128,7 +136,7 @@ public final class Stream extends Changing {
     }
 
     void setWriterSeq(String seq) {
-        change(head.withWriterSeq(seq), 0);
+        change(head.withWriterSeq(seq));
     }
 
     private ChunkBuilder builderFor(boolean json, int bytes) {
@@ -148,9 +156,20 @@ public final class Stream extends Changing {
         }
     }
 
-    private void change(StreamHead next, long bytes) {
-        streams.partition().changedLocked(this, bytes);
+    private void grow(int positions, int bytes) {
+        streams.partition().changedLocked(this, (long) bytes + Integer.BYTES);
+        head = head.grown(positions, bytes);
+    }
+
+    private void change(StreamHead next) {
+        storeHead();
         head = next;
+    }
+
+    /** Has the next commit write the head. */
+    void storeHead() {
+        streams.partition().changedLocked(this, 0);
+        headLagBytes = HEAD_LAG_BYTES_MAX;
     }
 
     /** Returns what memory holds from a position on, up to {@code limit}, or null if the store has to be read. */
@@ -186,8 +205,12 @@ public final class Stream extends Changing {
                 break;
             }
             batch.put(id.key(Table.CHUNKS).fixed(chunk.end()).toArray(), chunk.encode());
+            headLagBytes += Math.max(chunk.sizeBytes(), HEAD_LAG_BYTES_MAX / HEAD_LAG_CHUNKS_MAX);
         }
-        batch.put(id.key(Table.HEADS).toArray(), StreamHead.CODEC.encode(head));
+        if (headLagBytes >= HEAD_LAG_BYTES_MAX) {
+            batch.put(id.key(Table.HEADS).toArray(), StreamHead.CODEC.encode(head));
+            headLagBytes = 0;
+        }
         sealedHead = head;
     }
 

@@ -1,6 +1,7 @@
 package dev.weir.engine.stream;
 
 import dev.weir.engine.core.Codec;
+import dev.weir.engine.core.Key;
 import dev.weir.engine.core.Partition;
 import dev.weir.engine.core.Refusal;
 import dev.weir.engine.core.Table;
@@ -30,7 +31,7 @@ public record StreamHead(
         List<Segment> inherited) {
     public static final StreamHead EMPTY = new StreamHead(0, 0, null, false, null, "", List.of());
 
-    /** A head is written with every commit that changes its stream, so it has to stay small. */
+    /** A head is written again and again, so it has to stay small. */
     private static final int SEGMENTS_MAX = 256;
 
     static final Codec<StreamHead> CODEC = new Codec<>(
@@ -53,10 +54,21 @@ public record StreamHead(
                     in.text(),
                     in.list(Segment::read)));
 
-    /** Reads a stream's durable head. Blocks. */
+    /** Reads a stream's durable head. The stored one may lag by a few chunks, which are counted in. Blocks. */
     public static StreamHead load(Store store, StreamId id) {
         byte[] stored = store.get(id.key(Table.HEADS).toArray());
-        return stored == null ? EMPTY : CODEC.decode(stored);
+        StreamHead head = stored == null ? EMPTY : CODEC.decode(stored);
+        if (head.ending != null) {
+            return head;
+        }
+        for (Store.Entry entry : Slice.scan(store, id, head.tail, Long.MAX_VALUE)) {
+            Chunk chunk = Chunk.decode(Key.trailingNumber(entry.key()), entry.value());
+            if (chunk.start() != head.tail) {
+                throw Slice.missing(id, head.tail);
+            }
+            head = head.grown(chunk.end() - chunk.start(), chunk.sizeBytes());
+        }
+        return head;
     }
 
     /** Makes this the head of a new stream that nobody uses before it is durable. */

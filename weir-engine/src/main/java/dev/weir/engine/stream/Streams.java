@@ -37,8 +37,8 @@ public final class Streams {
     public Stream get(StreamId id) {
         Stream stream = resident.get(id);
         if (stream == null) {
-            StreamHead head = partition.records().take(id.key(Table.HEADS).toKey(), StreamHead.CODEC);
-            return admit(id, head == null ? StreamHead.EMPTY : head);
+            return admit(
+                    id, partition.records().take(id.key(Table.HEADS).toKey(), store -> StreamHead.load(store, id)));
         }
         stream.usedMillis = partition.platform().nowMillis();
         return stream;
@@ -52,7 +52,7 @@ public final class Streams {
     /** Creates a stream that starts with more than nothing. */
     public Stream create(StreamId id, StreamHead head) {
         Stream stream = admit(id, head);
-        partition.changedLocked(stream, 0);
+        stream.storeHead();
         return stream;
     }
 
