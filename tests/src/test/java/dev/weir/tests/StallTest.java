@@ -9,6 +9,7 @@ import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.net.Socket;
 import java.net.SocketException;
+import java.net.http.HttpClient;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -60,8 +61,16 @@ class StallTest {
     void stalledClientsAreCutOffAndPatientOnesAreNot() throws IOException {
         String post =
                 "POST /pipes/a/echo/invocations/s/streams/input HTTP/1.1\r\nHost: a\r\nContent-Type: application/json\r\n";
-        try (Weir weir =
-                new Weir(folder, Weir.SHOWCASE, "--stall-timeout", "2s", "--max-readers-per-stream", "1").start()) {
+        try (Weir weir = new Weir(
+                        folder,
+                        Weir.SHOWCASE,
+                        "--stall-timeout",
+                        "2s",
+                        "--max-readers-per-stream",
+                        "1",
+                        "--long-poll-timeout",
+                        "10m")
+                .start()) {
             fill(weir);
             weir.request("PUT", "/v1/stream/quiet").send().expect(201);
             weir.request("PUT", "/v1/stream/polled").send().expect(201);
@@ -85,12 +94,19 @@ class StallTest {
             deaf.close();
 
             quiet.next("comment");
+            // The server may be closing a pooled connection as idle just now, and a POST is not retried.
+            HttpClient fresh = HttpClient.newHttpClient();
             weir.request("POST", "/v1/stream/quiet")
+                    .through(fresh)
                     .body("application/octet-stream", new byte[] {1})
                     .send()
                     .expect(204);
             assertThat(quiet.next("data").data()).isEqualTo("AQ==");
-            weir.request("POST", "/v1/stream/polled").closing().send().expect(204);
+            weir.request("POST", "/v1/stream/polled")
+                    .through(fresh)
+                    .closing()
+                    .send()
+                    .expect(204);
             assertThat(poll.join().expect(204).closed()).isTrue();
         }
     }

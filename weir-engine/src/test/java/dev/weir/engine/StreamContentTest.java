@@ -8,7 +8,9 @@ import dev.weir.protocol.streams.Page;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.NavigableMap;
 import java.util.Random;
+import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Collectors;
 import net.jqwik.api.ForAll;
@@ -22,14 +24,14 @@ class StreamContentTest {
         Random random = new Random(seed);
         try (World world = new World(seed).deploy(Bank.class, Bank.Teller.class)) {
             Session session = world.agent("a").open(json ? "post" : "upper");
-            List<String> units = new ArrayList<>();
+            List<List<String>> sent = new ArrayList<>();
             List<CompletableFuture<Appended>> appends = new ArrayList<>();
             for (int i = 0; i < 12; i++) {
                 String text = random.ints(1 + random.nextInt(random.nextInt(4) == 0 ? 150_000 : 50), 'a', 'z')
                         .mapToObj(Character::toString)
                         .collect(Collectors.joining());
                 String body = json ? "{\"note\":\"" + text + "\",\"amount\":1}" : text;
-                units.addAll(
+                sent.add(
                         json
                                 ? List.of(body + ",")
                                 : text.chars().mapToObj(Character::toString).toList());
@@ -41,7 +43,12 @@ class StreamContentTest {
                     }
                 }
             }
-            appends.forEach(world::await);
+            // Requests that are in flight together may be taken in any order; their answers say which.
+            NavigableMap<Long, List<String>> byTail = new TreeMap<>();
+            for (int i = 0; i < appends.size(); i++) {
+                byTail.put(world.await(appends.get(i)).tail(), sent.get(i));
+            }
+            List<String> units = byTail.values().stream().flatMap(List::stream).toList();
             try (StreamReader reader = world.await(world.engine.streams().open(session.address("input")))) {
                 for (int i = 0; i < 20; i++) {
                     int from = random.nextInt(units.size());
