@@ -111,6 +111,7 @@ class ExpiryTest {
 
     @Test
     void aCrowdExpiresTogether() {
+        world.scanEntriesMax = 100;
         List<CompletableFuture<Boolean>> created = IntStream.range(0, 600)
                 .mapToObj(i -> bank.session("runningTotal", "s" + i).ensureUntil(TEN_SECONDS))
                 .toList();

@@ -37,7 +37,7 @@ final class Scenario {
         this.world = world;
         this.script = new Random(seed);
         world.limits.agentIdleTimeout(Duration.ofMillis(400));
-        world.scanEntriesMax = 1 + script.nextInt(20);
+        world.scanEntriesMax = 1 + Math.floorMod(seed - 1, 20);
         this.bank = world.deploy(Bank.class, Bank.Teller.class).agent("north");
         this.clients = new Workload(world);
     }

@@ -69,6 +69,7 @@ class StreamContentTest {
     @Test
     void aRestartAfterAnyNumberOfCommitsFindsTheTailAndTheSize() {
         try (World world = new World(1).deploy(Bank.class, Bank.Teller.class)) {
+            world.scanEntriesMax = 7;
             Session session = world.agent("a").open("runningTotal");
             long appended = 0;
             for (int commits : List.of(1, 2, 31, 32, 33, 70)) {

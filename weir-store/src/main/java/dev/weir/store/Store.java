@@ -26,6 +26,7 @@ public interface Store extends AutoCloseable {
     /**
      * Returns entries from {@code from} up to but excluding {@code to}, in order. It stops after {@code entriesMax}
      * entries, or after the entry with which the values reach {@code bytesMax}, so only an empty range gives none.
+     * A caller that needs the whole range goes on until it gets none.
      *
      * @throws StoreDamagedException if what is stored is not what was written
      */

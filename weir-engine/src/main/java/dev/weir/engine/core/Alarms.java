@@ -59,17 +59,15 @@ public final class Alarms {
         }
     }
 
-    /** Gives the time of the first alarm that it did not ring. */
+    /** Gives a time that no alarm which it left is earlier than. */
     private CompletableFuture<Long> ring(long fromMillis, long nowMillis, Bell bell) {
         byte[] end = Table.ALARMS.key(number).toKey().prefixEnd().bytes();
         List<CompletableFuture<Boolean>> rung = new ArrayList<>();
         long nextMillis = Long.MAX_VALUE;
-        for (Store.Entry alarm :
-                partition.store().scan(key(fromMillis).toArray(), end, RING_AT_ONCE + 1, Long.MAX_VALUE)) {
+        for (Store.Entry alarm : partition.store().scan(key(fromMillis).toArray(), end, RING_AT_ONCE, Long.MAX_VALUE)) {
             In in = new In(alarm.key(), Table.PREFIX_BYTES);
-            long dueMillis = in.fixed();
-            if (dueMillis > nowMillis || rung.size() == RING_AT_ONCE) {
-                nextMillis = dueMillis;
+            nextMillis = in.fixed();
+            if (nextMillis > nowMillis) {
                 break;
             }
             rung.add(bell.ring(new Key(in.bytes())).thenCompose(_ -> partition.submit(() -> clear(alarm.key()))));

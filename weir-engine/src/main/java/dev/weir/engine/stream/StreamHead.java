@@ -58,15 +58,15 @@ public record StreamHead(
     public static StreamHead load(Store store, StreamId id) {
         byte[] stored = store.get(id.key(Table.HEADS).toArray());
         StreamHead head = stored == null ? EMPTY : CODEC.decode(stored);
-        if (head.ending != null) {
-            return head;
-        }
-        for (Store.Entry entry : Slice.scan(store, id, head.tail, Long.MAX_VALUE)) {
-            Chunk chunk = Chunk.decode(Key.trailingNumber(entry.key()), entry.value());
-            if (chunk.start() != head.tail) {
-                throw Slice.missing(id, head.tail);
+        for (long scannedFrom = -1; head.ending == null && head.tail > scannedFrom; ) {
+            scannedFrom = head.tail;
+            for (Store.Entry entry : Slice.scan(store, id, scannedFrom, Chunk.TARGET_BYTES)) {
+                Chunk chunk = Chunk.decode(Key.trailingNumber(entry.key()), entry.value());
+                if (chunk.start() != head.tail) {
+                    throw Slice.missing(id, head.tail);
+                }
+                head = head.grown(chunk.end() - chunk.start(), chunk.sizeBytes());
             }
-            head = head.grown(chunk.end() - chunk.start(), chunk.sizeBytes());
         }
         return head;
     }
