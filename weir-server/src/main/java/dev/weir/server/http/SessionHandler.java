@@ -9,6 +9,7 @@ import dev.weir.protocol.streams.Expiry;
 import dev.weir.protocol.streams.MediaTypes;
 import dev.weir.protocol.streams.Offsets;
 import dev.weir.protocol.streams.ProtocolException;
+import dev.weir.server.routes.RequestException;
 import dev.weir.server.routes.Route;
 import dev.weir.server.routes.SlotRoute;
 import io.vertx.core.http.HttpServerResponse;
@@ -31,7 +32,12 @@ final class SessionHandler {
     void handleBase(RouteRequest request) {
         Exchange exchange = request.exchange();
         if (!exchange.method().equals("PUT")) {
-            throw Errors.wrongMethod(exchange, List.of("PUT"));
+            exchange.response().putHeader(Headers.ALLOW, "PUT");
+            throw new RequestException(
+                    405,
+                    "METHOD_NOT_ALLOWED",
+                    "This method has streams, so it runs as a session. PUT here to create one, or use the slots under "
+                            + request.match().sessionPath("s1") + "/streams/ with a session id of your own.");
         }
         String key = exchange.oneHeader(Headers.IDEMPOTENCY_KEY);
         if (key != null && key.isEmpty()) {
