@@ -82,7 +82,7 @@ public final class ClusterNode implements Cluster, AutoCloseable {
         Heartbeat heartbeat = berth == null
                 ? new Heartbeat(registry, NodeAddress.ALONE, NodeState.ALONE)
                 : new Heartbeat(registry, berth.address(), NodeState.JOINING);
-        Steward steward = new Steward(store, registry, heartbeat, engine.holdings());
+        Steward steward = new Steward(store, registry, heartbeat, engine.ownership());
         Loop refreshing =
                 new Loop("take up deploys", REFRESH_INTERVAL, () -> heartbeat.reportShelf(refresh.getAsLong()));
         running = new Running(heartbeat, steward, refreshing);

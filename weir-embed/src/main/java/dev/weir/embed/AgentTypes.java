@@ -1,7 +1,7 @@
 package dev.weir.embed;
 
 import dev.weir.checker.Checker;
-import dev.weir.engine.run.AgentType;
+import dev.weir.engine.execution.AgentType;
 import dev.weir.schema.InvalidValueException;
 import dev.weir.schema.agent.AgentSchema;
 import dev.weir.schema.agent.ConfigSchema;

@@ -1,6 +1,6 @@
 package dev.weir.embed;
 
-import dev.weir.engine.run.AgentType;
+import dev.weir.engine.execution.AgentType;
 import dev.weir.engine.task.Fault;
 import java.lang.ref.WeakReference;
 import java.lang.reflect.InvocationTargetException;

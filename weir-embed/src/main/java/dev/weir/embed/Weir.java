@@ -6,7 +6,7 @@ import dev.weir.api.AgentRef;
 import dev.weir.api.internal.Host;
 import dev.weir.engine.caller.Caller;
 import dev.weir.engine.caller.LocalRef;
-import dev.weir.engine.run.AgentType;
+import dev.weir.engine.execution.AgentType;
 import dev.weir.schema.agent.DefinitionException;
 import dev.weir.server.Application;
 import dev.weir.server.ServerSettings;

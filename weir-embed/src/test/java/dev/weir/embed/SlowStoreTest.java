@@ -12,7 +12,7 @@ import dev.weir.api.Pending;
 import dev.weir.api.Secret;
 import dev.weir.engine.caller.Caller;
 import dev.weir.engine.caller.LocalRef;
-import dev.weir.engine.run.AgentType;
+import dev.weir.engine.execution.AgentType;
 import dev.weir.schema.agent.AgentSchema;
 import dev.weir.server.Application;
 import dev.weir.server.ServerSettings;

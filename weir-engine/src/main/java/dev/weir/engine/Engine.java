@@ -2,42 +2,42 @@ package dev.weir.engine;
 
 import dev.weir.engine.access.ForkAdmission;
 import dev.weir.engine.access.StreamAccess;
-import dev.weir.engine.agent.Footprint;
+import dev.weir.engine.agent.AgentServices;
+import dev.weir.engine.agent.MemoryBudget;
 import dev.weir.engine.agent.Observer;
-import dev.weir.engine.agent.Surroundings;
 import dev.weir.engine.attachment.Attachments;
 import dev.weir.engine.attachment.SigningKeys;
-import dev.weir.engine.core.Courier;
 import dev.weir.engine.core.Elsewhere;
 import dev.weir.engine.core.Futures;
 import dev.weir.engine.core.In;
 import dev.weir.engine.core.Key;
 import dev.weir.engine.core.Limits;
+import dev.weir.engine.core.NodeTransport;
 import dev.weir.engine.core.Owner;
 import dev.weir.engine.core.Partition;
 import dev.weir.engine.core.Platform;
 import dev.weir.engine.core.Table;
-import dev.weir.engine.node.Census;
-import dev.weir.engine.node.Holdings;
-import dev.weir.engine.node.Procedures;
-import dev.weir.engine.node.Residents;
+import dev.weir.engine.execution.AgentRecord;
+import dev.weir.engine.execution.AgentType;
+import dev.weir.engine.execution.Catalog;
+import dev.weir.engine.node.AgentIndex;
+import dev.weir.engine.node.MetadataStore;
+import dev.weir.engine.node.PartitionOwnership;
+import dev.weir.engine.node.PartitionRpc;
+import dev.weir.engine.node.Partitions;
 import dev.weir.engine.node.Secrets;
-import dev.weir.engine.node.Shelf;
 import dev.weir.engine.operation.Peers;
 import dev.weir.engine.peer.Copies;
-import dev.weir.engine.peer.Post;
+import dev.weir.engine.peer.Messaging;
 import dev.weir.engine.plain.PlainStreams;
-import dev.weir.engine.run.AgentRecord;
-import dev.weir.engine.run.AgentType;
-import dev.weir.engine.run.Catalog;
+import dev.weir.engine.retention.Eraser;
+import dev.weir.engine.retention.Interventions;
+import dev.weir.engine.retention.Retention;
 import dev.weir.engine.session.Calls;
 import dev.weir.engine.session.Channels;
 import dev.weir.engine.session.Forks;
 import dev.weir.engine.session.Schedule;
 import dev.weir.engine.session.Sessions;
-import dev.weir.engine.upkeep.Eraser;
-import dev.weir.engine.upkeep.Interventions;
-import dev.weir.engine.upkeep.Retention;
 import dev.weir.store.Store;
 import java.time.Duration;
 import java.util.List;
@@ -52,7 +52,7 @@ import org.jspecify.annotations.Nullable;
 public final class Engine implements AutoCloseable {
     private static final long DRAIN_POLL_MILLIS = 20;
 
-    private final Residents residents;
+    private final Partitions partitions;
     private final Calls calls;
     private final Sessions sessions;
     private final Forks forks;
@@ -64,10 +64,10 @@ public final class Engine implements AutoCloseable {
     private final Channels channels;
     private final Attachments attachments;
     private final SigningKeys signingKeys;
-    private final Post post;
-    private final Procedures procedures;
-    private final Shelf shelf;
-    private final Census census;
+    private final Messaging messaging;
+    private final PartitionRpc rpc;
+    private final MetadataStore metadata;
+    private final AgentIndex agentIndex;
     private final Eraser eraser;
 
     private Engine(
@@ -76,32 +76,32 @@ public final class Engine implements AutoCloseable {
             Limits limits,
             Catalog catalog,
             Observer observer,
-            @Nullable Courier courier) {
+            @Nullable NodeTransport transport) {
         ForkAdmission admission = new ForkAdmission(limits);
-        this.residents = new Residents(
+        this.partitions = new Partitions(
                 store,
                 platform,
-                new Surroundings(limits, catalog, this::peersOf, new Footprint(limits), observer),
-                courier != null);
-        this.procedures = new Procedures(residents, courier);
-        this.shelf = new Shelf(residents, procedures);
-        this.census = new Census(residents, procedures);
-        this.eraser = new Eraser(residents);
-        this.calls = new Calls(residents);
-        this.sessions = new Sessions(residents);
-        this.forks = new Forks(residents, admission);
-        this.plainStreams = new PlainStreams(residents, procedures, admission);
-        this.streams = new StreamAccess(residents);
-        this.secrets = new Secrets(residents, procedures);
-        this.schedule = new Schedule(residents);
-        this.channels = new Channels(residents);
-        this.attachments = new Attachments(residents, procedures);
-        this.signingKeys = new SigningKeys(residents, procedures);
-        this.post = new Post(residents, procedures, calls, schedule, channels, new Copies(residents, admission));
+                new AgentServices(limits, catalog, this::peersOf, new MemoryBudget(limits), observer),
+                transport != null);
+        this.rpc = new PartitionRpc(partitions, transport);
+        this.metadata = new MetadataStore(partitions, rpc);
+        this.agentIndex = new AgentIndex(partitions, rpc);
+        this.eraser = new Eraser(partitions);
+        this.calls = new Calls(partitions);
+        this.sessions = new Sessions(partitions);
+        this.forks = new Forks(partitions, admission);
+        this.plainStreams = new PlainStreams(partitions, rpc, admission);
+        this.streams = new StreamAccess(partitions);
+        this.secrets = new Secrets(partitions, rpc);
+        this.schedule = new Schedule(partitions);
+        this.channels = new Channels(partitions);
+        this.attachments = new Attachments(partitions, rpc);
+        this.signingKeys = new SigningKeys(partitions, rpc);
+        this.messaging = new Messaging(partitions, rpc, calls, schedule, channels, new Copies(partitions, admission));
     }
 
     private Peers peersOf(Partition partition, AgentType type, AgentRecord agent, Owner owner) {
-        return post.peersOf(partition, type, agent, owner);
+        return messaging.peersOf(partition, type, agent, owner);
     }
 
     /** Starts the engine, and with it the work that was unfinished when the store was last used. */
@@ -120,19 +120,19 @@ public final class Engine implements AutoCloseable {
             Limits limits,
             Catalog catalog,
             Observer observer,
-            @Nullable Courier courier) {
-        Engine engine = new Engine(store, platform, limits, catalog, observer, courier);
-        engine.residents.start(engine::ring);
+            @Nullable NodeTransport transport) {
+        Engine engine = new Engine(store, platform, limits, catalog, observer, transport);
+        engine.partitions.start(engine::ring);
         Duration retention = limits.retention();
         if (retention != null) {
-            new Retention(engine.residents, engine.eraser, retention).start();
+            new Retention(engine.partitions, engine.eraser, retention).start();
         }
         return engine;
     }
 
     private CompletableFuture<Boolean> ring(Key record) {
         return switch (Table.of(record)) {
-            case BUSY_AGENTS -> residents.of(record.owner()).wake(record.owner());
+            case BUSY_AGENTS -> partitions.of(record.owner()).wake(record.owner());
             case SCHEDULED_CALLS -> schedule.start(record);
             case SESSIONS -> sessions.expire(record);
             case PLAIN_STREAMS -> plainStreams.expire(record.owner());
@@ -160,7 +160,7 @@ public final class Engine implements AutoCloseable {
 
     /** Returns a time that no timer or alarm is due before, so that a virtual clock can jump there. */
     public long nextDueMillis() {
-        return residents.nextDueMillis();
+        return partitions.nextDueMillis();
     }
 
     public Calls calls() {
@@ -187,17 +187,17 @@ public final class Engine implements AutoCloseable {
         return secrets;
     }
 
-    public Shelf shelf() {
-        return shelf;
+    public MetadataStore metadata() {
+        return metadata;
     }
 
-    public Census census() {
-        return census;
+    public AgentIndex agentIndex() {
+        return agentIndex;
     }
 
     /** It is for reading. Only the engine writes it. */
     public Store store() {
-        return residents.store();
+        return partitions.store();
     }
 
     public Eraser eraser() {
@@ -205,51 +205,51 @@ public final class Engine implements AutoCloseable {
     }
 
     public Interventions interventions() {
-        return new Interventions(residents);
+        return new Interventions(partitions);
     }
 
-    public Holdings holdings() {
-        return new Holdings(residents);
+    public PartitionOwnership ownership() {
+        return new PartitionOwnership(partitions);
     }
 
-    /** Answers a message that another node's {@link Courier} has sent. */
+    /** Answers a message that another node's {@link NodeTransport} has sent. */
     public CompletableFuture<byte[]> answer(byte[] message) {
-        return procedures.answer(message);
+        return rpc.answer(message);
     }
 
     /** Refuses early, with {@link Elsewhere}, what takes several steps before it gets to an owner's partition. */
     public void requireHere(Owner owner) {
-        residents.of(owner).partition().requireOpen();
+        partitions.of(owner).partition().requireOpen();
     }
 
     /** Starts no more effects. The future is done when those that were running have ended, and their outcomes are durable. */
     public CompletableFuture<Boolean> drain() {
         CompletableFuture<Boolean> drained = new CompletableFuture<>();
         BooleanSupplier isAtWork = () -> {
-            CompletableFuture<?> durable = residents.drain();
+            CompletableFuture<?> durable = partitions.drain();
             if (durable != null) {
                 Futures.onOutcome(durable, (_, _) -> drained.complete(true));
             }
             return durable == null;
         };
         if (isAtWork.getAsBoolean()) {
-            residents.platform().repeat(DRAIN_POLL_MILLIS, isAtWork);
+            partitions.platform().repeat(DRAIN_POLL_MILLIS, isAtWork);
         }
         return drained;
     }
 
     /** Tells whether the store takes commits. After one has failed it does not, until it recovers. */
     public boolean isWritable() {
-        return residents.isWritable();
+        return partitions.isWritable();
     }
 
     public int agentsInMemory() {
-        return residents.agentsInMemory();
+        return partitions.agentsInMemory();
     }
 
     /** Unwinds every agent and refuses all that is not yet durable. The store and the platform stay open. */
     @Override
     public void close() {
-        residents.close();
+        partitions.close();
     }
 }

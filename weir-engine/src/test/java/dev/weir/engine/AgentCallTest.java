@@ -11,7 +11,7 @@ import dev.weir.api.Agents;
 import dev.weir.api.Durable;
 import dev.weir.api.Pending;
 import dev.weir.engine.agent.AgentId;
-import dev.weir.engine.run.AgentType;
+import dev.weir.engine.execution.AgentType;
 import dev.weir.schema.agent.AgentSchema;
 import dev.weir.schema.agent.MethodSchema;
 import java.io.IOException;

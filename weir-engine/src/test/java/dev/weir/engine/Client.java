@@ -4,9 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.weir.engine.agent.AgentId;
 import dev.weir.engine.core.Owner;
-import dev.weir.engine.inspect.Dossier;
+import dev.weir.engine.inspect.AgentView;
+import dev.weir.engine.retention.Interventions;
 import dev.weir.engine.session.Calls;
-import dev.weir.engine.upkeep.Interventions;
 import dev.weir.schema.agent.MethodSchema;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -63,7 +63,7 @@ record Client(World world, String name) {
     /** Returns each call as its number, method and state, the latest first. */
     List<String> calls() {
         world.settle();
-        return new Dossier(world.disk, owner())
+        return new AgentView(world.disk, owner())
                 .calls(Long.MAX_VALUE, 100).calls().stream()
                         .map(call -> call.number() + " " + call.method() + " " + call.state())
                         .toList();

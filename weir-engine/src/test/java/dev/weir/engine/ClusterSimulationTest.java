@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.weir.api.Durable;
 import dev.weir.engine.core.Owner;
-import dev.weir.engine.run.Catalog;
+import dev.weir.engine.execution.Catalog;
 import dev.weir.engine.session.Calls;
 import java.util.List;
 import java.util.Map;
@@ -90,7 +90,7 @@ class ClusterSimulationTest {
                     Catalog.of(List.of(world.type)),
                     _ -> {},
                     (_, _) -> new CompletableFuture<>());
-            world.await(world.engine.holdings().take(() -> Map.of(SCRIPTED.partition(), leased::get)));
+            world.await(world.engine.ownership().take(() -> Map.of(SCRIPTED.partition(), leased::get)));
             world.platform.commitsHeld = true;
             CompletableFuture<Calls.Outcome> call = agent.startCall("answer", "key");
             world.settle();

@@ -9,8 +9,8 @@ import dev.weir.api.Durable;
 import dev.weir.engine.agent.AgentId;
 import dev.weir.engine.core.Owner;
 import dev.weir.engine.core.Refusal;
+import dev.weir.engine.inspect.AgentView;
 import dev.weir.engine.inspect.CallSummary;
-import dev.weir.engine.inspect.Dossier;
 import dev.weir.protocol.streams.Ending;
 import java.time.Duration;
 import java.util.List;
@@ -128,7 +128,7 @@ class DeletionTest {
 
     private List<CallSummary> callsOfWorker() {
         world.settle();
-        return new Dossier(world.disk, worker()).calls(Long.MAX_VALUE, 10).calls();
+        return new AgentView(world.disk, worker()).calls(Long.MAX_VALUE, 10).calls();
     }
 
     private static Owner worker() {

@@ -4,11 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.weir.api.Durable;
+import dev.weir.engine.inspect.AgentView;
 import dev.weir.engine.inspect.CallSummary;
-import dev.weir.engine.inspect.Dossier;
 import dev.weir.engine.inspect.Timeline;
 import dev.weir.engine.journal.JournalPage;
-import dev.weir.engine.upkeep.Interventions;
+import dev.weir.engine.retention.Interventions;
 import dev.weir.protocol.streams.Ending;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -73,13 +73,13 @@ class InterventionTest {
         Scripted.Actor.answering(world, _ -> Durable.now());
         assertThatThrownBy(() -> agent.call("notes")).hasMessageContaining("is paused");
         world.pass(Duration.ofSeconds(10));
-        assertThat(world.engine.census().pausedCount()).isEqualTo(1);
+        assertThat(world.engine.agentIndex().pausedCount()).isEqualTo(1);
         assertThatThrownBy(() -> world.await(world.engine.interventions().resume(agent.owner())))
                 .hasMessageContaining("read the clock");
 
         Scripted.Actor.body = _ -> "plain";
         world.await(world.engine.interventions().resume(agent.owner()));
-        assertThat(world.engine.census().pausedCount()).isZero();
+        assertThat(world.engine.agentIndex().pausedCount()).isZero();
         assertThat(agent.call("notes")).isEqualTo("[\"plain\"]");
     }
 
@@ -123,10 +123,10 @@ class InterventionTest {
             diary.call("count");
         }
         world.settle();
-        Dossier dossier = new Dossier(world.disk, diary.owner());
-        Dossier.Listing first = dossier.calls(Long.MAX_VALUE, 3);
+        AgentView view = new AgentView(world.disk, diary.owner());
+        AgentView.Listing first = view.calls(Long.MAX_VALUE, 3);
         assertThat(first.calls()).map(CallSummary::number).containsExactly(6L, 5L, 4L, 1L);
-        Dossier.Listing second = dossier.calls(first.earlier(), 3);
+        AgentView.Listing second = view.calls(first.earlier(), 3);
         assertThat(second.calls()).map(CallSummary::number).containsExactly(3L, 2L, 1L);
         assertThat(second.earlier()).isZero();
     }

@@ -5,11 +5,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.weir.engine.Tills.Till;
-import dev.weir.engine.node.Census;
-import dev.weir.engine.renewal.Prospect;
-import dev.weir.engine.run.AgentType;
+import dev.weir.engine.execution.AgentType;
+import dev.weir.engine.node.AgentIndex;
 import dev.weir.engine.session.Call;
 import dev.weir.engine.session.Calls;
+import dev.weir.engine.upgrade.UpgradeCheck;
 import dev.weir.schema.agent.AgentSchema;
 import java.time.Duration;
 import java.util.List;
@@ -36,12 +36,12 @@ class RenewalTest {
         return till.call("add", new Till.Sale(amount)).replace("\"", "");
     }
 
-    private Prospect prospectOn(Class<?> definition, Class<?> implementation) {
-        Census census = world.engine.census();
+    private UpgradeCheck prospectOn(Class<?> definition, Class<?> implementation) {
+        AgentIndex agentIndex = world.engine.agentIndex();
         world.settle();
         String before = world.stored();
-        Prospect prospect = world.await(census.prospect(
-                census.page(null, _ -> true, 1).getFirst(),
+        UpgradeCheck prospect = world.await(agentIndex.prospect(
+                agentIndex.page(null, _ -> true, 1).getFirst(),
                 new AgentType("app", "test", AgentSchema.of(definition), implementation).withRevision(() -> 99)));
         world.settle();
         assertThat(world.stored()).as("the store after a dry run").isEqualTo(before);
@@ -53,7 +53,7 @@ class RenewalTest {
     void anIdleAgentMovesWithItsState(boolean fromDisk) {
         world.revise(Till.class, Tills.One.class);
         assertThat(add(1)).isEqualTo("one1");
-        assertThat(prospectOn(Till.class, Tills.Two.class).kind()).isEqualTo(Prospect.Kind.MOVES);
+        assertThat(prospectOn(Till.class, Tills.Two.class).kind()).isEqualTo(UpgradeCheck.Kind.MOVES);
         if (fromDisk) {
             world.pass(Duration.ofMinutes(3));
         }
@@ -72,7 +72,7 @@ class RenewalTest {
         world.revise(Till.class, Tills.One.class);
         Session session = till.open("follow");
         session.append("input", "1");
-        assertThat(prospectOn(Till.class, Tills.Two.class).kind()).isEqualTo(Prospect.Kind.WAITS);
+        assertThat(prospectOn(Till.class, Tills.Two.class).kind()).isEqualTo(UpgradeCheck.Kind.WAITS);
 
         world.revise(Till.class, Tills.Two.class);
         assertThat(add(2)).isEqualTo("one3");
@@ -89,11 +89,11 @@ class RenewalTest {
     void anAgentWhoseJournalDoesNotReplayStaysAndServes() {
         world.revise(Till.class, Tills.One.class);
         add(1);
-        Prospect prospect = prospectOn(Till.class, Tills.Timed.class);
+        UpgradeCheck prospect = prospectOn(Till.class, Tills.Timed.class);
 
         world.revise(Till.class, Tills.Timed.class);
 
-        assertThat(prospect.kind()).isEqualTo(Prospect.Kind.STAYS);
+        assertThat(prospect.kind()).isEqualTo(UpgradeCheck.Kind.STAYS);
         assertThat(prospect.reason()).contains("attempted to read the clock");
         assertThat(add(2)).isEqualTo("one3");
         world.revise(Till.class, Tills.Guarded.class);
@@ -124,7 +124,7 @@ class RenewalTest {
     void aSnapshotCarriesAnAgentWhereItsJournalCannot() {
         world.revise(Till.class, Tills.Saved.class);
         add(1);
-        assertThat(prospectOn(Till.class, Tills.SavedTimed.class).kind()).isEqualTo(Prospect.Kind.MOVES);
+        assertThat(prospectOn(Till.class, Tills.SavedTimed.class).kind()).isEqualTo(UpgradeCheck.Kind.MOVES);
         assertThat(prospectOn(Till.class, Tills.SavedOtherwise.class).reason()).contains("its snapshot no longer fits");
 
         world.revise(Till.class, Tills.SavedOtherwise.class);

@@ -8,7 +8,7 @@ import dev.weir.engine.access.Address;
 import dev.weir.engine.core.Key;
 import dev.weir.engine.core.Owner;
 import dev.weir.engine.core.Table;
-import dev.weir.engine.node.Resident;
+import dev.weir.engine.node.LoadedPartition;
 import dev.weir.engine.stream.StreamId;
 import dev.weir.engine.stream.StreamRef;
 import dev.weir.store.Batch;
@@ -196,8 +196,8 @@ class ReplayTest {
             }
 
             @Override
-            public Located locate(Resident resident) {
-                real.locate(resident).stream().appendItem(new byte[] {'9'}, 0, 1);
+            public Located locate(LoadedPartition loaded) {
+                real.locate(loaded).stream().appendItem(new byte[] {'9'}, 0, 1);
                 throw new OutOfMemoryError("simulated");
             }
         };

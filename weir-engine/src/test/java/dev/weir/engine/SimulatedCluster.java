@@ -3,8 +3,8 @@ package dev.weir.engine;
 import dev.weir.engine.core.Futures;
 import dev.weir.engine.core.Owner;
 import dev.weir.engine.core.Partition;
+import dev.weir.engine.execution.Catalog;
 import dev.weir.engine.journal.Entry;
-import dev.weir.engine.run.Catalog;
 import dev.weir.store.Batch;
 import dev.weir.store.FencedException;
 import dev.weir.store.Store;
@@ -95,7 +95,7 @@ final class SimulatedCluster {
         int from = placement[number];
         moves++;
         if (random.nextBoolean() && handingOver.add(number)) {
-            Futures.onOutcome(nodes.get(from).engine.holdings().handOver(number, Duration.ofMillis(20)), (_, _) -> {
+            Futures.onOutcome(nodes.get(from).engine.ownership().handOver(number, Duration.ofMillis(20)), (_, _) -> {
                 handingOver.remove(number);
                 placement[number] = 1 - from;
             });
@@ -111,11 +111,11 @@ final class SimulatedCluster {
             Supplier<List<Integer>> missing = () -> IntStream.range(0, Partition.COUNT)
                     .filter(number -> placement[number] == wanted
                             && !handingOver.contains(number)
-                            && !node.engine.holdings().has(number))
+                            && !node.engine.ownership().has(number))
                     .boxed()
                     .toList();
             if (!missing.get().isEmpty()) {
-                var _ = node.engine.holdings().take(() -> node.claim(missing.get()));
+                var _ = node.engine.ownership().take(() -> node.claim(missing.get()));
             }
         }
     }

@@ -8,7 +8,7 @@ import dev.weir.api.AgentStream;
 import dev.weir.api.Agents;
 import dev.weir.api.ByteStream;
 import dev.weir.api.Durable;
-import dev.weir.engine.run.AgentType;
+import dev.weir.engine.execution.AgentType;
 import dev.weir.schema.agent.AgentSchema;
 import java.time.Duration;
 import java.util.ArrayList;

@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.engine.agent.Observer;
 import dev.weir.engine.core.Limits;
-import dev.weir.engine.run.AgentType;
-import dev.weir.engine.run.Catalog;
+import dev.weir.engine.execution.AgentType;
+import dev.weir.engine.execution.Catalog;
 import dev.weir.schema.agent.AgentConfig;
 import dev.weir.schema.agent.AgentSchema;
 import dev.weir.store.MemoryStore;

@@ -3,7 +3,7 @@ package dev.weir.server;
 import dev.weir.api.AgentDefinition;
 import dev.weir.checker.Checker;
 import dev.weir.checker.ReplayCheckException;
-import dev.weir.engine.run.AgentType;
+import dev.weir.engine.execution.AgentType;
 import dev.weir.schema.agent.AdaptedAgents;
 import dev.weir.schema.agent.AgentConfig;
 import dev.weir.schema.agent.AgentSchema;

@@ -1,7 +1,7 @@
 package dev.weir.server;
 
 import dev.weir.engine.Engine;
-import dev.weir.engine.core.Courier;
+import dev.weir.engine.core.NodeTransport;
 import dev.weir.server.deploy.Fleet;
 import dev.weir.server.http.Neighbours;
 import io.vertx.core.Handler;
@@ -14,7 +14,7 @@ import java.util.function.LongSupplier;
 import java.util.function.Supplier;
 
 /** The other nodes on a shared store, as a server needs them. The methods that wait do so on the caller's thread. */
-public interface Cluster extends Courier, Neighbours, Fleet {
+public interface Cluster extends NodeTransport, Neighbours, Fleet {
     /**
      * Starts to take partitions.
      *

@@ -4,8 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import dev.weir.engine.Engine;
 import dev.weir.engine.core.SystemPlatform;
-import dev.weir.engine.run.AgentType;
-import dev.weir.engine.run.Catalog;
+import dev.weir.engine.execution.AgentType;
+import dev.weir.engine.execution.Catalog;
 import dev.weir.server.access.JwtSettings;
 import dev.weir.server.access.JwtVerifier;
 import dev.weir.server.access.SessionTokens;

@@ -8,7 +8,7 @@ import dev.weir.engine.agent.Observer;
 import dev.weir.engine.caller.Caller;
 import dev.weir.engine.core.Limits;
 import dev.weir.engine.core.Refusal;
-import dev.weir.engine.run.AgentType;
+import dev.weir.engine.execution.AgentType;
 import dev.weir.engine.stream.StreamId;
 import java.time.Duration;
 import java.util.List;

@@ -8,7 +8,7 @@ import dev.weir.cli.compiler.ApplicationClassLoader;
 import dev.weir.cli.manifest.Manifest;
 import dev.weir.client.wire.Endpoint;
 import dev.weir.client.wire.Rest;
-import dev.weir.engine.run.AgentType;
+import dev.weir.engine.execution.AgentType;
 import dev.weir.schema.agent.AgentConfig;
 import dev.weir.server.Application;
 import dev.weir.server.deploy.Bundle;

@@ -3,7 +3,7 @@ package dev.weir.cluster.holding;
 import dev.weir.cluster.postgres.PostgresStore;
 import dev.weir.cluster.postgres.Registry;
 import dev.weir.cluster.postgres.Roster;
-import dev.weir.engine.node.Holdings;
+import dev.weir.engine.node.PartitionOwnership;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -22,7 +22,7 @@ public final class Steward implements AutoCloseable {
     private final PostgresStore store;
     private final Registry registry;
     private final Heartbeat heartbeat;
-    private final Holdings holdings;
+    private final PartitionOwnership ownership;
     private final Loop loop = new Loop("take or hand over partitions", INTERVAL, this::reconcile);
 
     /** A partition that is in neither is not wanted either. */
@@ -37,11 +37,11 @@ public final class Steward implements AutoCloseable {
 
     private record Parting(Duration grace, CompletableFuture<Boolean> released) {}
 
-    public Steward(PostgresStore store, Registry registry, Heartbeat heartbeat, Holdings holdings) {
+    public Steward(PostgresStore store, Registry registry, Heartbeat heartbeat, PartitionOwnership ownership) {
         this.store = store;
         this.registry = registry;
         this.heartbeat = heartbeat;
-        this.holdings = holdings;
+        this.ownership = ownership;
         loop.start();
     }
 
@@ -70,7 +70,7 @@ public final class Steward implements AutoCloseable {
         Map<Integer, Parting> closed = new HashMap<>();
         partings.forEach((number, parting) -> {
             CompletableFuture<Boolean> drained = closing.computeIfAbsent(
-                    number, _ -> holdings.handOver(number, parting.grace()).whenComplete((_, _) -> loop.wake()));
+                    number, _ -> ownership.handOver(number, parting.grace()).whenComplete((_, _) -> loop.wake()));
             if (drained.isDone()) {
                 interruptedEffects |= !drained.join();
                 closed.put(number, parting);
@@ -85,7 +85,7 @@ public final class Steward implements AutoCloseable {
         // An earlier release may have failed, or a claim have been carried out after it was given up on.
         List<Roster.Holding> rows = heartbeat.roster().partitions();
         for (int number = 0; number < rows.size(); number++) {
-            if (tenure.id().equals(rows.get(number).node()) && !wanted.contains(number) && !holdings.has(number)) {
+            if (tenure.id().equals(rows.get(number).node()) && !wanted.contains(number) && !ownership.has(number)) {
                 free.add(number);
             }
         }
@@ -105,12 +105,13 @@ public final class Steward implements AutoCloseable {
 
     private void claim(Tenure tenure) {
         Set<Integer> missing = wanted.stream()
-                .filter(number -> !holdings.has(number) && !partings.containsKey(number))
+                .filter(number -> !ownership.has(number) && !partings.containsKey(number))
                 .collect(Collectors.toSet());
         if (missing.isEmpty() || !tenure.isValid()) {
             return;
         }
-        holdings.take(() -> {
+        ownership
+                .take(() -> {
                     Map<Integer, BooleanSupplier> leases = new HashMap<>();
                     store.claim(tenure.id(), missing)
                             .forEach((number, epoch) -> leases.put(

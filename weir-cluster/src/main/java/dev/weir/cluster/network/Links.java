@@ -5,8 +5,8 @@ import static java.util.Objects.requireNonNull;
 import dev.weir.cluster.holding.Heartbeat;
 import dev.weir.cluster.postgres.NodeAddress;
 import dev.weir.cluster.postgres.Roster;
-import dev.weir.engine.core.Courier;
 import dev.weir.engine.core.Elsewhere;
+import dev.weir.engine.core.NodeTransport;
 import dev.weir.engine.port.Port;
 import dev.weir.server.http.Neighbours;
 import io.vertx.core.Future;
@@ -24,7 +24,7 @@ import java.util.function.Predicate;
 import java.util.stream.Collectors;
 
 /** Finds a partition's owner in the roster, and keeps a {@link Link} to it for as long as it counts as there. Thread-safe. */
-public final class Links implements Neighbours, Courier {
+public final class Links implements Neighbours, NodeTransport {
     private final Network network;
     private final Heartbeat heartbeat;
 

@@ -1,7 +1,7 @@
 package dev.weir.engine.access;
 
 import dev.weir.engine.core.Owner;
-import dev.weir.engine.node.Resident;
+import dev.weir.engine.node.LoadedPartition;
 import dev.weir.engine.stream.Stream;
 import dev.weir.protocol.streams.Expiry;
 import org.jspecify.annotations.Nullable;
@@ -12,7 +12,7 @@ public interface Address {
     Owner home();
 
     /** Finds the stream, or refuses. */
-    Located locate(Resident resident);
+    Located locate(LoadedPartition loaded);
 
     /** A stream that was found. It is valid until the lock is released. */
     interface Located {

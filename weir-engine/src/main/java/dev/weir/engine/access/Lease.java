@@ -3,7 +3,7 @@ package dev.weir.engine.access;
 import dev.weir.engine.core.In;
 import dev.weir.engine.core.Key;
 import dev.weir.engine.core.Out;
-import dev.weir.engine.node.Resident;
+import dev.weir.engine.node.LoadedPartition;
 import dev.weir.protocol.streams.Expiry;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
@@ -13,15 +13,15 @@ public record Lease(Expiry expiry, long deadlineMillis) {
     private static final long SLACK_MILLIS_MAX = 60_000;
 
     /** Starts a lease for the record with the given key, and sets its alarm. */
-    public static @Nullable Lease startLocked(Resident resident, Key record, @Nullable Expiry expiry) {
+    public static @Nullable Lease startLocked(LoadedPartition loaded, Key record, @Nullable Expiry expiry) {
         if (expiry == null) {
             return null;
         }
         long deadline = switch (expiry) {
-            case Expiry.Idle(long seconds) -> resident.nowMillis() + seconds * 1000;
+            case Expiry.Idle(long seconds) -> loaded.nowMillis() + seconds * 1000;
             case Expiry.At(Instant moment) -> moment.toEpochMilli();
         };
-        resident.alarms().set(deadline, record);
+        loaded.alarms().set(deadline, record);
         return new Lease(expiry, deadline);
     }
 
@@ -29,21 +29,21 @@ public record Lease(Expiry expiry, long deadlineMillis) {
         return lease == null ? null : lease.expiry;
     }
 
-    public static boolean isOver(@Nullable Lease lease, Resident resident) {
-        return lease != null && lease.deadlineMillis <= resident.nowMillis();
+    public static boolean isOver(@Nullable Lease lease, LoadedPartition loaded) {
+        return lease != null && lease.deadlineMillis <= loaded.nowMillis();
     }
 
     /**
      * Returns the lease after a use, or null if it can stay as it is. A sliding one is put off by a tenth more than is
      * due, so that few uses cost a write and none is forgotten in a crash. Its alarm stays, and is set anew when it rings.
      */
-    public static @Nullable Lease renewed(@Nullable Lease lease, Resident resident) {
+    public static @Nullable Lease renewed(@Nullable Lease lease, LoadedPartition loaded) {
         if (lease == null
                 || !(lease.expiry instanceof Expiry.Idle(long seconds))
-                || !resident.partition().isWritable()) {
+                || !loaded.partition().isWritable()) {
             return null;
         }
-        long due = resident.nowMillis() + seconds * 1000;
+        long due = loaded.nowMillis() + seconds * 1000;
         return due <= lease.deadlineMillis
                 ? null
                 : new Lease(lease.expiry, due + Math.min(seconds * 100, SLACK_MILLIS_MAX));

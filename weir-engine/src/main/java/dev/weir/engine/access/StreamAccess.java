@@ -1,8 +1,8 @@
 package dev.weir.engine.access;
 
 import dev.weir.engine.core.Partition;
-import dev.weir.engine.node.Resident;
-import dev.weir.engine.node.Residents;
+import dev.weir.engine.node.LoadedPartition;
+import dev.weir.engine.node.Partitions;
 import dev.weir.engine.stream.Append;
 import dev.weir.engine.stream.AppendRules;
 import dev.weir.engine.stream.Appended;
@@ -12,10 +12,10 @@ import java.util.function.BiFunction;
 
 /** Reads and writes of any stream that has a URL. */
 public final class StreamAccess {
-    private final Residents residents;
+    private final Partitions partitions;
 
-    public StreamAccess(Residents residents) {
-        this.residents = residents;
+    public StreamAccess(Partitions partitions) {
+        this.partitions = partitions;
     }
 
     public CompletableFuture<Appended> append(Address address, Append append) {
@@ -63,7 +63,7 @@ public final class StreamAccess {
     }
 
     private <T> CompletableFuture<T> at(Address address, BiFunction<Partition, Address.Located, T> operation) {
-        Resident resident = residents.of(address.home());
-        return resident.partition().submit(() -> operation.apply(resident.partition(), address.locate(resident)));
+        LoadedPartition loaded = partitions.of(address.home());
+        return loaded.partition().submit(() -> operation.apply(loaded.partition(), address.locate(loaded)));
     }
 }

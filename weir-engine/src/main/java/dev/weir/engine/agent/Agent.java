@@ -9,18 +9,18 @@ import dev.weir.engine.core.Owner;
 import dev.weir.engine.core.Partition;
 import dev.weir.engine.core.Records;
 import dev.weir.engine.core.Tracer;
+import dev.weir.engine.execution.AgentRecord;
+import dev.weir.engine.execution.AgentType;
+import dev.weir.engine.execution.Execution;
+import dev.weir.engine.execution.ReplayStart;
 import dev.weir.engine.journal.Entry;
 import dev.weir.engine.journal.Journal;
 import dev.weir.engine.operation.Peers;
-import dev.weir.engine.renewal.Past;
-import dev.weir.engine.renewal.Plan;
-import dev.weir.engine.run.AgentRecord;
-import dev.weir.engine.run.AgentType;
-import dev.weir.engine.run.Era;
-import dev.weir.engine.run.Run;
 import dev.weir.engine.stream.StreamRef;
 import dev.weir.engine.stream.Streams;
 import dev.weir.engine.task.Fault;
+import dev.weir.engine.upgrade.StoredHistory;
+import dev.weir.engine.upgrade.UpgradePlan;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
@@ -40,12 +40,12 @@ public final class Agent {
     private final Streams streams;
     private final Owner owner;
 
-    private final Surroundings surroundings;
-    private final Renewer renewer;
+    private final AgentServices services;
+    private final UpgradePolicy renewer;
     private final CallQueue queue;
     private final Pause pause;
     private final BusyMark busyMark;
-    private final Strain strain;
+    private final StallDetector strain;
 
     /** Not done while the agent loads, replays or is renewed. */
     private CompletableFuture<Boolean> settled = new CompletableFuture<>();
@@ -60,23 +60,23 @@ public final class Agent {
     private long chargedBytes;
 
     /** With {@code named}, the agent is created if it does not exist. */
-    Agent(Streams streams, Surroundings surroundings, Owner owner, @Nullable AgentId named, BusyMark busyMark) {
-        this.surroundings = surroundings;
+    Agent(Streams streams, AgentServices services, Owner owner, @Nullable AgentId named, BusyMark busyMark) {
+        this.services = services;
         this.named = named;
         this.partition = streams.partition();
         this.streams = streams;
         this.owner = owner;
         this.busyMark = busyMark;
-        this.pause = new Pause(partition, surroundings.observer());
-        this.renewer = new Renewer(surroundings);
-        this.strain = new Strain(partition.platform());
-        this.queue = new CallQueue(partition, owner, surroundings.footprint());
+        this.pause = new Pause(partition, services.observer());
+        this.renewer = new UpgradePolicy(services);
+        this.strain = new StallDetector(partition.platform());
+        this.queue = new CallQueue(partition, owner, services.memory());
         this.usedMillis = partition.platform().nowMillis();
     }
 
     /** Returns an agent to load in the place of this one, which is unloaded. */
     Agent successor() {
-        return new Agent(streams, surroundings, owner, named, busyMark);
+        return new Agent(streams, services, owner, named, busyMark);
     }
 
     Owner owner() {
@@ -86,9 +86,9 @@ public final class Agent {
     /** Brings its part of the node's footprint up to date. */
     private void charge() {
         long calls = life == null ? 0 : life.run().unfinishedCount();
-        long bytes = unloaded ? 0 : Footprint.AGENT_BYTES + calls * Footprint.CALL_BYTES;
+        long bytes = unloaded ? 0 : MemoryBudget.AGENT_BYTES + calls * MemoryBudget.CALL_BYTES;
         if (bytes != chargedBytes) {
-            surroundings.footprint().addAgentBytes(bytes - chargedBytes);
+            services.memory().addAgentBytes(bytes - chargedBytes);
             chargedBytes = bytes;
         }
     }
@@ -96,7 +96,7 @@ public final class Agent {
     void load() {
         charge();
         CompletableFuture<Boolean> loaded =
-                partition.<StoredAgent>load(store -> StoredAgent.read(store, owner, surroundings.catalog()), stored -> {
+                partition.<StoredAgent>load(store -> StoredAgent.read(store, owner, services.catalog()), stored -> {
                     AgentRecord record = stored.record();
                     if (unloaded) {
                         return;
@@ -109,7 +109,7 @@ public final class Agent {
                                 new Fault("its type is not deployed. Deploy " + record.type() + " again", null));
                     } else {
                         queue.restore(stored.calls());
-                        start(new Past(streams, owner, record, stored.era()), stored.type());
+                        start(new StoredHistory(streams, owner, record, stored.era()), stored.type());
                     }
                 });
         Futures.onOutcome(loaded, (_, failure) -> {
@@ -121,23 +121,23 @@ public final class Agent {
         });
     }
 
-    private void create(Era first) {
+    private void create(ReplayStart first) {
         if (named == null) {
             throw In.damaged("agent " + owner + " has streams but no record");
         }
         AgentRecord record = named.toRecord("");
         partition.records().put(AgentRecord.key(owner), AgentRecord.CODEC, record);
-        AgentType type = Objects.requireNonNullElse(surroundings.catalog().current(record.type()), named.type());
-        Era era = first.onRevision(type.revision());
-        if (!era.equals(Era.FIRST)) {
+        AgentType type = Objects.requireNonNullElse(services.catalog().current(record.type()), named.type());
+        ReplayStart era = first.onRevision(type.revision());
+        if (!era.equals(ReplayStart.FIRST)) {
             era.storeLocked(partition, owner);
         }
-        start(new Past(streams, owner, record, era), type);
+        start(new StoredHistory(streams, owner, record, era), type);
     }
 
-    private void start(Past past, AgentType type) {
+    private void start(StoredHistory past, AgentType type) {
         named = null;
-        Era era = past.era().onRevision(type.revision());
+        ReplayStart era = past.era().onRevision(type.revision());
         Journal journal = new Journal(partition, owner, era.firstPage(), () -> {
             // Its revision is not kept on this node, and the code that is has just replayed it.
             if (!era.equals(past.era()) && partition.isWritable()) {
@@ -145,13 +145,13 @@ public final class Agent {
             }
             settled.complete(true);
             if (life != null && life.journal().pages() > 0) {
-                surroundings.observer().replayed();
+                services.observer().replayed();
             }
         });
-        Run run = new Run(type, past.record(), owner, streams, journal, new Run.Keeper() {
+        Execution run = new Execution(type, past.record(), owner, streams, journal, new Execution.Keeper() {
             @Override
             public Peers newPeers() {
-                return surroundings.peers().of(partition, type, past.record(), owner);
+                return services.peers().of(partition, type, past.record(), owner);
             }
 
             @Override
@@ -167,10 +167,10 @@ public final class Agent {
 
             @Override
             public @Nullable Tracer tracer() {
-                return surroundings.observer().tracer();
+                return services.observer().tracer();
             }
         });
-        life = new Life(new Past(streams, owner, past.record(), era), type, journal, run);
+        life = new Life(new StoredHistory(streams, owner, past.record(), era), type, journal, run);
         run.proceed();
     }
 
@@ -184,25 +184,25 @@ public final class Agent {
         if (old == null || !settled.isDone() || pause.mayPass() || !partition.isWritable()) {
             return;
         }
-        CompletableFuture<Plan> planned = renewer.planIfDue(old, pause.holds(), !queue.isEmpty(), leaving);
+        CompletableFuture<UpgradePlan> planned = renewer.planIfDue(old, pause.holds(), !queue.isEmpty(), leaving);
         if (planned != null) {
             settled = new CompletableFuture<>();
             afterwards(planned, plan -> renew(old, plan));
         }
     }
 
-    private void renew(Life old, @Nullable Plan plan) {
+    private void renew(Life old, @Nullable UpgradePlan plan) {
         if (plan == null || (plan.snapshot() == null && plan.type().equals(old.type()))) {
             settled.complete(true);
             old.run().proceed();
             return;
         }
-        Era next = old.endLocked(plan, pause.holds());
+        ReplayStart next = old.endLocked(plan, pause.holds());
         renewer.renewed(plan);
         pause.lift();
         afterwards(
                 partition.durableLocked(),
-                _ -> start(new Past(streams, owner, old.past().record(), next), plan.type()));
+                _ -> start(new StoredHistory(streams, owner, old.past().record(), next), plan.type()));
     }
 
     /** Goes on under the lock, with null after a failure, unless the agent has left memory. */
@@ -221,7 +221,7 @@ public final class Agent {
                 }));
     }
 
-    private Run run() {
+    private Execution run() {
         return requireNonNull(life).run();
     }
 
@@ -232,9 +232,9 @@ public final class Agent {
         return requireNonNull(life).type();
     }
 
-    public Presence presence() {
+    public AgentStatus presence() {
         boolean writing = life != null && !life.journal().isReplaying();
-        return new Presence(
+        return new AgentStatus(
                 true,
                 pause(),
                 strain.finding(),
@@ -256,7 +256,7 @@ public final class Agent {
         queue.requireRoom();
         charge();
         if (streaming) {
-            surroundings.footprint().requireRoomForSession(run().unfinishedCount());
+            services.memory().requireRoomForSession(run().unfinishedCount());
         }
         return Math.max(requireNonNull(life).lastInvocation(), queue.lastInvocation()) + 1;
     }
@@ -310,7 +310,7 @@ public final class Agent {
     public void accept(Entry.Invoked call) {
         markBusy();
         queue.add(call);
-        surroundings.observer().called();
+        services.observer().called();
         run().proceed();
     }
 
@@ -333,7 +333,7 @@ public final class Agent {
         if (life != null) {
             strain.observe(
                     life.past().record().name(),
-                    life.run().pulse(),
+                    life.run().progress(),
                     life.journal().isReplaying(),
                     nowMillis);
         }
@@ -342,8 +342,8 @@ public final class Agent {
             return false;
         }
         if (!pause.holds()) {
-            Run run = run();
-            run.sweep(surroundings.limits().inputWaitTimeout(), nowMillis);
+            Execution run = run();
+            run.sweep(services.limits().inputWaitTimeout(), nowMillis);
             if (!run.isAtRest() || !queue.isEmpty()) {
                 usedMillis = nowMillis;
                 return false;

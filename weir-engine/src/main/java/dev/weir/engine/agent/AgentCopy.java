@@ -2,11 +2,11 @@ package dev.weir.engine.agent;
 
 import dev.weir.engine.core.Owner;
 import dev.weir.engine.core.Partition;
+import dev.weir.engine.execution.AgentRecord;
+import dev.weir.engine.execution.ReplayStart;
 import dev.weir.engine.journal.Entry;
 import dev.weir.engine.journal.Replay;
-import dev.weir.engine.run.AgentRecord;
-import dev.weir.engine.run.Era;
-import dev.weir.engine.stream.Horizon;
+import dev.weir.engine.stream.TrimPoint;
 import dev.weir.store.Store;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -21,7 +21,7 @@ public record AgentCopy(
         Owner owner,
         AgentRecord record,
         Lineage lineage,
-        Era era,
+        ReplayStart era,
         List<byte[]> journal,
         Entry.@Nullable Invoked queuedCall) {
     /** Returns a call that is stored as waiting in an agent's queue. Blocks. */
@@ -40,7 +40,7 @@ public record AgentCopy(
         era.storeLocked(partition, owner);
         lineage.storeLocked(partition, owner);
         // A copy of the same name may have been deleted.
-        partition.records().delete(Horizon.key(owner));
+        partition.records().delete(TrimPoint.key(owner));
         partition.writeLocked(journal.stream().mapToLong(page -> page.length).sum(), batch -> {
             for (int page = 0; page < journal.size(); page++) {
                 batch.put(Replay.pageKey(owner, page).toArray(), journal.get(page));

@@ -7,8 +7,8 @@ import dev.weir.engine.core.Limits;
 import dev.weir.engine.core.Owner;
 import dev.weir.engine.core.Partition;
 import dev.weir.engine.core.Records;
-import dev.weir.engine.run.AgentRecord;
-import dev.weir.engine.run.Catalog;
+import dev.weir.engine.execution.AgentRecord;
+import dev.weir.engine.execution.Catalog;
 import dev.weir.engine.stream.Stream;
 import dev.weir.engine.stream.Streams;
 import java.util.ArrayList;
@@ -25,21 +25,21 @@ public final class Agents {
 
     private final Streams streams;
     private final Alarms alarms;
-    private final Surroundings surroundings;
-    private final Map<Owner, Agent> resident = new LinkedHashMap<>(16, 0.75f, true);
+    private final AgentServices services;
+    private final Map<Owner, Agent> inMemory = new LinkedHashMap<>(16, 0.75f, true);
 
     /** Why the agents that last left memory while paused were so. */
     private final SequencedMap<Owner, String> pauses = new LinkedHashMap<>();
 
-    public Agents(Streams streams, Alarms alarms, Surroundings surroundings) {
+    public Agents(Streams streams, Alarms alarms, AgentServices services) {
         this.streams = streams;
         this.alarms = alarms;
-        this.surroundings = surroundings;
+        this.services = services;
     }
 
     /** Returns an agent, which starts to load if it is not in memory and is created if it does not exist. */
     public Agent get(AgentId id) {
-        Agent agent = resident.get(id.owner());
+        Agent agent = inMemory.get(id.owner());
         return agent != null ? agent : load(id.owner(), id, false);
     }
 
@@ -48,14 +48,14 @@ public final class Agents {
      * alarms ask is never refused, since those who wait for it could not leave memory.
      */
     public void admit(Owner owner, boolean opensSession) {
-        if (opensSession || !resident.containsKey(owner)) {
-            surroundings.footprint().requireRoom();
+        if (opensSession || !inMemory.containsKey(owner)) {
+            services.memory().requireRoom();
         }
     }
 
     /** Returns an agent that exists, which starts to load if it is not in memory. */
     public Agent get(Owner owner) {
-        Agent agent = resident.get(owner);
+        Agent agent = inMemory.get(owner);
         return agent != null ? agent : load(owner, null, false);
     }
 
@@ -92,7 +92,7 @@ public final class Agents {
         Partition partition = streams.partition();
         copy.storeLocked(partition);
         Agent agent = newAgent(copy.owner(), null, false);
-        resident.put(copy.owner(), agent);
+        inMemory.put(copy.owner(), agent);
         agent.markBusy();
         Futures.onOutcome(partition.durableLocked(), (_, failure) -> {
             if (failure == null) {
@@ -111,20 +111,20 @@ public final class Agents {
     }
 
     public @Nullable Agent inMemory(Owner owner) {
-        return resident.get(owner);
+        return inMemory.get(owner);
     }
 
     public Catalog catalog() {
-        return surroundings.catalog();
+        return services.catalog();
     }
 
     public boolean haveEffectAtWork() {
-        return resident.values().stream().anyMatch(Agent::hasEffectAtWork);
+        return inMemory.values().stream().anyMatch(Agent::hasEffectAtWork);
     }
 
     /** Loads an agent that the store marks as busy. */
     public void revive(Owner owner) {
-        if (!resident.containsKey(owner)) {
+        if (!inMemory.containsKey(owner)) {
             load(owner, null, true);
         }
     }
@@ -134,28 +134,26 @@ public final class Agents {
     }
 
     private Agent newAgent(Owner owner, @Nullable AgentId named, boolean markedBusy) {
-        return new Agent(
-                streams, surroundings, owner, named, new BusyMark(streams.partition(), alarms, owner, markedBusy));
+        return new Agent(streams, services, owner, named, new BusyMark(streams.partition(), alarms, owner, markedBusy));
     }
 
     private Agent load(Agent agent) {
         streams.partition().fences().pass(agent.owner());
         pauses.remove(agent.owner());
-        resident.put(agent.owner(), agent);
+        inMemory.put(agent.owner(), agent);
         agent.load();
         return agent;
     }
 
     /** Unloads the agents that have been idle for long, and the least recently used while there are too many. */
     public void sweep(long nowMillis) {
-        Limits limits = surroundings.limits();
+        Limits limits = services.limits();
         int residentMax = Math.ceilDiv(limits.agentsResidentMax(), Partition.COUNT);
         long idleMillis = limits.agentIdleTimeout().toMillis();
         List<Agent> retries = new ArrayList<>();
-        for (Iterator<Agent> oldestFirst = resident.values().iterator(); oldestFirst.hasNext(); ) {
+        for (Iterator<Agent> oldestFirst = inMemory.values().iterator(); oldestFirst.hasNext(); ) {
             Agent agent = oldestFirst.next();
-            boolean hurry =
-                    resident.size() > residentMax || surroundings.footprint().isTight() || agent.deservesRetry();
+            boolean hurry = inMemory.size() > residentMax || services.memory().isTight() || agent.deservesRetry();
             if (agent.sweep(nowMillis, hurry ? Math.min(idleMillis, Records.GRACE_MILLIS) : idleMillis)) {
                 if (agent.deservesRetry()) {
                     retries.add(agent.successor());
@@ -178,14 +176,14 @@ public final class Agents {
         }
     }
 
-    public Presence presence(Owner owner) {
-        Agent agent = resident.get(owner);
-        return agent != null ? agent.presence() : new Presence(false, pauses.get(owner), null, Long.MAX_VALUE);
+    public AgentStatus presence(Owner owner) {
+        Agent agent = inMemory.get(owner);
+        return agent != null ? agent.presence() : new AgentStatus(false, pauses.get(owner), null, Long.MAX_VALUE);
     }
 
     public List<Owner> paused() {
         List<Owner> paused = new ArrayList<>(pauses.keySet());
-        resident.values().stream()
+        inMemory.values().stream()
                 .filter(agent -> agent.pause() != null)
                 .map(Agent::owner)
                 .forEach(paused::add);
@@ -194,7 +192,7 @@ public final class Agents {
 
     /** Has an agent that is paused in memory load afresh. */
     public void retry(Owner owner) {
-        Agent agent = resident.get(owner);
+        Agent agent = inMemory.get(owner);
         if (agent != null && agent.pause() != null) {
             agent.requireDurable();
             agent.unload();
@@ -205,7 +203,7 @@ public final class Agents {
     /** Unloads an agent whatever it is doing, and returns whether it was in memory. Its owner has to be fenced off. */
     public boolean evict(Owner owner) {
         pauses.remove(owner);
-        Agent agent = resident.remove(owner);
+        Agent agent = inMemory.remove(owner);
         if (agent != null) {
             agent.unload();
         }
@@ -213,15 +211,15 @@ public final class Agents {
     }
 
     public long nextDueMillis() {
-        return resident.values().stream().mapToLong(Agent::nextDueMillis).min().orElse(Long.MAX_VALUE);
+        return inMemory.values().stream().mapToLong(Agent::nextDueMillis).min().orElse(Long.MAX_VALUE);
     }
 
-    public int residentCount() {
-        return resident.size();
+    public int loadedCount() {
+        return inMemory.size();
     }
 
     public void close() {
-        resident.values().forEach(Agent::unload);
-        resident.clear();
+        inMemory.values().forEach(Agent::unload);
+        inMemory.clear();
     }
 }

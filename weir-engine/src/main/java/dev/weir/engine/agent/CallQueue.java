@@ -1,7 +1,7 @@
 package dev.weir.engine.agent;
 
 import dev.weir.engine.core.Cause;
-import dev.weir.engine.core.Changing;
+import dev.weir.engine.core.DirtyState;
 import dev.weir.engine.core.In;
 import dev.weir.engine.core.Key;
 import dev.weir.engine.core.Out;
@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  * An agent's calls that were accepted and have not started. Starting moves a call into the journal, in one commit; a
  * call that starts before that commit is never stored here. Guarded by the partition's lock.
  */
-final class CallQueue extends Changing {
+final class CallQueue extends DirtyState {
     private static final long BYTES_MAX = 32L << 20;
 
     /** About what a waiting call holds in memory apart from its arguments. */
@@ -31,15 +31,15 @@ final class CallQueue extends Changing {
 
     private final Partition partition;
     private final Owner owner;
-    private final Footprint footprint;
+    private final MemoryBudget memory;
     private final Deque<Entry.Invoked> calls = new ArrayDeque<>(2);
     private final List<Long> startedSinceSeal = new ArrayList<>();
     private final List<Entry.Invoked> withdrawnSinceSeal = new ArrayList<>(0);
     private long lastStored;
     private long bytes;
 
-    CallQueue(Partition partition, Owner owner, Footprint footprint) {
-        this.footprint = footprint;
+    CallQueue(Partition partition, Owner owner, MemoryBudget memory) {
+        this.memory = memory;
         this.partition = partition;
         this.owner = owner;
     }
@@ -70,7 +70,7 @@ final class CallQueue extends Changing {
 
     void requireRoom() {
         // An agent with nothing waiting always takes a call, so that stuck agents cannot stop the others.
-        if (bytes >= BYTES_MAX || (bytes > 0 && footprint.areQueuesFull())) {
+        if (bytes >= BYTES_MAX || (bytes > 0 && memory.areQueuesFull())) {
             throw new Refusal(
                     Refusal.Reason.TOO_MANY,
                     "The agent has " + calls.size() + " calls waiting and takes no more. Retry when it has caught up.");
@@ -89,7 +89,7 @@ final class CallQueue extends Changing {
 
     private void count(long more) {
         bytes += more;
-        footprint.addQueuedBytes(more);
+        memory.addQueuedBytes(more);
     }
 
     /** The agent is leaving memory, and its calls with it. */

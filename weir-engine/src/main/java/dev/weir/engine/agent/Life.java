@@ -1,21 +1,21 @@
 package dev.weir.engine.agent;
 
 import dev.weir.engine.core.Partition;
+import dev.weir.engine.execution.AgentRecord;
+import dev.weir.engine.execution.AgentType;
+import dev.weir.engine.execution.Execution;
+import dev.weir.engine.execution.ReplayStart;
 import dev.weir.engine.journal.Entry;
 import dev.weir.engine.journal.Journal;
-import dev.weir.engine.renewal.Past;
-import dev.weir.engine.renewal.Plan;
-import dev.weir.engine.run.AgentRecord;
-import dev.weir.engine.run.AgentType;
-import dev.weir.engine.run.Era;
-import dev.weir.engine.run.Run;
+import dev.weir.engine.upgrade.StoredHistory;
+import dev.weir.engine.upgrade.UpgradePlan;
 import dev.weir.schema.agent.MethodSchema;
 import dev.weir.schema.agent.Slot;
 import java.util.List;
 import java.util.stream.IntStream;
 
 /** An agent's run with the code and the journal that it runs on. A snapshot or a move ends it and begins another. */
-record Life(Past past, AgentType type, Journal journal, Run run) {
+record Life(StoredHistory past, AgentType type, Journal journal, Execution run) {
 
     /** It may be that of a deleted agent of the same name. */
     long lastInvocation() {
@@ -53,13 +53,14 @@ record Life(Past past, AgentType type, Journal journal, Run run) {
     }
 
     /** Writes what a plan changes, in one commit, and returns the era that follows. The journal must be durable. */
-    Era endLocked(Plan plan, boolean paused) {
+    ReplayStart endLocked(UpgradePlan plan, boolean paused) {
         run.stop();
         long revision = plan.type().revision();
         // The journal of a paused agent may stop in the middle of a turn, so it takes no entry.
-        Era next = past.era().onRevision(revision);
+        ReplayStart next = past.era().onRevision(revision);
         if (!paused) {
-            next = new Era(lastInvocation(), revision, plan.snapshot() == null ? next.firstPage() : journal.pages());
+            next = new ReplayStart(
+                    lastInvocation(), revision, plan.snapshot() == null ? next.firstPage() : journal.pages());
             if (plan.snapshot() != null) {
                 journal.recordTurn(plan.snapshot());
             }

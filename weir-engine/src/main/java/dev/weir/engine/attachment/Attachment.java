@@ -1,7 +1,7 @@
 package dev.weir.engine.attachment;
 
 import dev.weir.engine.core.Partition;
-import dev.weir.engine.node.Resident;
+import dev.weir.engine.node.LoadedPartition;
 import dev.weir.engine.session.Calls;
 import dev.weir.engine.session.Channels;
 import dev.weir.engine.stream.StreamHead;
@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 /** One connection's hold on a session. Once another has replaced it, nothing that it writes is taken. Thread-safe. */
 public final class Attachment {
     /** If the partition leaves and returns, the session may have had other connections meanwhile. */
-    private final Resident resident;
+    private final LoadedPartition loaded;
 
     private final CompletableFuture<Boolean> detached = new CompletableFuture<>();
     private final Map<Calls.Accepted, Attachment> attached;
@@ -44,12 +44,12 @@ public final class Attachment {
     }
 
     Attachment(
-            Resident resident,
+            LoadedPartition loaded,
             Map<Calls.Accepted, Attachment> attached,
             Calls.Accepted call,
             AttachmentRecord record,
             Holder holder) {
-        this.resident = resident;
+        this.loaded = loaded;
         this.attached = attached;
         this.call = call;
         this.record = record;
@@ -79,7 +79,7 @@ public final class Attachment {
     }
 
     void endWithPartitionLocked() {
-        resident.partition().whileOpen(detached, _ -> {
+        loaded.partition().whileOpen(detached, _ -> {
             attached.remove(call, this);
             holder.stranded();
         });
@@ -87,7 +87,7 @@ public final class Attachment {
 
     /** Gives every stream that has been remembered. Earlier attachments can add none any more. */
     public CompletableFuture<List<SessionStream>> streams() {
-        Partition partition = resident.partition();
+        Partition partition = loaded.partition();
         return partition
                 .submit(() -> true)
                 .thenApplyAsync(
@@ -97,8 +97,8 @@ public final class Attachment {
     /** Remembers outputs, before the client is told of them. */
     public CompletableFuture<Boolean> remember(List<SessionStream> outputs) {
         return change(() -> {
-            resident.partition().requireRoomLocked();
-            SessionStreams.storeLocked(resident.partition(), call, outputs);
+            loaded.partition().requireRoomLocked();
+            SessionStreams.storeLocked(loaded.partition(), call, outputs);
             return true;
         });
     }
@@ -109,21 +109,21 @@ public final class Attachment {
      */
     public CompletableFuture<StreamHead> write(
             int number, List<Messages> items, List<SessionStream> nested, @Nullable Ending ending) {
-        return change(() -> Channels.changeLocked(resident, call.stream(number), stream -> {
+        return change(() -> Channels.changeLocked(loaded, call.stream(number), stream -> {
             if (Channels.appendLocked(stream, items, ending)) {
-                SessionStreams.storeLocked(resident.partition(), call, nested);
+                SessionStreams.storeLocked(loaded.partition(), call, nested);
             }
         }));
     }
 
     /** See {@link Calls#abandon}. */
     public CompletableFuture<Boolean> abandon(List<Integer> inputs) {
-        return change(() -> Calls.abandonLocked(resident, call, inputs));
+        return change(() -> Calls.abandonLocked(loaded, call, inputs));
     }
 
     private <T> CompletableFuture<T> change(Supplier<T> change) {
 
-        return resident.partition().submit(() -> {
+        return loaded.partition().submit(() -> {
             if (!isCurrent()) {
                 throw new Fenced();
             }

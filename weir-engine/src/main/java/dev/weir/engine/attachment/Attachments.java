@@ -11,9 +11,9 @@ import dev.weir.engine.core.Owner;
 import dev.weir.engine.core.Partition;
 import dev.weir.engine.core.Refusal;
 import dev.weir.engine.core.Table;
-import dev.weir.engine.node.Procedures;
-import dev.weir.engine.node.Resident;
-import dev.weir.engine.node.Residents;
+import dev.weir.engine.node.LoadedPartition;
+import dev.weir.engine.node.PartitionRpc;
+import dev.weir.engine.node.Partitions;
 import dev.weir.engine.session.Call;
 import dev.weir.engine.session.Calls;
 import dev.weir.protocol.session.ErrorCode;
@@ -39,8 +39,8 @@ public final class Attachments {
 
     private static final Duration ATTEMPTS_KEPT = Duration.ofDays(7);
 
-    private final Residents residents;
-    private final Procedures.Procedure<Claim, Boolean> claims;
+    private final Partitions partitions;
+    private final PartitionRpc.Procedure<Claim, Boolean> claims;
 
     /** An entry changes only under its session's partition's lock, or by its own detaching. */
     private final Map<Calls.Accepted, Attachment> attached = new ConcurrentHashMap<>();
@@ -57,9 +57,9 @@ public final class Attachments {
         }
     }
 
-    public Attachments(Residents residents, Procedures procedures) {
-        this.residents = residents;
-        this.claims = procedures.define("claim", Claim.CODEC, Codec.FLAG, Claim::owner, this::claimHere);
+    public Attachments(Partitions partitions, PartitionRpc rpc) {
+        this.partitions = partitions;
+        this.claims = rpc.define("claim", Claim.CODEC, Codec.FLAG, Claim::owner, this::claimHere);
     }
 
     /** Ties a principal's attempt id to a digest of its message, or refuses if it is tied to another. */
@@ -76,25 +76,25 @@ public final class Attachments {
 
     private CompletableFuture<Boolean> claimHere(Claim claim) {
         Key key = Table.ATTEMPTS.key(claim.owner()).toKey();
-        Partition partition = residents.of(claim.owner()).partition();
+        Partition partition = partitions.of(claim.owner()).partition();
         return partition.submit(() -> {
             byte[] earlier = partition.records().get(key, DIGEST);
             if (earlier == null) {
                 partition.requireRoomLocked();
                 partition.records().put(key, DIGEST, claim.digest());
-                forgetLater(residents.of(claim.owner()), key);
+                forgetLater(partitions.of(claim.owner()), key);
             }
             return earlier == null || Arrays.equals(earlier, claim.digest());
         });
     }
 
-    private static void forgetLater(Resident resident, Key attempt) {
-        resident.alarms().set(resident.nowMillis() + ATTEMPTS_KEPT.toMillis(), attempt);
+    private static void forgetLater(LoadedPartition loaded, Key attempt) {
+        loaded.alarms().set(loaded.nowMillis() + ATTEMPTS_KEPT.toMillis(), attempt);
     }
 
     /** Answers the alarm of an attempt that no client repeats any more. */
     public CompletableFuture<Boolean> forget(Key attempt) {
-        Partition partition = residents.of(attempt.owner()).partition();
+        Partition partition = partitions.of(attempt.owner()).partition();
         return partition.submit(() -> {
             partition.records().delete(attempt);
             return true;
@@ -103,14 +103,14 @@ public final class Attachments {
 
     /** Starts a call, or attaches to the same call under the same key. {@code inputs} are the streams in its arguments. */
     public CompletableFuture<Attachment> start(Call call, byte[] config, List<SessionStream> inputs, Attempt attempt) {
-        Resident resident = residents.of(call.agent().owner());
-        Partition partition = resident.partition();
+        LoadedPartition loaded = partitions.of(call.agent().owner());
+        Partition partition = loaded.partition();
         Key starter =
                 Table.ATTEMPTS.key(call.agent().owner()).uuid(attempt.id()).toKey();
         return attach(partition, () -> {
             boolean retried = partition.records().get(starter, Codec.MARK) != null;
-            boolean known = wasAccepted(resident, call);
-            Calls.Accepted accepted = new Calls.Accepted(call.agent().owner(), Calls.admitLocked(resident, call));
+            boolean known = wasAccepted(loaded, call);
+            Calls.Accepted accepted = new Calls.Accepted(call.agent().owner(), Calls.admitLocked(loaded, call));
             AttachmentRecord record;
             if (known) {
                 record = recordOf(partition, accepted);
@@ -118,7 +118,7 @@ public final class Attachments {
                     throw keyConflict();
                 }
                 if (retried) {
-                    return replay(resident, accepted, record, attempt);
+                    return replay(loaded, accepted, record, attempt);
                 }
                 requireDetached(accepted);
                 partition.requireRoomLocked();
@@ -135,15 +135,15 @@ public final class Attachments {
                 SessionStreams.storeLocked(partition, accepted, inputs);
             }
             partition.records().put(starter, Codec.MARK, true);
-            forgetLater(resident, starter);
+            forgetLater(loaded, starter);
             partition.records().put(AttachmentRecord.key(accepted), AttachmentRecord.CODEC, record);
-            return seat(resident, accepted, record, attempt);
+            return seat(loaded, accepted, record, attempt);
         });
     }
 
-    private static boolean wasAccepted(Resident resident, Call call) {
+    private static boolean wasAccepted(LoadedPartition loaded, Call call) {
         try {
-            return Calls.wasAccepted(resident, call);
+            return Calls.wasAccepted(loaded, call);
         } catch (Refusal differs) {
             throw keyConflict();
         }
@@ -158,19 +158,19 @@ public final class Attachments {
 
     /** Gives a session's record, to authorize a caller with before it may attach. */
     public CompletableFuture<AttachmentRecord> describe(Calls.Accepted call) {
-        Partition partition = residents.of(call.owner()).partition();
+        Partition partition = partitions.of(call.owner()).partition();
         return partition.submit(() -> recordOf(partition, call));
     }
 
     /** Attaches the holder of a generation's token. Only a takeover does so while another connection is attached. */
     public CompletableFuture<Attachment> resume(
             Calls.Accepted call, long generation, boolean takeover, Attempt attempt) {
-        Resident resident = residents.of(call.owner());
-        Partition partition = resident.partition();
+        LoadedPartition loaded = partitions.of(call.owner());
+        Partition partition = loaded.partition();
         return attach(partition, () -> {
             AttachmentRecord record = recordOf(partition, call);
             if (record.attempt().equals(attempt.id())) {
-                return replay(resident, call, record, attempt);
+                return replay(loaded, call, record, attempt);
             }
             if (generation < record.generation()) {
                 throw new SessionException(
@@ -188,7 +188,7 @@ public final class Attachments {
             partition.requireRoomLocked();
             AttachmentRecord next = record.next(attempt.id());
             partition.records().put(AttachmentRecord.key(call), AttachmentRecord.CODEC, next);
-            return seat(resident, call, next, attempt);
+            return seat(loaded, call, next, attempt);
         });
     }
 
@@ -228,19 +228,19 @@ public final class Attachments {
     }
 
     /** A retry takes the place of its own attempt's connection. If there is none, it only learns how things stand. */
-    private Attachment replay(Resident resident, Calls.Accepted call, AttachmentRecord record, Attempt attempt) {
+    private Attachment replay(LoadedPartition loaded, Calls.Accepted call, AttachmentRecord record, Attempt attempt) {
         return attached.containsKey(call) && record.attempt().equals(attempt.id())
-                ? seat(resident, call, record, attempt)
-                : new Attachment(resident, attached, call, record, attempt.holder());
+                ? seat(loaded, call, record, attempt)
+                : new Attachment(loaded, attached, call, record, attempt.holder());
     }
 
-    private Attachment seat(Resident resident, Calls.Accepted call, AttachmentRecord record, Attempt attempt) {
-        Attachment attachment = new Attachment(resident, attached, call, record, attempt.holder());
+    private Attachment seat(LoadedPartition loaded, Calls.Accepted call, AttachmentRecord record, Attempt attempt) {
+        Attachment attachment = new Attachment(loaded, attached, call, record, attempt.holder());
         Attachment replaced = attached.put(call, attachment);
         attachment.endWithPartitionLocked();
         if (replaced != null) {
             Futures.onOutcome(
-                    resident.partition().durableLocked(),
+                    loaded.partition().durableLocked(),
                     (_, _) -> replaced.holder().replaced());
         }
         return attachment;

@@ -8,8 +8,8 @@ import dev.weir.engine.core.Owner;
 import dev.weir.engine.core.Partition;
 import dev.weir.engine.core.Refusal;
 import dev.weir.engine.core.Table;
-import dev.weir.engine.node.Procedures;
-import dev.weir.engine.node.Residents;
+import dev.weir.engine.node.PartitionRpc;
+import dev.weir.engine.node.Partitions;
 import dev.weir.engine.node.Secrets;
 import dev.weir.protocol.session.Keyring;
 import java.util.List;
@@ -37,13 +37,13 @@ public final class SigningKeys {
                 return ring;
             });
 
-    private final Residents residents;
+    private final Partitions partitions;
 
-    private final Procedures.Procedure<Boolean, Keyring> ensure;
+    private final PartitionRpc.Procedure<Boolean, Keyring> ensure;
 
-    public SigningKeys(Residents residents, Procedures procedures) {
-        this.residents = residents;
-        this.ensure = procedures.define("signing-keys", Codec.MARK, CODEC, _ -> OWNER, _ -> update(_ -> {}));
+    public SigningKeys(Partitions partitions, PartitionRpc rpc) {
+        this.partitions = partitions;
+        this.ensure = rpc.define("signing-keys", Codec.MARK, CODEC, _ -> OWNER, _ -> update(_ -> {}));
     }
 
     public CompletableFuture<Keyring> get() {
@@ -52,7 +52,7 @@ public final class SigningKeys {
 
     /** Returns the ring as the store has it now, which is some time after {@link #get}. Blocks. */
     public Keyring stored() {
-        return CODEC.decode(requireNonNull(residents.store().get(KEY.bytes())));
+        return CODEC.decode(requireNonNull(partitions.store().get(KEY.bytes())));
     }
 
     /** Adds a key, which signs from now on. */
@@ -79,7 +79,7 @@ public final class SigningKeys {
     }
 
     private CompletableFuture<Keyring> update(Consumer<NavigableMap<Integer, byte[]>> change) {
-        Partition partition = residents.of(OWNER).partition();
+        Partition partition = partitions.of(OWNER).partition();
         return partition.submit(() -> {
             Keyring stored = partition.records().get(KEY, CODEC);
             Keyring ring = stored == null
@@ -95,6 +95,6 @@ public final class SigningKeys {
     }
 
     private byte[] newKey() {
-        return Secrets.newKey(residents.platform());
+        return Secrets.newKey(partitions.platform());
     }
 }

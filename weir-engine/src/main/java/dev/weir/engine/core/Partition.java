@@ -53,7 +53,7 @@ public final class Partition {
 
     /** The changes that go into one commit. */
     private static final class Round {
-        final List<Changing> changed = new ArrayList<>();
+        final List<DirtyState> changed = new ArrayList<>();
         final CompletableFuture<Boolean> sealed = new CompletableFuture<>();
         final CompletableFuture<Boolean> durable = new CompletableFuture<>();
         long bytes;
@@ -248,7 +248,7 @@ public final class Partition {
     }
 
     /** Puts something into the next commit. {@code bytes} is how much memory this change holds until then. */
-    public void changedLocked(Changing changing, long bytes) {
+    public void changedLocked(DirtyState dirty, long bytes) {
         if (!isWritable()) {
             throw new IllegalStateException("A partition that cannot write was changed");
         }
@@ -256,9 +256,9 @@ public final class Partition {
             unsealed = new Round();
             committer.enlist(this);
         }
-        if (!changing.unsealed) {
-            changing.unsealed = true;
-            unsealed.changed.add(changing);
+        if (!dirty.unsealed) {
+            dirty.unsealed = true;
+            unsealed.changed.add(dirty);
         }
         if (bytes > 0) {
             unsealed.bytes += bytes;
@@ -269,7 +269,7 @@ public final class Partition {
     /** Adds writes to the next commit, after those of everything that has changed so far. */
     public void writeLocked(long bytes, Consumer<Batch> writes) {
         changedLocked(
-                new Changing() {
+                new DirtyState() {
                     @Override
                     protected void seal(Batch batch) {
                         writes.accept(batch);
@@ -294,10 +294,10 @@ public final class Partition {
         }
         unsealed = null;
         committing = round;
-        for (Changing changing : round.changed) {
-            changing.unsealed = false;
-            changing.committing = true;
-            changing.seal(batch);
+        for (DirtyState dirty : round.changed) {
+            dirty.unsealed = false;
+            dirty.committing = true;
+            dirty.seal(batch);
         }
         round.sealed.complete(true);
     }
@@ -311,9 +311,9 @@ public final class Partition {
                 return;
             }
             committing = null;
-            for (Changing changing : round.changed) {
-                changing.committing = false;
-                changing.committed(callbacks);
+            for (DirtyState dirty : round.changed) {
+                dirty.committing = false;
+                dirty.committed(callbacks);
             }
         }
         committer.addUnsynced(-round.bytes);

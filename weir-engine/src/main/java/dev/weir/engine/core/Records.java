@@ -110,7 +110,7 @@ public final class Records {
         }
     }
 
-    private static final class Cached extends Changing {
+    private static final class Cached extends DirtyState {
         private final Key key;
         private long usedMillis;
         private @Nullable Object value;

@@ -39,9 +39,9 @@ public enum Table {
     /** Owner of a copy: the agent that it was made from. Or that agent's owner and then the copy's. */
     LINEAGES('i'),
     /** Stream, owner of a copy: present while the copy's stream of the same number may have items of that one. */
-    SHARES('n'),
+    FORK_REFERENCES('n'),
     /** Owner: how much of an agent's past has been removed. It outlives the agent, whose call numbers must not recur. */
-    HORIZONS('z'),
+    TRIM_POINTS('z'),
     /** Owner: when an agent last got work. Present until retention has gone through all of its journal. */
     AGEING_AGENTS('m'),
     /** Owner of a path: the plain stream there. */
@@ -53,7 +53,7 @@ public enum Table {
     /** Time, key of a record: a reminder to look at that record. */
     ALARMS('t'),
     /** Owner of a name: a value of the server's own, such as a piece of deployed code. */
-    SHELF('y'),
+    METADATA('y'),
     /** Owner of a name: a random key. */
     SECRETS('x');
 

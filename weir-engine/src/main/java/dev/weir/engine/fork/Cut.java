@@ -3,11 +3,11 @@ package dev.weir.engine.fork;
 import dev.weir.engine.core.Owner;
 import dev.weir.engine.core.Partition;
 import dev.weir.engine.core.Refusal;
-import dev.weir.engine.run.Era;
-import dev.weir.engine.stream.Horizon;
+import dev.weir.engine.execution.ReplayStart;
 import dev.weir.engine.stream.StreamHead;
 import dev.weir.engine.stream.StreamId;
 import dev.weir.engine.stream.StreamRef;
+import dev.weir.engine.stream.TrimPoint;
 import dev.weir.protocol.streams.Ending;
 import dev.weir.store.Store;
 import java.util.LinkedHashMap;
@@ -24,9 +24,9 @@ import java.util.Map;
 public record Cut(
         StreamRef stream,
         long position,
-        Era era,
+        ReplayStart era,
         List<byte[]> journal,
-        Map<StreamRef, Progress> progress,
+        Map<StreamRef, StreamProgress> progress,
         boolean whole) {
     /** Whether the forked session's call had started. If not, it is still in the origin's queue. */
     public boolean hasStarted() {
@@ -40,7 +40,7 @@ public record Cut(
      * @param origin its head there now, which covers all that the rehearsal has seen
      */
     public StreamHead headInSession(StreamId id, StreamHead asked, StreamHead origin) {
-        Progress then = progress.getOrDefault(id.ref(), new Progress());
+        StreamProgress then = progress.getOrDefault(id.ref(), new StreamProgress());
         if (id.ref().equals(stream)) {
             // Its ending is past the cut, unless the code itself had given up the input.
             return origin.forkedAt(id, position).endedAs(then.ended ? Ending.CANCELLED : null, false);
@@ -86,8 +86,8 @@ public record Cut(
 
     /** Refuses if the journal that the cut was found in has been removed since. */
     public void requireKept(Partition partition, Owner origin) {
-        if (era.afterInvocation() < Horizon.of(partition, origin).lastCallUnreplayed()) {
-            throw Horizon.passed();
+        if (era.afterInvocation() < TrimPoint.of(partition, origin).lastCallUnreplayed()) {
+            throw TrimPoint.passed();
         }
     }
 }

@@ -1,13 +1,13 @@
 package dev.weir.engine.journal;
 
-import dev.weir.engine.core.Changing;
+import dev.weir.engine.core.DirtyState;
 import dev.weir.engine.core.Owner;
 import dev.weir.engine.core.Partition;
 import dev.weir.store.Batch;
 import org.jspecify.annotations.Nullable;
 
 /** An agent's own history: it replays what is stored, then records what follows, one page for each commit. */
-public final class Journal extends Changing implements History {
+public final class Journal extends DirtyState implements History {
 
     private final Partition partition;
     private final Owner owner;

@@ -14,14 +14,13 @@ import java.util.concurrent.CompletableFuture;
 public final class Secrets {
     private static final Codec<byte[]> CODEC = new Codec<>(Out::bytes, In::bytes);
 
-    private final Residents residents;
+    private final Partitions partitions;
 
-    private final Procedures.Procedure<String, byte[]> ensure;
+    private final PartitionRpc.Procedure<String, byte[]> ensure;
 
-    public Secrets(Residents residents, Procedures procedures) {
-        this.residents = residents;
-        this.ensure =
-                procedures.define("secret", new Codec<>(Out::text, In::text), CODEC, Owner::named, this::ensureHere);
+    public Secrets(Partitions partitions, PartitionRpc rpc) {
+        this.partitions = partitions;
+        this.ensure = rpc.define("secret", new Codec<>(Out::text, In::text), CODEC, Owner::named, this::ensureHere);
     }
 
     public static byte[] newKey(Platform platform) {
@@ -41,7 +40,7 @@ public final class Secrets {
     private CompletableFuture<byte[]> ensureHere(String name) {
         Owner owner = Owner.named(name);
         Key key = Table.SECRETS.key(owner).toKey();
-        Partition partition = residents.of(owner).partition();
+        Partition partition = partitions.of(owner).partition();
         return partition.submit(() -> {
             byte[] secret = partition.records().get(key, CODEC);
             if (secret == null) {

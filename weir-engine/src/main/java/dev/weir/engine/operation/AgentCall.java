@@ -8,7 +8,7 @@ import dev.weir.api.Unit;
 import dev.weir.engine.core.In;
 import dev.weir.engine.core.Out;
 import dev.weir.engine.journal.Entry;
-import dev.weir.engine.port.Carrier;
+import dev.weir.engine.port.NestedStreams;
 import dev.weir.engine.port.OutputPort;
 import dev.weir.engine.port.Port;
 import dev.weir.engine.port.Ports;
@@ -33,7 +33,7 @@ final class AgentCall<T> extends Operation {
     private final Request request;
     private final Scope scope;
     private final CallPorts streams;
-    private final Carrier argumentStreams;
+    private final NestedStreams argumentStreams;
     private final byte[] arguments;
     private final Runnable closer = this::closeWithScope;
     private final Deque<Link> unlinked = new ArrayDeque<>(0);
@@ -51,7 +51,7 @@ final class AgentCall<T> extends Operation {
         this.request = request;
         this.scope = scope;
         this.streams = new CallPorts(scope);
-        this.argumentStreams = new Carrier(streams);
+        this.argumentStreams = new NestedStreams(streams);
         if (hasStreams()) {
             scope.requireOpen();
         }
@@ -151,7 +151,7 @@ final class AgentCall<T> extends Operation {
                 json,
                 0,
                 json.length,
-                new Carrier(streams),
+                new NestedStreams(streams),
                 why -> new AgentCallException(AgentCallException.Reason.FAILED, why));
         if (result.hasStreams()) {
             turns.scheduler().call(_ -> {

@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.weir.engine.core.In;
 import dev.weir.engine.core.Out;
 import dev.weir.engine.journal.Entry;
-import dev.weir.engine.port.News;
+import dev.weir.engine.port.EventSource;
 import dev.weir.engine.port.Turns;
 import dev.weir.engine.task.Activity;
 import dev.weir.engine.task.Fault;
@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  * <p>Its state changes in steps and in {@link #deliver}, which a replay repeats. It acts on the world only in {@link
  * #event}, which a replay never calls: so the same code starts it afresh and picks it up after a crash.
  */
-abstract class Operation implements News {
+abstract class Operation implements EventSource {
     final Operations operations;
     final Turns turns;
     final long number;

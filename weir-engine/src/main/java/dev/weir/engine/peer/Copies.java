@@ -6,12 +6,12 @@ import dev.weir.engine.agent.AgentId;
 import dev.weir.engine.agent.Lineage;
 import dev.weir.engine.core.Owner;
 import dev.weir.engine.core.Partition;
+import dev.weir.engine.execution.AgentRecord;
 import dev.weir.engine.fork.Cut;
-import dev.weir.engine.fork.Rehearsal;
-import dev.weir.engine.node.Resident;
-import dev.weir.engine.node.Residents;
-import dev.weir.engine.run.AgentRecord;
-import dev.weir.engine.stream.Share;
+import dev.weir.engine.fork.ForkReplay;
+import dev.weir.engine.node.LoadedPartition;
+import dev.weir.engine.node.Partitions;
+import dev.weir.engine.stream.ForkReference;
 import dev.weir.engine.stream.StreamHead;
 import dev.weir.engine.stream.StreamId;
 import dev.weir.engine.stream.StreamRef;
@@ -20,49 +20,49 @@ import java.util.concurrent.CompletableFuture;
 
 /** Makes the phantoms that agents fork themselves into. */
 public final class Copies {
-    private final Residents residents;
+    private final Partitions partitions;
     private final ForkAdmission admission;
 
-    public Copies(Residents residents, ForkAdmission admission) {
-        this.residents = residents;
+    public Copies(Partitions partitions, ForkAdmission admission) {
+        this.partitions = partitions;
         this.admission = admission;
     }
 
     /** Stores the copy unless it exists, with the origin's journal up to the step that began an operation. */
     CompletableFuture<Boolean> ensure(AgentRecord origin, Owner owner, long operation, AgentId copy) {
-        Resident resident = residents.of(owner);
-        Partition partition = resident.partition();
+        LoadedPartition loaded = partitions.of(owner);
+        Partition partition = loaded.partition();
         StreamId cutAt = new StreamId(owner, StreamRef.ofOperation(operation, 0));
         return partition
                 .submit(() -> {
-                    if (resident.agents().exists(copy.owner())) {
+                    if (loaded.agents().exists(copy.owner())) {
                         return true;
                     }
-                    admission.admit(resident.nowMillis());
+                    admission.admit(loaded.nowMillis());
                     return false;
                 })
                 .thenComposeAsync(
                         exists -> exists
                                 ? CompletableFuture.completedFuture(true)
-                                : Rehearsal.find(resident, origin, cutAt, 0, admission)
+                                : ForkReplay.find(loaded, origin, cutAt, 0, admission)
                                         .thenComposeAsync(
-                                                cut -> store(resident, owner, cut, copy),
+                                                cut -> store(loaded, owner, cut, copy),
                                                 partition.platform()::runInBackground),
                         partition.platform()::runInBackground);
     }
 
     /** Blocks. */
-    private static CompletableFuture<Boolean> store(Resident resident, Owner origin, Cut cut, AgentId copy) {
-        Partition partition = resident.partition();
+    private static CompletableFuture<Boolean> store(LoadedPartition loaded, Owner origin, Cut cut, AgentId copy) {
+        Partition partition = loaded.partition();
         Map<StreamRef, StreamHead> heads = cut.headsOfOtherSessions(partition.store(), origin);
         AgentRecord record = copy.toRecord("");
         return partition.submit(() -> {
-            if (!resident.agents().exists(copy.owner())) {
+            if (!loaded.agents().exists(copy.owner())) {
                 cut.requireKept(partition, origin);
                 partition.requireRoomLocked();
-                Share.takeLocked(partition, copy.owner(), heads.values());
+                ForkReference.takeLocked(partition, copy.owner(), heads.values());
                 heads.forEach((ref, head) -> head.storeLocked(partition, new StreamId(copy.owner(), ref)));
-                resident.agents()
+                loaded.agents()
                         .adopt(new AgentCopy(
                                 copy.owner(), record, new Lineage(origin, null), cut.era(), cut.journal(), null));
             }

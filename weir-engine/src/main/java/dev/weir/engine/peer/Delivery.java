@@ -21,8 +21,8 @@ import java.util.function.Consumer;
 final class Delivery implements Peers.Conversation {
     private static final Peers.Value NOTHING = new Peers.Value(new byte[0]);
 
-    final Errand errand;
-    private final Post post;
+    final RetryLoop retries;
+    private final Messaging messaging;
     private final Owner sender;
     private final Peers.Message message;
     private final Consumer<Peers.Answer> onAnswer;
@@ -35,9 +35,14 @@ final class Delivery implements Peers.Conversation {
 
     private CompletableFuture<Boolean> inFlight = CompletableFuture.completedFuture(true);
 
-    Delivery(Post post, Partition partition, Owner sender, Peers.Message message, Consumer<Peers.Answer> onAnswer) {
-        this.errand = new Errand(partition);
-        this.post = post;
+    Delivery(
+            Messaging messaging,
+            Partition partition,
+            Owner sender,
+            Peers.Message message,
+            Consumer<Peers.Answer> onAnswer) {
+        this.retries = new RetryLoop(partition);
+        this.messaging = messaging;
         this.sender = sender;
         this.message = message;
         this.onAnswer = onAnswer;
@@ -47,26 +52,29 @@ final class Delivery implements Peers.Conversation {
     void handOver(Call call, Runnable next) {
         CompletableFuture<Boolean> landed = new CompletableFuture<>();
         synchronized (this) {
-            if (errand.isStopped()) {
+            if (retries.isStopped()) {
                 return;
             }
             inFlight = landed;
         }
         Consumer<Throwable> onFailure = failure -> {
-            if (Errand.isFinal(failure)) {
+            if (RetryLoop.isFinal(failure)) {
                 refuse(requireNonNull(failure.getMessage()));
                 next.run();
             } else {
-                errand.retry(failure, () -> handOver(call, next));
+                retries.retry(failure, () -> handOver(call, next));
             }
         };
         if (message.startMillis() > 0) {
             next.run();
             landed.complete(true);
-            errand.then(
-                    post.schedule.ask(new Post.Booking(call, message.startMillis())), _ -> answer(NOTHING), onFailure);
+            retries.then(
+                    messaging.schedule.ask(new Messaging.Booking(call, message.startMillis())),
+                    _ -> answer(NOTHING),
+                    onFailure);
         } else {
-            errand.then(post.accept(call, next).whenComplete((_, _) -> landed.complete(true)), this::await, onFailure);
+            retries.then(
+                    messaging.accept(call, next).whenComplete((_, _) -> landed.complete(true)), this::await, onFailure);
         }
     }
 
@@ -86,10 +94,10 @@ final class Delivery implements Peers.Conversation {
             answer(NOTHING);
             return;
         }
-        errand.insist(
-                () -> errand.whileWanted(post.outcome.ask(call))
-                        .exceptionallyCompose(failure -> Errand.isGone(failure)
-                                ? CompletableFuture.completedFuture(new Calls.Outcome(Errand.GONE, null))
+        retries.insist(
+                () -> retries.whileWanted(messaging.outcome.ask(call))
+                        .exceptionallyCompose(failure -> RetryLoop.isGone(failure)
+                                ? CompletableFuture.completedFuture(new Calls.Outcome(RetryLoop.GONE, null))
                                 : CompletableFuture.failedFuture(failure)),
                 outcome -> answer(answerOf(outcome)));
     }
@@ -104,7 +112,7 @@ final class Delivery implements Peers.Conversation {
     }
 
     private void answer(Peers.Answer answer) {
-        errand.report(() -> onAnswer.accept(answer));
+        retries.report(() -> onAnswer.accept(answer));
     }
 
     @Override
@@ -116,7 +124,12 @@ final class Delivery implements Peers.Conversation {
         whenAccepted(
                 call -> {
                     StreamId there = call.stream(otherIndex);
-                    new Link(post.streams, errand, own.isInput() ? there : here, own.isInput() ? here : there, bytes)
+                    new Link(
+                                    messaging.streams,
+                                    retries,
+                                    own.isInput() ? there : here,
+                                    own.isInput() ? here : there,
+                                    bytes)
                             .start();
                 },
                 () -> {});
@@ -125,9 +138,10 @@ final class Delivery implements Peers.Conversation {
     @Override
     public void leave(Runnable onLeft) {
         List<Integer> written = List.copyOf(inputs);
-        Runnable report = () -> errand.report(onLeft);
+        Runnable report = () -> retries.report(onLeft);
         whenAccepted(
-                call -> errand.insist(() -> post.abandon.ask(new Post.Leaving(call, written)), _ -> report.run()),
+                call -> retries.insist(
+                        () -> messaging.abandon.ask(new Messaging.Leaving(call, written)), _ -> report.run()),
                 report);
     }
 
@@ -135,16 +149,16 @@ final class Delivery implements Peers.Conversation {
     public Runnable farewell() {
         List<Integer> written = List.copyOf(inputs);
         return () -> accepted.getNow(Optional.empty()).ifPresent(call -> {
-            var _ = post.abandon.ask(new Post.Leaving(call, written));
+            var _ = messaging.abandon.ask(new Messaging.Leaving(call, written));
         });
     }
 
     private void whenAccepted(Consumer<Calls.Accepted> next, Runnable ifRefused) {
-        errand.whenDurable(() -> errand.then(accepted, call -> call.ifPresentOrElse(next, ifRefused), _ -> {}));
+        retries.whenDurable(() -> retries.then(accepted, call -> call.ifPresentOrElse(next, ifRefused), _ -> {}));
     }
 
     @Override
     public void stop() {
-        errand.stop();
+        retries.stop();
     }
 }

@@ -10,9 +10,9 @@ import dev.weir.engine.core.Futures;
 import dev.weir.engine.core.Owner;
 import dev.weir.engine.core.Partition;
 import dev.weir.engine.core.Refusal;
+import dev.weir.engine.execution.AgentRecord;
+import dev.weir.engine.execution.AgentType;
 import dev.weir.engine.operation.Peers;
-import dev.weir.engine.run.AgentRecord;
-import dev.weir.engine.run.AgentType;
 import dev.weir.engine.session.Call;
 import dev.weir.schema.InvalidValueException;
 import dev.weir.schema.agent.AgentIds;
@@ -26,7 +26,7 @@ import java.util.function.Consumer;
 
 /** The messages of one run. Calls to one agent are handed over one after another, so they start in that order. */
 final class Outbox implements Peers {
-    private final Post post;
+    private final Messaging messaging;
     private final Partition partition;
     private final AgentType type;
     private final AgentRecord agent;
@@ -35,8 +35,8 @@ final class Outbox implements Peers {
     /** For each agent that a call is on its way to, when the next may follow. Guarded by the partition's lock. */
     private final Map<String, CompletableFuture<Boolean>> lastTo = new HashMap<>();
 
-    Outbox(Post post, Partition partition, AgentType type, AgentRecord agent, Owner owner) {
-        this.post = post;
+    Outbox(Messaging messaging, Partition partition, AgentType type, AgentRecord agent, Owner owner) {
+        this.messaging = messaging;
         this.partition = partition;
         this.type = type;
         this.agent = agent;
@@ -45,7 +45,7 @@ final class Outbox implements Peers {
 
     @Override
     public Conversation send(Message message, Consumer<Answer> onAnswer) {
-        Delivery delivery = new Delivery(post, partition, owner, message, onAnswer);
+        Delivery delivery = new Delivery(messaging, partition, owner, message, onAnswer);
         Address to = Objects.requireNonNullElse(
                 message.to(), new Address(type.schema().name(), agent.id(), agent.phantom()));
         String lane = to.type() + new String(to.id(), UTF_8) + to.phantom();
@@ -54,7 +54,7 @@ final class Outbox implements Peers {
                 Objects.requireNonNullElse(lastTo.put(lane, queued), CompletableFuture.completedFuture(true));
         Runnable next = () -> queued.complete(true);
         // A call that is given up makes room for the next once neither it nor an earlier one can still be accepted.
-        delivery.errand.hold(
+        delivery.retries.hold(
                 () -> Futures.onOutcome(CompletableFuture.allOf(before, delivery.inFlight()), (_, _) -> next.run()));
         Futures.onOutcome(
                 queued,
@@ -63,7 +63,7 @@ final class Outbox implements Peers {
                         lastTo.remove(lane, queued);
                     }
                 }));
-        delivery.errand.whenDurable(() -> delivery.errand.then(
+        delivery.retries.whenDurable(() -> delivery.retries.then(
                 before,
                 _ -> {
                     try {
@@ -105,7 +105,7 @@ final class Outbox implements Peers {
     }
 
     private AgentId idOf(Address address) {
-        AgentType other = post.residents.catalog().at(type.qualify(address.type()), type.revision());
+        AgentType other = messaging.partitions.catalog().at(type.qualify(address.type()), type.revision());
         if (other == null) {
             throw new Refusal(
                     Refusal.Reason.NOT_FOUND,
@@ -116,23 +116,23 @@ final class Outbox implements Peers {
 
     @Override
     public Runnable fork(long operation, UUID phantom, Consumer<Answer> onAnswer) {
-        Errand errand = new Errand(partition);
-        errand.whenDurable(() -> copy(errand, operation, self().phantom(phantom), onAnswer));
-        return errand::stop;
+        RetryLoop retries = new RetryLoop(partition);
+        retries.whenDurable(() -> copy(retries, operation, self().phantom(phantom), onAnswer));
+        return retries::stop;
     }
 
-    private void copy(Errand errand, long operation, AgentId copy, Consumer<Answer> onAnswer) {
-        errand.then(
-                post.copies.ensure(agent, owner, operation, copy),
-                _ -> errand.report(() -> onAnswer.accept(new Value(new byte[0]))),
+    private void copy(RetryLoop retries, long operation, AgentId copy, Consumer<Answer> onAnswer) {
+        retries.then(
+                messaging.copies.ensure(agent, owner, operation, copy),
+                _ -> retries.report(() -> onAnswer.accept(new Value(new byte[0]))),
                 failure -> {
                     // An agent whose rehearsal fails is not deterministic, and waiting would not mend that.
-                    if (Errand.isFinal(failure)
+                    if (RetryLoop.isFinal(failure)
                             || (failure instanceof Refusal refusal && refusal.reason() == Refusal.Reason.PAUSED)) {
-                        errand.report(() -> onAnswer.accept(
+                        retries.report(() -> onAnswer.accept(
                                 new Failure(AgentCallException.Reason.REFUSED, requireNonNull(failure.getMessage()))));
                     } else {
-                        errand.retry(failure, () -> copy(errand, operation, copy, onAnswer));
+                        retries.retry(failure, () -> copy(retries, operation, copy, onAnswer));
                     }
                 });
     }

@@ -8,9 +8,9 @@ import dev.weir.engine.core.Out;
 import dev.weir.engine.core.Owner;
 import dev.weir.engine.core.Records;
 import dev.weir.engine.core.Table;
-import dev.weir.engine.node.Procedures;
-import dev.weir.engine.node.Resident;
-import dev.weir.engine.node.Residents;
+import dev.weir.engine.node.LoadedPartition;
+import dev.weir.engine.node.PartitionRpc;
+import dev.weir.engine.node.Partitions;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 
@@ -28,8 +28,8 @@ final class Holds {
 
     private record Debt(boolean releasing, Owner source) {}
 
-    private final Residents residents;
-    private final Procedures.Procedure<Mark, Boolean> unmark;
+    private final Partitions partitions;
+    private final PartitionRpc.Procedure<Mark, Boolean> unmark;
 
     private record Mark(Owner source, Owner fork) {
         static final Codec<Mark> CODEC = new Codec<>(
@@ -40,32 +40,32 @@ final class Holds {
                 in -> new Mark(Owner.read(in), Owner.read(in)));
     }
 
-    Holds(Residents residents, Procedures procedures) {
-        this.residents = residents;
-        this.unmark = procedures.define(
+    Holds(Partitions partitions, PartitionRpc rpc) {
+        this.partitions = partitions;
+        this.unmark = rpc.define(
                 "unmark", Mark.CODEC, Codec.FLAG, Mark::source, mark -> unmarkHere(mark.source(), mark.fork()));
     }
 
     /** At the fork: has the hold released after a delay, unless {@link #keep} comes first. */
-    static void owe(Resident resident, Owner fork, Owner source, long delayMillis) {
-        resident.partition().records().put(debtKey(fork), DEBT, new Debt(delayMillis == 0, source));
-        resident.alarms().set(resident.nowMillis() + delayMillis, debtKey(fork));
+    static void owe(LoadedPartition loaded, Owner fork, Owner source, long delayMillis) {
+        loaded.partition().records().put(debtKey(fork), DEBT, new Debt(delayMillis == 0, source));
+        loaded.alarms().set(loaded.nowMillis() + delayMillis, debtKey(fork));
     }
 
     /** At the fork: whether the hold is certain to be there still. */
-    static boolean canKeep(Resident resident, Owner fork) {
-        Debt debt = resident.partition().records().get(debtKey(fork), DEBT);
+    static boolean canKeep(LoadedPartition loaded, Owner fork) {
+        Debt debt = loaded.partition().records().get(debtKey(fork), DEBT);
         return debt != null && !debt.releasing;
     }
 
     /** At the fork, in the commit that stores it. */
-    static void keep(Resident resident, Owner fork) {
-        resident.partition().records().delete(debtKey(fork));
+    static void keep(LoadedPartition loaded, Owner fork) {
+        loaded.partition().records().delete(debtKey(fork));
     }
 
     /** At the source. */
     static void take(PlainStream source, Owner fork) {
-        Records records = source.resident().partition().records();
+        Records records = source.loaded().partition().records();
         if (records.get(markKey(source.home(), fork), Codec.MARK) == null) {
             records.put(markKey(source.home(), fork), Codec.MARK, true);
             source.addForks(1);
@@ -74,7 +74,7 @@ final class Holds {
 
     /** Pays a fork's debt, if it has one. */
     CompletableFuture<Boolean> release(Owner fork) {
-        Resident atFork = residents.of(fork);
+        LoadedPartition atFork = partitions.of(fork);
         Records records = atFork.partition().records();
         return atFork.partition()
                 .submit(() -> {
@@ -95,12 +95,12 @@ final class Holds {
     }
 
     private CompletableFuture<Boolean> unmarkHere(Owner source, Owner fork) {
-        Resident resident = residents.of(source);
-        return resident.partition().submit(() -> {
-            Records records = resident.partition().records();
+        LoadedPartition loaded = partitions.of(source);
+        return loaded.partition().submit(() -> {
+            Records records = loaded.partition().records();
             if (records.get(markKey(source, fork), Codec.MARK) != null) {
-                PlainStream held = requireNonNull(PlainStream.find(resident, source));
-                resident.partition().requireRoomLocked();
+                PlainStream held = requireNonNull(PlainStream.find(loaded, source));
+                loaded.partition().requireRoomLocked();
                 records.delete(markKey(source, fork));
                 held.addForks(-1);
             }

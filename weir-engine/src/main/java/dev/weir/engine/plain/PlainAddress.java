@@ -3,7 +3,7 @@ package dev.weir.engine.plain;
 import dev.weir.engine.access.Address;
 import dev.weir.engine.core.Owner;
 import dev.weir.engine.core.Refusal;
-import dev.weir.engine.node.Resident;
+import dev.weir.engine.node.LoadedPartition;
 
 /** The path of a plain stream. */
 public record PlainAddress(String path, Owner home) implements Address {
@@ -19,7 +19,7 @@ public record PlainAddress(String path, Owner home) implements Address {
     }
 
     @Override
-    public Located locate(Resident resident) {
-        return PlainStream.require(resident, home);
+    public Located locate(LoadedPartition loaded) {
+        return PlainStream.require(loaded, home);
     }
 }

@@ -6,7 +6,7 @@ import dev.weir.engine.core.Key;
 import dev.weir.engine.core.Owner;
 import dev.weir.engine.core.Refusal;
 import dev.weir.engine.core.Table;
-import dev.weir.engine.node.Resident;
+import dev.weir.engine.node.LoadedPartition;
 import dev.weir.engine.stream.Stream;
 import dev.weir.engine.stream.StreamHead;
 import dev.weir.protocol.streams.Expiry;
@@ -14,21 +14,21 @@ import dev.weir.protocol.streams.MediaTypes;
 import org.jspecify.annotations.Nullable;
 
 /** A plain stream that was looked up, and its life from there on. Valid while the partition's lock is held. */
-record PlainStream(Resident resident, Owner home, PlainRecord record, Stream stream) implements Address.Located {
+record PlainStream(LoadedPartition loaded, Owner home, PlainRecord record, Stream stream) implements Address.Located {
     static Key key(Owner home) {
         return Table.PLAIN_STREAMS.key(home).toKey();
     }
 
     /** Returns what is at a path, be it deleted or expired. */
-    static @Nullable PlainStream find(Resident resident, Owner home) {
-        PlainRecord record = resident.partition().records().get(key(home), PlainRecord.CODEC);
+    static @Nullable PlainStream find(LoadedPartition loaded, Owner home) {
+        PlainRecord record = loaded.partition().records().get(key(home), PlainRecord.CODEC);
         return record == null
                 ? null
-                : new PlainStream(resident, home, record, resident.streams().get(PlainRecord.streamOf(record.data())));
+                : new PlainStream(loaded, home, record, loaded.streams().get(PlainRecord.streamOf(record.data())));
     }
 
-    static PlainStream require(Resident resident, Owner home) {
-        PlainStream found = find(resident, home);
+    static PlainStream require(LoadedPartition loaded, Owner home) {
+        PlainStream found = find(loaded, home);
         if (found == null || found.isVacant()) {
             throw new Refusal(Refusal.Reason.NOT_FOUND, "There is no such stream. Create it with PUT.");
         }
@@ -38,14 +38,14 @@ record PlainStream(Resident resident, Owner home, PlainRecord record, Stream str
         return found;
     }
 
-    static PlainStream create(Resident resident, Owner home, PlainRecord record, StreamHead head) {
-        resident.partition().records().put(key(home), PlainRecord.CODEC, record);
+    static PlainStream create(LoadedPartition loaded, Owner home, PlainRecord record, StreamHead head) {
+        loaded.partition().records().put(key(home), PlainRecord.CODEC, record);
         return new PlainStream(
-                resident, home, record, resident.streams().create(PlainRecord.streamOf(record.data()), head));
+                loaded, home, record, loaded.streams().create(PlainRecord.streamOf(record.data()), head));
     }
 
     boolean isAlive() {
-        return !record.deleted() && !Lease.isOver(record.lease(), resident);
+        return !record.deleted() && !Lease.isOver(record.lease(), loaded);
     }
 
     /** Whether the path is free again, although the clean-up may not have run yet. */
@@ -70,7 +70,7 @@ record PlainStream(Resident resident, Owner home, PlainRecord record, Stream str
 
     @Override
     public void used() {
-        Lease renewed = Lease.renewed(record.lease(), resident);
+        Lease renewed = Lease.renewed(record.lease(), loaded);
         if (renewed != null) {
             save(record.withLease(renewed));
         }
@@ -86,16 +86,16 @@ record PlainStream(Resident resident, Owner home, PlainRecord record, Stream str
             save(record.asDeleted());
             return;
         }
-        resident.partition().records().delete(key(home));
+        loaded.partition().records().delete(key(home));
         stream.erase();
         if (record.origin() != null) {
-            Holds.owe(resident, record.data(), record.origin().source(), 0);
+            Holds.owe(loaded, record.data(), record.origin().source(), 0);
         }
     }
 
     /** Counts a fork in or out, and erases a deleted stream with its last fork. */
     void addForks(int count) {
-        PlainStream counted = new PlainStream(resident, home, record.withForks(record.forks() + count), stream);
+        PlainStream counted = new PlainStream(loaded, home, record.withForks(record.forks() + count), stream);
         if (counted.isVacant()) {
             counted.delete();
         } else {
@@ -104,6 +104,6 @@ record PlainStream(Resident resident, Owner home, PlainRecord record, Stream str
     }
 
     private void save(PlainRecord next) {
-        resident.partition().records().put(key(home), PlainRecord.CODEC, next);
+        loaded.partition().records().put(key(home), PlainRecord.CODEC, next);
     }
 }

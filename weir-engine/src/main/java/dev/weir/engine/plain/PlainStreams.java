@@ -10,9 +10,9 @@ import dev.weir.engine.core.Owner;
 import dev.weir.engine.core.Partition;
 import dev.weir.engine.core.Platform;
 import dev.weir.engine.core.Refusal;
-import dev.weir.engine.node.Procedures;
-import dev.weir.engine.node.Resident;
-import dev.weir.engine.node.Residents;
+import dev.weir.engine.node.LoadedPartition;
+import dev.weir.engine.node.PartitionRpc;
+import dev.weir.engine.node.Partitions;
 import dev.weir.engine.plain.Sources.Heritage;
 import dev.weir.engine.stream.MessageBorders;
 import dev.weir.engine.stream.StreamHead;
@@ -30,7 +30,7 @@ public final class PlainStreams {
     /** How long the making of a fork may take before its hold is released. */
     private static final long FORKING_MILLIS_MAX = 60_000;
 
-    private final Residents residents;
+    private final Partitions partitions;
     private final ForkAdmission admission;
     private final Holds holds;
     private final Sources sources;
@@ -47,11 +47,11 @@ public final class PlainStreams {
             @Nullable PlainAddress source,
             ForkPoint point) {}
 
-    public PlainStreams(Residents residents, Procedures procedures, ForkAdmission admission) {
-        this.residents = residents;
+    public PlainStreams(Partitions partitions, PartitionRpc rpc, ForkAdmission admission) {
+        this.partitions = partitions;
         this.admission = admission;
-        this.holds = new Holds(residents, procedures);
-        this.sources = new Sources(residents, procedures, admission);
+        this.holds = new Holds(partitions, rpc);
+        this.sources = new Sources(partitions, rpc, admission);
     }
 
     /** Gives the content type that a fork of a stream would have. */
@@ -61,36 +61,36 @@ public final class PlainStreams {
 
     /** Creates the stream, unless one that matches the request is there. */
     public CompletableFuture<StreamStatus> ensure(Creation creation) {
-        Resident resident = residents.of(creation.address().home());
-        Platform platform = resident.partition().platform();
+        LoadedPartition loaded = partitions.of(creation.address().home());
+        Platform platform = loaded.partition().platform();
         Owner data = creation.address().home().sibling(platform.randomLong(), platform.randomLong());
         PlainAddress source = creation.source();
         if (source == null) {
-            return resident.partition()
-                    .submit(() -> existing(resident, creation).orElseGet(() -> store(resident, creation, data, null)));
+            return loaded.partition()
+                    .submit(() -> existing(loaded, creation).orElseGet(() -> store(loaded, creation, data, null)));
         }
-        return resident.partition()
+        return loaded.partition()
                 .submit(() -> {
-                    Optional<StreamStatus> existing = existing(resident, creation);
+                    Optional<StreamStatus> existing = existing(loaded, creation);
                     if (existing.isEmpty()) {
-                        admission.admit(resident.nowMillis());
-                        Holds.owe(resident, data, source.home(), FORKING_MILLIS_MAX);
+                        admission.admit(loaded.nowMillis());
+                        Holds.owe(loaded, data, source.home(), FORKING_MILLIS_MAX);
                     }
                     return existing;
                 })
                 .thenCompose(existing -> existing.map(CompletableFuture::completedFuture)
-                        .orElseGet(() -> fork(resident, creation, source, data)));
+                        .orElseGet(() -> fork(loaded, creation, source, data)));
     }
 
     private CompletableFuture<StreamStatus> fork(
-            Resident resident, Creation creation, PlainAddress source, Owner data) {
-        Partition partition = resident.partition();
+            LoadedPartition loaded, Creation creation, PlainAddress source, Owner data) {
+        Partition partition = loaded.partition();
         CompletableFuture<Heritage> held = sources.hold.ask(new Sources.Wish(
                 source.home(),
                 data,
                 creation.contentType(),
                 creation.point(),
-                resident.nowMillis() + FORKING_MILLIS_MAX / 2));
+                loaded.nowMillis() + FORKING_MILLIS_MAX / 2));
         CompletableFuture<StreamStatus> forked = held.thenApplyAsync(
                         heritage -> {
                             MessageBorders.requireOneMessage(
@@ -99,11 +99,11 @@ public final class PlainStreams {
                         },
                         partition.platform()::runInBackground)
                 .thenCompose(heritage -> partition.submit(() -> {
-                    if (!Holds.canKeep(resident, data)) {
-                        Holds.owe(resident, data, source.home(), 0);
+                    if (!Holds.canKeep(loaded, data)) {
+                        Holds.owe(loaded, data, source.home(), 0);
                         throw Sources.tooSlow();
                     }
-                    return existing(resident, creation).orElseGet(() -> store(resident, creation, data, heritage));
+                    return existing(loaded, creation).orElseGet(() -> store(loaded, creation, data, heritage));
                 }));
         // A fork that was stored has no debt left. One that was refused lets its source go before it says so.
         return forked.handle((_, _) -> true)
@@ -121,10 +121,10 @@ public final class PlainStreams {
     }
 
     /** Returns the stream that is there, or nothing once the path is clear and the partition can write. */
-    private static Optional<StreamStatus> existing(Resident resident, Creation creation) {
-        PlainStream found = PlainStream.find(resident, creation.address().home());
+    private static Optional<StreamStatus> existing(LoadedPartition loaded, Creation creation) {
+        PlainStream found = PlainStream.find(loaded, creation.address().home());
         if (found == null || found.isVacant()) {
-            resident.partition().requireRoomLocked();
+            loaded.partition().requireRoomLocked();
             if (found != null) {
                 found.delete();
             }
@@ -167,10 +167,11 @@ public final class PlainStreams {
         return Objects.requireNonNullElse(creation.contentType(), MediaTypes.BYTES);
     }
 
-    private static StreamStatus store(Resident resident, Creation creation, Owner data, @Nullable Heritage heritage) {
+    private static StreamStatus store(
+            LoadedPartition loaded, Creation creation, Owner data, @Nullable Heritage heritage) {
         Opening opening = creation.opening();
         String contentType = heritage == null ? ownType(creation) : heritage.contentType();
-        Messages messages = opening.messagesFor(contentType, resident.streams().limits());
+        Messages messages = opening.messagesFor(contentType, loaded.streams().limits());
         StreamHead head = StreamHead.EMPTY;
         Expiry expiry = opening.expiry();
         PlainRecord.Origin origin = null;
@@ -178,30 +179,30 @@ public final class PlainStreams {
             head = heritage.head().forkedAt(heritage.stream(), heritage.point().cut());
             expiry = expiry == null ? heritage.expiry() : expiry;
             origin = new PlainRecord.Origin(requireNonNull(creation.source()).home(), heritage.point());
-            Holds.keep(resident, data);
+            Holds.keep(loaded, data);
         }
         Owner home = creation.address().home();
-        Lease lease = Lease.startLocked(resident, PlainStream.key(home), expiry);
+        Lease lease = Lease.startLocked(loaded, PlainStream.key(home), expiry);
         PlainRecord record = new PlainRecord(creation.address().path(), data, contentType, lease, origin, 0, false);
-        PlainStream created = PlainStream.create(resident, home, record, head);
+        PlainStream created = PlainStream.create(loaded, home, record, head);
         opening.fill(created.stream(), messages);
         return StreamStatus.of(created, true);
     }
 
     /** Answers the alarm of a stream that may have expired. */
     public CompletableFuture<Boolean> expire(Owner home) {
-        Resident resident = residents.of(home);
-        return resident.partition().submit(() -> {
-            PlainStream found = PlainStream.find(resident, home);
+        LoadedPartition loaded = partitions.of(home);
+        return loaded.partition().submit(() -> {
+            PlainStream found = PlainStream.find(loaded, home);
             Lease lease = found == null || found.record().deleted()
                     ? null
                     : found.record().lease();
             if (found != null && lease != null) {
-                resident.partition().requireRoomLocked();
-                if (Lease.isOver(lease, resident)) {
+                loaded.partition().requireRoomLocked();
+                if (Lease.isOver(lease, loaded)) {
                     found.delete();
                 } else {
-                    resident.alarms().set(lease.deadlineMillis(), PlainStream.key(home));
+                    loaded.alarms().set(lease.deadlineMillis(), PlainStream.key(home));
                 }
             }
             return true;

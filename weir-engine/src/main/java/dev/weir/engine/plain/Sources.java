@@ -7,9 +7,9 @@ import dev.weir.engine.core.In;
 import dev.weir.engine.core.Out;
 import dev.weir.engine.core.Owner;
 import dev.weir.engine.core.Refusal;
-import dev.weir.engine.node.Procedures;
-import dev.weir.engine.node.Resident;
-import dev.weir.engine.node.Residents;
+import dev.weir.engine.node.LoadedPartition;
+import dev.weir.engine.node.PartitionRpc;
+import dev.weir.engine.node.Partitions;
 import dev.weir.engine.stream.StreamHead;
 import dev.weir.engine.stream.StreamId;
 import dev.weir.protocol.streams.Expiry;
@@ -20,10 +20,10 @@ import org.jspecify.annotations.Nullable;
 
 /** What a fork asks of the plain stream that it is made from, which may be on another node. */
 final class Sources {
-    final Procedures.Procedure<Wish, Heritage> hold;
-    final Procedures.Procedure<Owner, String> contentType;
+    final PartitionRpc.Procedure<Wish, Heritage> hold;
+    final PartitionRpc.Procedure<Owner, String> contentType;
 
-    private final Residents residents;
+    private final Partitions partitions;
     private final ForkAdmission admission;
 
     /** @param deadlineMillis after this, a request that was held up on its way could follow the hold's release */
@@ -69,19 +69,19 @@ final class Sources {
                         new ForkPoint(in.number(), in.number())));
     }
 
-    Sources(Residents residents, Procedures procedures, ForkAdmission admission) {
-        this.residents = residents;
+    Sources(Partitions partitions, PartitionRpc rpc, ForkAdmission admission) {
+        this.partitions = partitions;
         this.admission = admission;
-        this.hold = procedures.define("hold", Wish.CODEC, Heritage.CODEC, Wish::source, this::holdHere);
-        this.contentType = procedures.define(
+        this.hold = rpc.define("hold", Wish.CODEC, Heritage.CODEC, Wish::source, this::holdHere);
+        this.contentType = rpc.define(
                 "content-type",
                 new Codec<>(Owner::write, Owner::read),
                 new Codec<>(Out::text, In::text),
                 home -> home,
                 home -> {
-                    Resident resident = residents.of(home);
-                    return resident.partition().submit(() -> {
-                        PlainStream found = PlainStream.find(resident, home);
+                    LoadedPartition loaded = partitions.of(home);
+                    return loaded.partition().submit(() -> {
+                        PlainStream found = PlainStream.find(loaded, home);
                         return found == null ? MediaTypes.BYTES : found.contentType();
                     });
                 });
@@ -92,9 +92,9 @@ final class Sources {
     }
 
     private CompletableFuture<Heritage> holdHere(Wish wish) {
-        Resident resident = residents.of(wish.source());
-        return resident.partition().submit(() -> {
-            PlainStream source = PlainStream.find(resident, wish.source());
+        LoadedPartition loaded = partitions.of(wish.source());
+        return loaded.partition().submit(() -> {
+            PlainStream source = PlainStream.find(loaded, wish.source());
             if (source == null || source.isVacant()) {
                 throw new Refusal(Refusal.Reason.NOT_FOUND, "Stream-Forked-From names no stream. Check its path.");
             }
@@ -106,13 +106,13 @@ final class Sources {
                         Refusal.Reason.CONFLICT,
                         "A fork has its source's content type. Send " + source.contentType() + ", or none.");
             }
-            if (resident.nowMillis() > wish.deadlineMillis()) {
+            if (loaded.nowMillis() > wish.deadlineMillis()) {
                 throw tooSlow();
             }
             StreamHead head = source.stream().head();
             ForkPoint point = wish.point().within(head.tail());
             admission.requireRoom(source.record().forks());
-            resident.partition().requireRoomLocked();
+            loaded.partition().requireRoomLocked();
             Holds.take(source, wish.fork());
             return new Heritage(source.stream().id(), head, source.contentType(), source.expiry(), point);
         });

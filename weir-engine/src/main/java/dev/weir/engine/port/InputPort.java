@@ -205,7 +205,7 @@ public final class InputPort extends Port {
                     chunk.data(),
                     start,
                     length,
-                    element.hasStreams() ? new Carrier(group) : null,
+                    element.hasStreams() ? new NestedStreams(group) : null,
                     StreamFailedException::new);
         }
 

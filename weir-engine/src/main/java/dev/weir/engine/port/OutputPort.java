@@ -27,7 +27,7 @@ public final class OutputPort extends Port {
     /** A larger emit is made in pieces of this size, so that its task can yield. A scheduling rule. */
     private static final int EMIT_BYTES_MAX = 64 * 1024;
 
-    private final News resumption = this::resumption;
+    private final EventSource resumption = this::resumption;
     private @Nullable Task task;
     private boolean cancelled;
     private boolean ended;
@@ -122,7 +122,7 @@ public final class OutputPort extends Port {
             bytes.transferTo(this::emitBytes);
         } else {
             source.forEach(item -> {
-                Carrier nested = element.hasStreams() ? new Carrier(group) : null;
+                NestedStreams nested = element.hasStreams() ? new NestedStreams(group) : null;
                 byte[] json = PlainJson.encode(element, item, nested);
                 // A binary item may be as large as any other value before it is written as Base64.
                 if (!(item instanceof Binary binary && binary.size() <= ITEM_BYTES_MAX)) {
@@ -152,7 +152,7 @@ public final class OutputPort extends Port {
         }
     }
 
-    private void emit(int count, int cost, int bytes, @Nullable Carrier nested, Appender append) {
+    private void emit(int count, int cost, int bytes, @Nullable NestedStreams nested, Appender append) {
         turns.scheduler().<Boolean>call(caller -> {
             caller.throwIfAborted();
             if (ended) {
@@ -167,7 +167,7 @@ public final class OutputPort extends Port {
         });
     }
 
-    private void emitLocked(int count, int bytes, @Nullable Carrier nested, Appender append) {
+    private void emitLocked(int count, int bytes, @Nullable NestedStreams nested, Appender append) {
         prepareToWrite();
         if (nested != null && !turns.history().isReplaying() && !(stream().isOpen() && hasRoomFor(bytes))) {
             // Nobody will ever learn of the streams in an item that is not stored.
@@ -207,7 +207,7 @@ public final class OutputPort extends Port {
     }
 
     /** Runs as the body's task. The value and the completion go into the same commit. */
-    public void complete(byte @Nullable [] value, Carrier nested) {
+    public void complete(byte @Nullable [] value, NestedStreams nested) {
         turns.scheduler().call(_ -> {
             // A fork's replay can end between the two steps, and this then runs again to load the stream.
             if (value != null && position == 0) {

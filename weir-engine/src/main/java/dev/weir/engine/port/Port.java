@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  * The agent's end of one stream. What the code can see of it changes only through events, never because the stream
  * did. Guarded by the partition's lock; the task that has the turn may read it without.
  */
-public abstract class Port implements News {
+public abstract class Port implements EventSource {
     final Turns turns;
     final Ports group;
     final StreamRef ref;

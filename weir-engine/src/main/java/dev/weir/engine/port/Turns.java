@@ -39,7 +39,7 @@ public final class Turns {
     private final History history;
     private final Listener listener;
     private final Scheduler scheduler;
-    private final Set<News> news = new LinkedHashSet<>();
+    private final Set<EventSource> news = new LinkedHashSet<>();
     private final Map<StreamRef, Port> ports = new LinkedHashMap<>();
     private boolean turnOpen;
     private boolean hadStreams;
@@ -115,7 +115,7 @@ public final class Turns {
 
     private Entry.@Nullable Event nextNews() {
         while (!news.isEmpty()) {
-            News oldest = news.iterator().next();
+            EventSource oldest = news.iterator().next();
             Entry.Event event = oldest.event();
             news.remove(oldest);
             if (event != null) {
@@ -163,17 +163,17 @@ public final class Turns {
     }
 
     /** Has the source asked for an event, after those that spoke up earlier, and not before the replay is over. */
-    public void note(News source) {
+    public void note(EventSource source) {
         news.add(source);
     }
 
     /** Like {@link #note}, from outside the agent's turn. */
-    public void announce(News source) {
+    public void announce(EventSource source) {
         note(source);
         scheduler.dispatch();
     }
 
-    public void forget(News source) {
+    public void forget(EventSource source) {
         news.remove(source);
     }
 

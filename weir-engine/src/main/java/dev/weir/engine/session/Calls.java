@@ -9,13 +9,13 @@ import dev.weir.engine.core.Key;
 import dev.weir.engine.core.Owner;
 import dev.weir.engine.core.Refusal;
 import dev.weir.engine.core.Table;
-import dev.weir.engine.node.Resident;
-import dev.weir.engine.node.Residents;
-import dev.weir.engine.stream.Horizon;
+import dev.weir.engine.node.LoadedPartition;
+import dev.weir.engine.node.Partitions;
 import dev.weir.engine.stream.Stream;
 import dev.weir.engine.stream.StreamId;
 import dev.weir.engine.stream.StreamReader;
 import dev.weir.engine.stream.StreamRef;
+import dev.weir.engine.stream.TrimPoint;
 import dev.weir.protocol.streams.Ending;
 import dev.weir.protocol.streams.MediaTypes;
 import dev.weir.schema.agent.MethodSchema;
@@ -34,7 +34,7 @@ public final class Calls {
             (out, call) -> out.number(call.invocation()).bytes(call.request()),
             in -> new Earlier(in.number(), in.bytes()));
 
-    private final Residents residents;
+    private final Partitions partitions;
 
     /** The call that ran under a key, with a digest of its method and arguments. */
     private record Earlier(long invocation, byte[] request) {}
@@ -54,8 +54,8 @@ public final class Calls {
      */
     public record Outcome(Ending ending, byte @Nullable [] value) {}
 
-    public Calls(Residents residents) {
-        this.residents = residents;
+    public Calls(Partitions partitions) {
+        this.partitions = partitions;
     }
 
     /**
@@ -76,7 +76,7 @@ public final class Calls {
                     : new Call(
                             agent.type().isEphemeral()
                                     ? agent.forInvocation(
-                                            residents.platform().newUuid().toString())
+                                            partitions.platform().newUuid().toString())
                                     : agent,
                             method,
                             arguments,
@@ -85,7 +85,7 @@ public final class Calls {
         } catch (Refusal refusal) {
             return CompletableFuture.failedFuture(refusal);
         }
-        return outcomeOf(call.agent().owner(), resident -> admitLocked(resident, call));
+        return outcomeOf(call.agent().owner(), loaded -> admitLocked(loaded, call));
     }
 
     /** Creates an agent without a call, unless it exists. An ephemeral one exists only for a call, so it is not stored. */
@@ -93,24 +93,24 @@ public final class Calls {
         if (agent.type().isEphemeral()) {
             return CompletableFuture.completedFuture(true);
         }
-        Resident resident = residents.of(agent.owner());
-        return resident.partition().submit(() -> {
-            resident.agents().create(agent);
+        LoadedPartition loaded = partitions.of(agent.owner());
+        return loaded.partition().submit(() -> {
+            loaded.agents().create(agent);
             return true;
         });
     }
 
     /** Has the agent store a call from outside. */
     public CompletableFuture<Accepted> accept(Call call) {
-        Resident resident = residents.of(call.agent().owner());
-        return resident.partition().submit(() -> new Accepted(call.agent().owner(), admitLocked(resident, call)));
+        LoadedPartition loaded = partitions.of(call.agent().owner());
+        return loaded.partition().submit(() -> new Accepted(call.agent().owner(), admitLocked(loaded, call)));
     }
 
     /** The same, for another agent's call. {@code onQueued} runs under a lock, as soon as no later call can overtake this one. */
     public CompletableFuture<Accepted> accept(Call call, Runnable onQueued) {
-        Resident resident = residents.of(call.agent().owner());
-        return resident.partition().submit(() -> {
-            long invocation = acceptLocked(resident, call);
+        LoadedPartition loaded = partitions.of(call.agent().owner());
+        return loaded.partition().submit(() -> {
+            long invocation = acceptLocked(loaded, call);
             onQueued.run();
             return new Accepted(call.agent().owner(), invocation);
         });
@@ -126,55 +126,56 @@ public final class Calls {
      * interrupted. {@code inputs} numbers the nested inputs, which the agent may not have come to yet.
      */
     public CompletableFuture<Boolean> abandon(Accepted call, Collection<Integer> inputs) {
-        Resident resident = residents.of(call.owner());
-        return resident.partition().submit(() -> abandonLocked(resident, call, inputs));
+        LoadedPartition loaded = partitions.of(call.owner());
+        return loaded.partition().submit(() -> abandonLocked(loaded, call, inputs));
     }
 
-    public static boolean abandonLocked(Resident resident, Accepted call, Collection<Integer> inputs) {
+    public static boolean abandonLocked(LoadedPartition loaded, Accepted call, Collection<Integer> inputs) {
         // An ephemeral agent that opened no stream may be gone.
-        if (!resident.agents().exists(call.owner())) {
+        if (!loaded.agents().exists(call.owner())) {
             return true;
         }
         Set<StreamId> ids = new LinkedHashSet<>(List.of(call.stream(0)));
         inputs.forEach(number -> ids.add(call.stream(number)));
-        resident.agents()
+        loaded.agents()
                 .get(call.owner())
                 .openStreams(call.invocation())
                 .forEach(ref -> ids.add(call.stream(ref.index())));
         List<Stream> open =
-                resident.streams().getAll(ids).stream().filter(Stream::isOpen).toList();
-        resident.partition().requireRoomLocked();
+                loaded.streams().getAll(ids).stream().filter(Stream::isOpen).toList();
+        loaded.partition().requireRoomLocked();
         open.forEach(stream -> stream.end(Ending.CANCELLED));
-        open.forEach(resident.agents()::streamChanged);
+        open.forEach(loaded.agents()::streamChanged);
         return true;
     }
 
     /** Whether a call with a key was accepted before. Refuses if another was under that key. */
-    public static boolean wasAccepted(Resident resident, Call call) {
-        return earlier(resident, call) != null;
+    public static boolean wasAccepted(LoadedPartition loaded, Call call) {
+        return earlier(loaded, call) != null;
     }
 
     /** Returns the number of the call that was accepted under a key, or 0. */
-    public static long numberOf(Resident resident, Owner agent, Call.Once key) {
-        Earlier earlier = resident.partition()
+    public static long numberOf(LoadedPartition loaded, Owner agent, Call.Once key) {
+        Earlier earlier = loaded.partition()
                 .records()
                 .get(key.keyIn(Table.IDEMPOTENCY_KEYS, agent).toKey(), EARLIER);
         return earlier == null ? 0 : earlier.invocation();
     }
 
     /** Whether a stored key may go with its call. Another agent's never does, since that may send the call again at any time. */
-    public static boolean isForgettable(byte[] storedKey, Horizon horizon) {
+    public static boolean isForgettable(byte[] storedKey, TrimPoint trimPoint) {
         return !isOfAnAgent(storedKey)
-                && horizon.covers(StreamRef.outcomeOf(EARLIER.decode(storedKey).invocation()));
+                && trimPoint.covers(
+                        StreamRef.outcomeOf(EARLIER.decode(storedKey).invocation()));
     }
 
     public static boolean isOfAnAgent(byte[] storedKey) {
         return EARLIER.decode(storedKey).request().length == 0;
     }
 
-    private static @Nullable Earlier earlier(Resident resident, Call call) {
+    private static @Nullable Earlier earlier(LoadedPartition loaded, Call call) {
         Earlier earlier =
-                call.key() == null ? null : resident.partition().records().get(keyOf(call), EARLIER);
+                call.key() == null ? null : loaded.partition().records().get(keyOf(call), EARLIER);
         if (earlier != null) {
             call.requireSame(earlier.request());
         }
@@ -188,38 +189,37 @@ public final class Calls {
     }
 
     /** Like {@link #acceptLocked}, for a call from outside, which is refused while memory is short. */
-    public static long admitLocked(Resident resident, Call call) {
-        if (!wasAccepted(resident, call)) {
-            resident.agents().admit(call.agent().owner(), call.method().hasStreams());
+    public static long admitLocked(LoadedPartition loaded, Call call) {
+        if (!wasAccepted(loaded, call)) {
+            loaded.agents().admit(call.agent().owner(), call.method().hasStreams());
         }
-        return acceptLocked(resident, call);
+        return acceptLocked(loaded, call);
     }
 
     /** Returns the number of the call, be it new or one that was accepted under its key before. */
-    public static long acceptLocked(Resident resident, Call call) {
-        Earlier earlier = earlier(resident, call);
+    public static long acceptLocked(LoadedPartition loaded, Call call) {
+        Earlier earlier = earlier(loaded, call);
         if (earlier != null) {
             return earlier.invocation();
         }
-        long invocation =
-                Invocations.acceptLocked(resident, call.agent(), call.method(), call.arguments(), call.cause());
+        long invocation = Invocations.acceptLocked(loaded, call.agent(), call.method(), call.arguments(), call.cause());
         if (call.key() != null) {
-            resident.partition().records().put(keyOf(call), EARLIER, new Earlier(invocation, call.digest()));
+            loaded.partition().records().put(keyOf(call), EARLIER, new Earlier(invocation, call.digest()));
         }
         return invocation;
     }
 
-    private CompletableFuture<Outcome> outcomeOf(Owner owner, ToLongFunction<Resident> invocation) {
-        Resident resident = residents.of(owner);
+    private CompletableFuture<Outcome> outcomeOf(Owner owner, ToLongFunction<LoadedPartition> invocation) {
+        LoadedPartition loaded = partitions.of(owner);
         CompletableFuture<Outcome> outcome = new CompletableFuture<>();
-        CompletableFuture<StreamReader> accepted = resident.partition().submit(() -> {
+        CompletableFuture<StreamReader> accepted = loaded.partition().submit(() -> {
             Stream stream =
-                    resident.streams().get(new StreamId(owner, StreamRef.outcomeOf(invocation.applyAsLong(resident))));
+                    loaded.streams().get(new StreamId(owner, StreamRef.outcomeOf(invocation.applyAsLong(loaded))));
             if (stream.isOpen()) {
-                resident.partition().requireWritable();
-                resident.agents().get(owner).failOnPause(outcome);
+                loaded.partition().requireWritable();
+                loaded.agents().get(owner).failOnPause(outcome);
             }
-            return StreamReader.openLocked(resident.partition(), stream, MediaTypes.JSON);
+            return StreamReader.openLocked(loaded.partition(), stream, MediaTypes.JSON);
         });
         Futures.onOutcome(accepted, (reader, failure) -> {
             if (reader == null) {

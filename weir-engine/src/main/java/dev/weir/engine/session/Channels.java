@@ -2,8 +2,8 @@ package dev.weir.engine.session;
 
 import dev.weir.engine.core.Elsewhere;
 import dev.weir.engine.core.Futures;
-import dev.weir.engine.node.Resident;
-import dev.weir.engine.node.Residents;
+import dev.weir.engine.node.LoadedPartition;
+import dev.weir.engine.node.Partitions;
 import dev.weir.engine.stream.Stream;
 import dev.weir.engine.stream.StreamHead;
 import dev.weir.engine.stream.StreamId;
@@ -22,24 +22,24 @@ import org.jspecify.annotations.Nullable;
  * position, so repeating one does no harm.
  */
 public final class Channels {
-    private final Residents residents;
+    private final Partitions partitions;
 
-    public Channels(Residents residents) {
-        this.residents = residents;
+    public Channels(Partitions partitions) {
+        this.partitions = partitions;
     }
 
     /** Opens a reader, which also keeps the stream in memory. A stream of {@code u8} holds bytes, any other JSON. */
     public CompletableFuture<StreamReader> open(StreamId id, boolean bytes) {
-        Resident resident = residents.of(id.owner());
-        return resident.partition().submit(() -> openLocked(resident, id, bytes));
+        LoadedPartition loaded = partitions.of(id.owner());
+        return loaded.partition().submit(() -> openLocked(loaded, id, bytes));
     }
 
     /** Waits for something on a reader that lasts as long as the wait. Cancelling the future closes it. */
     public <T> CompletableFuture<T> watch(
             StreamId id, boolean bytes, Function<StreamReader, CompletableFuture<T>> wait) {
-        Resident resident = residents.of(id.owner());
+        LoadedPartition loaded = partitions.of(id.owner());
         CompletableFuture<T> result = new CompletableFuture<>();
-        Futures.onOutcome(resident.partition().peek(() -> openLocked(resident, id, bytes)), (reader, failure) -> {
+        Futures.onOutcome(loaded.partition().peek(() -> openLocked(loaded, id, bytes)), (reader, failure) -> {
             if (reader == null) {
                 result.completeExceptionally(failure);
             } else {
@@ -50,14 +50,14 @@ public final class Channels {
         return result;
     }
 
-    private static StreamReader openLocked(Resident resident, StreamId id, boolean bytes) {
+    private static StreamReader openLocked(LoadedPartition loaded, StreamId id, boolean bytes) {
         return StreamReader.openLocked(
-                resident.partition(), resident.streams().get(id), bytes ? MediaTypes.BYTES : MediaTypes.JSON);
+                loaded.partition(), loaded.streams().get(id), bytes ? MediaTypes.BYTES : MediaTypes.JSON);
     }
 
     public CompletableFuture<StreamHead> head(StreamId id) {
-        Resident resident = residents.of(id.owner());
-        return resident.partition().submit(() -> resident.streams().get(id).head());
+        LoadedPartition loaded = partitions.of(id.owner());
+        return loaded.partition().submit(() -> loaded.streams().get(id).head());
     }
 
     /**
@@ -88,9 +88,9 @@ public final class Channels {
 
     /** Gives the heads of some streams of a call. */
     public CompletableFuture<List<StreamHead>> heads(Calls.Accepted call, List<Integer> numbers) {
-        Resident resident = residents.of(call.owner());
-        return resident.partition()
-                .submit(() -> resident
+        LoadedPartition loaded = partitions.of(call.owner());
+        return loaded.partition()
+                .submit(() -> loaded
                         .streams()
                         .getAll(numbers.stream().map(call::stream).toList())
                         .stream()
@@ -104,25 +104,25 @@ public final class Channels {
     }
 
     private CompletableFuture<StreamHead> change(StreamId id, Consumer<Stream> change) {
-        Resident resident = residents.of(id.owner());
-        return resident.partition().submit(() -> {
-            resident.partition().fences().pass(id.owner());
+        LoadedPartition loaded = partitions.of(id.owner());
+        return loaded.partition().submit(() -> {
+            loaded.partition().fences().pass(id.owner());
             // Only its own run changes the stream of an operation, so this comes late, perhaps after the agent was
             // deleted.
-            if (id.ref().isOfOperation() && resident.agents().inMemory(id.owner()) == null) {
+            if (id.ref().isOfOperation() && loaded.agents().inMemory(id.owner()) == null) {
                 throw Elsewhere.moving();
             }
-            return changeLocked(resident, id, change);
+            return changeLocked(loaded, id, change);
         });
     }
 
     /** Makes a change unless the stream has ended, and tells its agent. Returns the head. */
-    public static StreamHead changeLocked(Resident resident, StreamId id, Consumer<Stream> change) {
-        Stream stream = resident.streams().get(id);
+    public static StreamHead changeLocked(LoadedPartition loaded, StreamId id, Consumer<Stream> change) {
+        Stream stream = loaded.streams().get(id);
         if (stream.isOpen()) {
-            resident.partition().requireRoomLocked();
+            loaded.partition().requireRoomLocked();
             change.accept(stream);
-            resident.agents().streamChanged(stream);
+            loaded.agents().streamChanged(stream);
         }
         return stream.head();
     }

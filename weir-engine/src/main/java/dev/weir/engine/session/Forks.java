@@ -14,14 +14,14 @@ import dev.weir.engine.core.Owner;
 import dev.weir.engine.core.Partition;
 import dev.weir.engine.core.Refusal;
 import dev.weir.engine.core.Table;
+import dev.weir.engine.execution.AgentRecord;
 import dev.weir.engine.fork.Cut;
-import dev.weir.engine.fork.Rehearsal;
+import dev.weir.engine.fork.ForkReplay;
 import dev.weir.engine.journal.Entry;
-import dev.weir.engine.node.Resident;
-import dev.weir.engine.node.Residents;
-import dev.weir.engine.run.AgentRecord;
+import dev.weir.engine.node.LoadedPartition;
+import dev.weir.engine.node.Partitions;
+import dev.weir.engine.stream.ForkReference;
 import dev.weir.engine.stream.MessageBorders;
-import dev.weir.engine.stream.Share;
 import dev.weir.engine.stream.Stream;
 import dev.weir.engine.stream.StreamHead;
 import dev.weir.engine.stream.StreamId;
@@ -47,20 +47,20 @@ public final class Forks {
     private static final Codec<List<Owner>> FAMILY =
             new Codec<>((out, forks) -> out.list(forks, Owner::write), in -> in.list(Owner::read));
 
-    private final Residents residents;
+    private final Partitions partitions;
     private final ForkAdmission admission;
 
-    public Forks(Residents residents, ForkAdmission admission) {
-        this.residents = residents;
+    public Forks(Partitions partitions, ForkAdmission admission) {
+        this.partitions = partitions;
         this.admission = admission;
     }
 
     /** Creates the fork, unless exactly this request has created it before. */
     public CompletableFuture<StreamStatus> ensure(ForkRequest request) {
-        Resident resident = residents.of(request.target().home());
+        LoadedPartition loaded = partitions.of(request.target().home());
         Messages messages = request.opening()
-                .messagesFor(request.target().contentType(), resident.streams().limits());
-        return new Making(resident, request, messages, request.digest(messages)).start();
+                .messagesFor(request.target().contentType(), loaded.streams().limits());
+        return new Making(loaded, request, messages, request.digest(messages)).start();
     }
 
     /** The source as it was when the cut was chosen. */
@@ -76,16 +76,16 @@ public final class Forks {
 
     /** One request on its way. Between its steps the lock is released, so the last checks again what the first did. */
     private final class Making {
-        private final Resident resident;
+        private final LoadedPartition loaded;
         private final Partition partition;
         private final ForkRequest request;
         private final SessionName name;
         private final @Nullable Messages messages;
         private final byte[] digest;
 
-        Making(Resident resident, ForkRequest request, @Nullable Messages messages, byte[] digest) {
-            this.resident = resident;
-            this.partition = resident.partition();
+        Making(LoadedPartition loaded, ForkRequest request, @Nullable Messages messages, byte[] digest) {
+            this.loaded = loaded;
+            this.partition = loaded.partition();
             this.request = request;
             this.name = request.target().session();
             this.messages = messages;
@@ -106,7 +106,7 @@ public final class Forks {
         }
 
         private @Nullable StreamStatus earlier() {
-            Session fork = Session.find(resident, name.key());
+            Session fork = Session.find(loaded, name.key());
             if (fork == null) {
                 return null;
             }
@@ -121,9 +121,9 @@ public final class Forks {
         }
 
         private Source source() {
-            Session session = Session.require(resident, request.source()).requireKept();
+            Session session = Session.require(loaded, request.source()).requireKept();
             Stream stream = session.slot(request.target().slot().index());
-            AgentRecord agent = resident.agents().recordOf(session.owner());
+            AgentRecord agent = loaded.agents().recordOf(session.owner());
             // The outcome counts even where it has no URL, since the copy's body may still write it.
             Map<StreamRef, StreamHead> heads = new LinkedHashMap<>();
             session.slots().forEach(slot -> heads.put(slot.id().ref(), slot.head()));
@@ -134,8 +134,8 @@ public final class Forks {
             }
             ForkPoint point = request.point().within(stream.head().tail());
             partition.requireWritable();
-            resident.agents().admit(name.owner(), true);
-            admission.admit(resident.nowMillis());
+            loaded.agents().admit(name.owner(), true);
+            admission.admit(loaded.nowMillis());
             return new Source(agent, session.record(), stream.id(), heads, point);
         }
 
@@ -145,7 +145,7 @@ public final class Forks {
                     .thenCompose(this::copy)
                     .exceptionallyCompose(failure -> partition
                             .submit(() ->
-                                    Session.require(resident, request.source()).requireKept())
+                                    Session.require(loaded, request.source()).requireKept())
                             .thenCompose(_ -> CompletableFuture.failedFuture(failure)));
         }
 
@@ -157,8 +157,8 @@ public final class Forks {
                         requireNonNull(source.heads().get(source.stream().ref()));
                 MessageBorders.requireOneMessage(partition.store(), source.stream(), head, source.point());
             }
-            return Rehearsal.find(
-                            resident,
+            return ForkReplay.find(
+                            loaded,
                             source.agent(),
                             source.stream(),
                             source.point().cut(),
@@ -190,7 +190,7 @@ public final class Forks {
         private StreamStatus store(Source source, Heritage heritage) {
             SessionRecord origin = source.session();
             heritage.cut().requireKept(partition, source.stream().owner());
-            Session.require(resident, request.source()).requireKept();
+            Session.require(loaded, request.source()).requireKept();
             Map<StreamRef, StreamHead> heads = sessionHeads(source, heritage.cut());
             List<Owner> family = new ArrayList<>(family(origin));
             if (family.contains(name.owner())) {
@@ -209,13 +209,13 @@ public final class Forks {
             family.add(owner);
             partition.records().put(familyKey(origin), FAMILY, List.copyOf(family));
             heritage.otherHeads().forEach((ref, head) -> head.storeLocked(partition, new StreamId(owner, ref)));
-            heads.forEach((ref, head) -> resident.streams().create(new StreamId(owner, ref), head));
-            Share.takeLocked(partition, owner, heritage.otherHeads().values());
-            Share.takeLocked(partition, owner, heads.values());
+            heads.forEach((ref, head) -> loaded.streams().create(new StreamId(owner, ref), head));
+            ForkReference.takeLocked(partition, owner, heritage.otherHeads().values());
+            ForkReference.takeLocked(partition, owner, heads.values());
             AgentRecord agent = name.agent()
                     .withConfig(source.agent().config())
                     .toRecord(" fork " + name.fork() + " of session " + name.id());
-            resident.agents()
+            loaded.agents()
                     .adopt(new AgentCopy(
                             owner,
                             agent,
@@ -225,7 +225,7 @@ public final class Forks {
                             heritage.queuedCall()));
 
             Expiry own = request.opening().expiry();
-            Lease lease = Lease.startLocked(resident, name.key(), own != null ? own : Lease.expiryOf(origin.lease()));
+            Lease lease = Lease.startLocked(loaded, name.key(), own != null ? own : Lease.expiryOf(origin.lease()));
             Provenance provenance = new Provenance(request.sourcePath(), source.point());
             SessionRecord record = new SessionRecord(
                     origin.invocation(),
@@ -235,7 +235,7 @@ public final class Forks {
                     origin.principal(),
                     lease,
                     provenance);
-            Address.Located slot = request.target().in(Session.create(resident, name.key(), record));
+            Address.Located slot = request.target().in(Session.create(loaded, name.key(), record));
             request.opening().fill(slot.stream(), messages);
             return StreamStatus.of(slot, true);
         }
@@ -246,7 +246,7 @@ public final class Forks {
                 StreamId id = new StreamId(source.stream().owner(), ref);
                 heads.put(
                         ref,
-                        cut.headInSession(id, asked, resident.streams().get(id).head()));
+                        cut.headInSession(id, asked, loaded.streams().get(id).head()));
             });
             return heads;
         }

@@ -6,10 +6,10 @@ import dev.weir.engine.core.Cause;
 import dev.weir.engine.core.Digests;
 import dev.weir.engine.core.Out;
 import dev.weir.engine.core.Refusal;
+import dev.weir.engine.execution.AgentType;
+import dev.weir.engine.execution.Catalog;
 import dev.weir.engine.journal.Entry;
-import dev.weir.engine.node.Resident;
-import dev.weir.engine.run.AgentType;
-import dev.weir.engine.run.Catalog;
+import dev.weir.engine.node.LoadedPartition;
 import dev.weir.engine.stream.StreamId;
 import dev.weir.engine.stream.StreamRef;
 import dev.weir.schema.EmptyFields;
@@ -23,16 +23,16 @@ final class Invocations {
     private Invocations() {}
 
     /** Queues a call with its streams and returns its number. Nothing after this may throw {@link NotReady}. */
-    static long acceptLocked(Resident resident, AgentId id, MethodSchema method, byte[] arguments, Cause cause) {
-        resident.partition().requireRoomLocked();
+    static long acceptLocked(LoadedPartition loaded, AgentId id, MethodSchema method, byte[] arguments, Cause cause) {
+        loaded.partition().requireRoomLocked();
 
-        Agent agent = resident.agents().get(id);
-        requireMethod(agent.type(), resident.agents().catalog(), id, method);
+        Agent agent = loaded.agents().get(id);
+        requireMethod(agent.type(), loaded.agents().catalog(), id, method);
         long invocation = agent.nextInvocation(method.hasStreams());
-        resident.streams().create(new StreamId(id.owner(), StreamRef.outcomeOf(invocation)));
+        loaded.streams().create(new StreamId(id.owner(), StreamRef.outcomeOf(invocation)));
         for (Slot slot : method.slots()) {
             if (slot.kind() != Slot.Kind.VALUE) {
-                resident.streams().create(new StreamId(id.owner(), new StreamRef(invocation, slot.index())));
+                loaded.streams().create(new StreamId(id.owner(), new StreamRef(invocation, slot.index())));
             }
         }
         agent.accept(new Entry.Invoked(invocation, method.name(), arguments, cause));

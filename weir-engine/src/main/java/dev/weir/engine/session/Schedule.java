@@ -10,8 +10,8 @@ import dev.weir.engine.core.Owner;
 import dev.weir.engine.core.Partition;
 import dev.weir.engine.core.Refusal;
 import dev.weir.engine.core.Table;
-import dev.weir.engine.node.Resident;
-import dev.weir.engine.node.Residents;
+import dev.weir.engine.node.LoadedPartition;
+import dev.weir.engine.node.Partitions;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 import org.slf4j.Logger;
@@ -27,34 +27,34 @@ public final class Schedule {
             (out, booking) -> out.bytes(booking.digest()).flag(booking.cancelled()),
             in -> new Booking(in.bytes(), in.flag()));
 
-    private final Residents residents;
+    private final Partitions partitions;
 
     /** A cancelled one is kept, so that a late retry of the request does not book the call again. */
     private record Booking(byte[] digest, boolean cancelled) {}
 
-    public Schedule(Residents residents) {
-        this.residents = residents;
+    public Schedule(Partitions partitions) {
+        this.partitions = partitions;
     }
 
     /** Stores a call, which has a key and no streams, unless it was stored or has run under that key. */
     public CompletableFuture<Boolean> add(Call call, long startMillis) {
         Call.Once once = requireNonNull(call.key());
-        Resident resident = residents.of(call.agent().owner());
+        LoadedPartition loaded = partitions.of(call.agent().owner());
         Key key = once.keyIn(Table.SCHEDULED_CALLS, call.agent().owner()).toKey();
         Out written = new Out();
         call.write(written);
         byte[] content = written.toArray();
-        return resident.partition().submit(() -> {
-            Booking earlier = resident.partition().records().get(key, BOOKING);
+        return loaded.partition().submit(() -> {
+            Booking earlier = loaded.partition().records().get(key, BOOKING);
             if (earlier != null) {
                 call.requireSame(earlier.digest());
-            } else if (!Calls.wasAccepted(resident, call)) {
-                resident.partition().requireRoomLocked();
-                resident.partition().records().put(key, BOOKING, new Booking(call.digest(), false));
-                resident.partition()
+            } else if (!Calls.wasAccepted(loaded, call)) {
+                loaded.partition().requireRoomLocked();
+                loaded.partition().records().put(key, BOOKING, new Booking(call.digest(), false));
+                loaded.partition()
                         .writeLocked(
                                 content.length, batch -> batch.put(key.next().bytes(), content));
-                resident.alarms().set(startMillis, key);
+                loaded.alarms().set(startMillis, key);
             }
             return true;
         });
@@ -62,12 +62,12 @@ public final class Schedule {
 
     /** Drops a call whose time has not come, and returns whether it is cancelled, now or from before. */
     public CompletableFuture<Boolean> cancel(Owner agent, Call.Once once) {
-        Resident resident = residents.of(agent);
-        Partition partition = resident.partition();
+        LoadedPartition loaded = partitions.of(agent);
+        Partition partition = loaded.partition();
         Key key = once.keyIn(Table.SCHEDULED_CALLS, agent).toKey();
         return partition.submit(() -> {
             Booking booking = partition.records().get(key, BOOKING);
-            if (booking == null || Calls.numberOf(resident, agent, once) > 0) {
+            if (booking == null || Calls.numberOf(loaded, agent, once) > 0) {
                 return false;
             }
             partition.requireRoomLocked();
@@ -79,13 +79,13 @@ public final class Schedule {
 
     /** Answers the alarm of a call that is due. Blocks. */
     public CompletableFuture<Boolean> start(Key key) {
-        Resident resident = residents.of(key.owner());
-        Partition partition = resident.partition();
+        LoadedPartition loaded = partitions.of(key.owner());
+        Partition partition = loaded.partition();
         byte[] content = partition.store().get(key.next().bytes());
         if (content == null) {
             return CompletableFuture.completedFuture(true);
         }
-        Supplier<Call> call = Call.read(residents.catalog(), key.owner(), new In(content));
+        Supplier<Call> call = Call.read(partitions.catalog(), key.owner(), new In(content));
         return partition.submit(() -> {
             Booking booking = partition.records().get(key, BOOKING);
             if (booking == null || booking.cancelled()) {
@@ -93,11 +93,11 @@ public final class Schedule {
             }
             partition.requireRoomLocked();
             try {
-                Calls.acceptLocked(resident, call.get());
+                Calls.acceptLocked(loaded, call.get());
             } catch (Refusal refusal) {
                 if (refusal.reason() != Refusal.Reason.CONFLICT) {
                     LOG.warn("A scheduled call cannot start yet: {}", refusal.getMessage());
-                    resident.alarms().set(resident.nowMillis() + RETRY_MILLIS, key);
+                    loaded.alarms().set(loaded.nowMillis() + RETRY_MILLIS, key);
                     return false;
                 }
                 LOG.error("A scheduled call is dropped: {}", refusal.getMessage());

@@ -4,11 +4,11 @@ import dev.weir.engine.access.Lease;
 import dev.weir.engine.core.Key;
 import dev.weir.engine.core.Owner;
 import dev.weir.engine.core.Refusal;
-import dev.weir.engine.node.Resident;
-import dev.weir.engine.stream.Horizon;
+import dev.weir.engine.node.LoadedPartition;
 import dev.weir.engine.stream.Stream;
 import dev.weir.engine.stream.StreamId;
 import dev.weir.engine.stream.StreamRef;
+import dev.weir.engine.stream.TrimPoint;
 import dev.weir.protocol.streams.Ending;
 import dev.weir.protocol.streams.Expiry;
 import java.util.List;
@@ -16,15 +16,15 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** A session that was looked up. Valid while the partition's lock is held. */
-record Session(Resident resident, Key key, SessionRecord record) {
+record Session(LoadedPartition loaded, Key key, SessionRecord record) {
     /** Returns what is stored under a key, be it expired or somebody else's. */
-    static @Nullable Session find(Resident resident, Key key) {
-        SessionRecord record = resident.partition().records().get(key, SessionRecord.CODEC);
-        return record == null ? null : new Session(resident, key, record);
+    static @Nullable Session find(LoadedPartition loaded, Key key) {
+        SessionRecord record = loaded.partition().records().get(key, SessionRecord.CODEC);
+        return record == null ? null : new Session(loaded, key, record);
     }
 
-    static Session require(Resident resident, SessionName name) {
-        Session session = find(resident, name.key());
+    static Session require(LoadedPartition loaded, SessionName name) {
+        Session session = find(loaded, name.key());
         if (session == null) {
             throw new Refusal(
                     Refusal.Reason.NOT_FOUND,
@@ -35,9 +35,9 @@ record Session(Resident resident, Key key, SessionRecord record) {
         return session.openTo(name);
     }
 
-    static Session create(Resident resident, Key key, SessionRecord record) {
-        resident.partition().records().put(key, SessionRecord.CODEC, record);
-        return new Session(resident, key, record);
+    static Session create(LoadedPartition loaded, Key key, SessionRecord record) {
+        loaded.partition().records().put(key, SessionRecord.CODEC, record);
+        return new Session(loaded, key, record);
     }
 
     /** Refuses unless the session is alive and the asker's. One that anybody can read is no place for a user's data. */
@@ -54,14 +54,14 @@ record Session(Resident resident, Key key, SessionRecord record) {
 
     /** Refuses if retention has removed it. Its record stays, so that its URLs never start afresh. */
     Session requireKept() {
-        if (Horizon.of(resident.partition(), owner()).covers(StreamRef.outcomeOf(record.invocation()))) {
-            throw Horizon.passed();
+        if (TrimPoint.of(loaded.partition(), owner()).covers(StreamRef.outcomeOf(record.invocation()))) {
+            throw TrimPoint.passed();
         }
         return this;
     }
 
     boolean hasExpired() {
-        return Lease.isOver(record.lease(), resident);
+        return Lease.isOver(record.lease(), loaded);
     }
 
     @Nullable
@@ -74,7 +74,7 @@ record Session(Resident resident, Key key, SessionRecord record) {
     }
 
     Stream stream(int index) {
-        return resident.streams().get(new StreamId(owner(), new StreamRef(record.invocation(), index)));
+        return loaded.streams().get(new StreamId(owner(), new StreamRef(record.invocation(), index)));
     }
 
     Stream slot(int index) {
@@ -89,17 +89,17 @@ record Session(Resident resident, Key key, SessionRecord record) {
     }
 
     void used() {
-        Lease renewed = Lease.renewed(record.lease(), resident);
+        Lease renewed = Lease.renewed(record.lease(), loaded);
         if (renewed != null) {
-            resident.partition().records().put(key, SessionRecord.CODEC, record.withLease(renewed));
+            loaded.partition().records().put(key, SessionRecord.CODEC, record.withLease(renewed));
         }
     }
 
     /** Cancels the open streams. A method body is not interrupted, but finds its inputs cancelled. */
     void cancel() {
         List<Stream> open = slots().stream().filter(Stream::isOpen).toList();
-        resident.partition().requireRoomLocked();
+        loaded.partition().requireRoomLocked();
         open.forEach(stream -> stream.end(Ending.CANCELLED));
-        open.forEach(resident.agents()::streamChanged);
+        open.forEach(loaded.agents()::streamChanged);
     }
 }

@@ -4,8 +4,8 @@ import dev.weir.engine.access.Lease;
 import dev.weir.engine.core.Cause;
 import dev.weir.engine.core.Key;
 import dev.weir.engine.core.Refusal;
-import dev.weir.engine.node.Resident;
-import dev.weir.engine.node.Residents;
+import dev.weir.engine.node.LoadedPartition;
+import dev.weir.engine.node.Partitions;
 import dev.weir.engine.stream.StreamHead;
 import dev.weir.protocol.streams.Expiry;
 import dev.weir.schema.agent.Slot;
@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Sessions: invocations of streaming methods that go by a name. */
 public final class Sessions {
-    private final Residents residents;
+    private final Partitions partitions;
 
     /** The state of a session, with that of its slots by the index of each. */
     public record Manifest(
@@ -30,8 +30,8 @@ public final class Sessions {
             @Nullable Expiry expiry,
             @Nullable Provenance fork) {}
 
-    public Sessions(Residents residents) {
-        this.residents = residents;
+    public Sessions(Partitions partitions) {
+        this.partitions = partitions;
     }
 
     /**
@@ -43,25 +43,25 @@ public final class Sessions {
         if (name.fork() != null) {
             throw new IllegalArgumentException("A fork is not created from arguments");
         }
-        return at(name, resident -> {
+        return at(name, loaded -> {
             byte[] request = Invocations.digest(name.method(), arguments);
-            Session found = Session.find(resident, name.key());
+            Session found = Session.find(loaded, name.key());
             if (found != null && !found.hasExpired()) {
                 requireSame(found.openTo(name).requireKept(), request, expiry);
                 return false;
             }
-            resident.agents().admit(name.agent().owner(), true);
+            loaded.agents().admit(name.agent().owner(), true);
             if (found != null) {
                 // Its alarm may not have rung yet, and will find the new session in its place.
                 found.cancel();
             }
             long invocation = Invocations.acceptLocked(
-                    resident, name.agent(), name.method(), arguments, new Cause(name.id(), traceparent));
+                    loaded, name.agent(), name.method(), arguments, new Cause(name.id(), traceparent));
             List<Integer> slots =
                     name.method().slots().stream().map(Slot::index).toList();
-            Lease lease = Lease.startLocked(resident, name.key(), expiry);
+            Lease lease = Lease.startLocked(loaded, name.key(), expiry);
             Session.create(
-                    resident,
+                    loaded,
                     name.key(),
                     new SessionRecord(
                             invocation, name.agent().type().revision(), request, slots, name.principal(), lease, null));
@@ -79,8 +79,8 @@ public final class Sessions {
 
     /** With {@code use}, this counts as a read for a sliding expiry. */
     public CompletableFuture<Manifest> describe(SessionName name, boolean use) {
-        return at(name, resident -> {
-            Session session = Session.require(resident, name).requireKept();
+        return at(name, loaded -> {
+            Session session = Session.require(loaded, name).requireKept();
             Map<Integer, StreamHead> slots = new LinkedHashMap<>();
             session.slots().forEach(stream -> slots.put(stream.id().ref().index(), stream.head()));
             if (use) {
@@ -96,11 +96,11 @@ public final class Sessions {
 
     /** Gives the revision whose types a session has, if there is such a session. A fork that is yet to be made has its origin's. */
     public CompletableFuture<OptionalLong> revisionOf(SessionName name) {
-        Resident resident = residents.of(name.agent().owner());
-        return resident.partition().peek(() -> {
-            Session own = Session.find(resident, name.key());
+        LoadedPartition loaded = partitions.of(name.agent().owner());
+        return loaded.partition().peek(() -> {
+            Session own = Session.find(loaded, name.key());
             Session session =
-                    own != null ? own : Session.find(resident, name.inFork(null).key());
+                    own != null ? own : Session.find(loaded, name.inFork(null).key());
             return session == null || session.hasExpired()
                     ? OptionalLong.empty()
                     : OptionalLong.of(session.record().revision());
@@ -109,29 +109,29 @@ public final class Sessions {
 
     /** Cancels the session's open streams. */
     public CompletableFuture<Boolean> cancel(SessionName name) {
-        return at(name, resident -> {
-            Session.require(resident, name).cancel();
+        return at(name, loaded -> {
+            Session.require(loaded, name).cancel();
             return true;
         });
     }
 
     /** Answers the alarm of a session that may have expired. Its record stays, so that an append cannot revive it. */
     public CompletableFuture<Boolean> expire(Key key) {
-        Resident resident = residents.of(key.owner());
-        return resident.partition().submit(() -> {
-            Session session = Session.find(resident, key);
+        LoadedPartition loaded = partitions.of(key.owner());
+        return loaded.partition().submit(() -> {
+            Session session = Session.find(loaded, key);
             Lease lease = session == null ? null : session.record().lease();
             if (session != null && session.hasExpired()) {
                 session.cancel();
             } else if (lease != null) {
-                resident.alarms().set(lease.deadlineMillis(), key);
+                loaded.alarms().set(lease.deadlineMillis(), key);
             }
             return true;
         });
     }
 
-    private <T> CompletableFuture<T> at(SessionName name, Function<Resident, T> operation) {
-        Resident resident = residents.of(name.agent().owner());
-        return resident.partition().submit(() -> operation.apply(resident));
+    private <T> CompletableFuture<T> at(SessionName name, Function<LoadedPartition, T> operation) {
+        LoadedPartition loaded = partitions.of(name.agent().owner());
+        return loaded.partition().submit(() -> operation.apply(loaded));
     }
 }

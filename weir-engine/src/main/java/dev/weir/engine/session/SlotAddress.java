@@ -3,7 +3,7 @@ package dev.weir.engine.session;
 import dev.weir.engine.access.Address;
 import dev.weir.engine.core.Owner;
 import dev.weir.engine.core.Refusal;
-import dev.weir.engine.node.Resident;
+import dev.weir.engine.node.LoadedPartition;
 import dev.weir.engine.stream.Stream;
 import dev.weir.protocol.streams.Expiry;
 import dev.weir.schema.agent.Slot;
@@ -17,8 +17,8 @@ public record SlotAddress(SessionName session, Slot slot, String contentType) im
     }
 
     @Override
-    public Located locate(Resident resident) {
-        Session own = Session.require(resident, session);
+    public Located locate(LoadedPartition loaded) {
+        Session own = Session.require(loaded, session);
         Located found = in(own);
         if (found.stream().head().deleted()) {
             own.requireKept();
@@ -44,12 +44,12 @@ public record SlotAddress(SessionName session, Slot slot, String contentType) im
 
         @Override
         public void requireRoom() {
-            session.resident().agents().admit(stream.id().owner(), false);
+            session.loaded().agents().admit(stream.id().owner(), false);
         }
 
         @Override
         public void changed() {
-            session.resident().agents().streamChanged(stream);
+            session.loaded().agents().streamChanged(stream);
         }
 
         @Override

@@ -1,6 +1,6 @@
 package dev.weir.engine.stream;
 
-import dev.weir.engine.core.Changing;
+import dev.weir.engine.core.DirtyState;
 import dev.weir.engine.core.Key;
 import dev.weir.engine.core.Table;
 import dev.weir.protocol.streams.Ending;
@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  * {@link #durableHead}. Everything between the two is in memory, and so are the latest durable chunks while there are
  * readers to want them.
  */
-public final class Stream extends Changing {
+public final class Stream extends DirtyState {
     private static final int RECENT_BYTES_MAX = Chunk.TARGET_BYTES;
     private static final int CHUNK_OVERHEAD_BYTES = 128;
 
@@ -45,7 +45,7 @@ public final class Stream extends Changing {
     private int pins;
     private boolean vanished;
     private @Nullable Runnable agentListener;
-    private @Nullable Audience audience;
+    private @Nullable Readers readers;
     private @Nullable RateLimit appendRate;
 
     /** When it was last looked up, for {@link Streams} to find the unused. */
@@ -232,14 +232,14 @@ public final class Stream extends Changing {
             }
         }
         durableHead = sealedHead;
-        boolean wanted = audience != null && !durableHead.deleted() && streams.hasRoomForRecent();
+        boolean wanted = readers != null && !durableHead.deleted() && streams.hasRoomForRecent();
         trimRecent(wanted ? RECENT_BYTES_MAX : 0);
         wakeReaders(callbacks);
     }
 
     void wakeReaders(List<Runnable> callbacks) {
-        if (audience != null) {
-            audience.wakeAll(callbacks);
+        if (readers != null) {
+            readers.wakeAll(callbacks);
         }
     }
 
@@ -280,9 +280,9 @@ public final class Stream extends Changing {
         }
     }
 
-    Audience audience() {
-        audience = audience == null ? new Audience() : audience;
-        return audience;
+    Readers readers() {
+        readers = readers == null ? new Readers() : readers;
+        return readers;
     }
 
     RateLimit appendRate() {

@@ -38,13 +38,13 @@ public final class StreamReader implements AutoCloseable {
 
     /** Opens a reader that no limit applies to. */
     public static StreamReader openLocked(Partition partition, Stream stream, String contentType) {
-        stream.audience();
+        stream.readers();
         return new StreamReader(partition, stream, contentType, false);
     }
 
     /** Opens a reader that counts as live, or refuses if the stream has that many. */
     public static StreamReader openLiveLocked(Partition partition, Stream stream, String contentType, int readersMax) {
-        stream.audience().admitLive(readersMax);
+        stream.readers().admitLive(readersMax);
         return new StreamReader(partition, stream, contentType, true);
     }
 
@@ -120,7 +120,7 @@ public final class StreamReader implements AutoCloseable {
                 head = stream.durableHead();
                 if (head.ending() == null && head.tail() <= position) {
                     waiting = () -> watch(position, outcome);
-                    stream.audience().await(waiting);
+                    stream.readers().await(waiting);
                     return;
                 }
             }
@@ -147,7 +147,7 @@ public final class StreamReader implements AutoCloseable {
                 requireReadable(head, from);
                 if (wait && from == head.tail() && head.ending() == null) {
                     waiting = () -> read(from, bytesMax, true, page);
-                    stream.audience().await(waiting);
+                    stream.readers().await(waiting);
                     return;
                 }
                 slice = from == head.tail()
@@ -220,9 +220,9 @@ public final class StreamReader implements AutoCloseable {
             closed = true;
             stream.unpin();
             if (live) {
-                stream.audience().releaseLive();
+                stream.readers().releaseLive();
             }
-            wake = waiting != null && stream.audience().stopWaiting(waiting) ? waiting : null;
+            wake = waiting != null && stream.readers().stopWaiting(waiting) ? waiting : null;
         }
         if (wake != null) {
             wake.run();

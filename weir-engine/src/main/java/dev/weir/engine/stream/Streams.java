@@ -23,7 +23,7 @@ public final class Streams {
     private final Partition partition;
     private final Limits limits;
     private final Meter meter;
-    private final Map<StreamId, Stream> resident = new LinkedHashMap<>(16, 0.75f, true);
+    private final Map<StreamId, Stream> inMemory = new LinkedHashMap<>(16, 0.75f, true);
     private long recentBytes;
 
     public Streams(Partition partition, Limits limits, Meter meter) {
@@ -43,7 +43,7 @@ public final class Streams {
     /** Returns a stream, which is empty if nothing was ever stored in it. Throws {@link NotReady} until it is loaded. */
     public Stream get(StreamId id) {
         partition.fences().pass(id.owner());
-        Stream stream = resident.get(id);
+        Stream stream = inMemory.get(id);
         if (stream == null) {
             return load(id);
         }
@@ -53,29 +53,29 @@ public final class Streams {
 
     private Stream load(StreamId id) {
         // A plain stream has no call, and no horizon.
-        boolean removed =
-                id.ref().invocation() != 0 && Horizon.of(partition, id.owner()).covers(id.ref());
+        boolean removed = id.ref().invocation() != 0
+                && TrimPoint.of(partition, id.owner()).covers(id.ref());
         StreamHead head = partition.records().take(id.key(Table.HEADS).toKey(), store -> StreamHead.load(store, id));
         return admit(id, removed ? head.asDeleted() : head);
     }
 
     /** Has those of an owner's streams in memory that a new horizon covers turn their readers away. */
-    public void retire(Owner owner, Horizon horizon) {
-        resident.values().stream()
+    public void retire(Owner owner, TrimPoint trimPoint) {
+        inMemory.values().stream()
                 .filter(stream -> stream.id().owner().equals(owner)
-                        && horizon.covers(stream.id().ref())
+                        && trimPoint.covers(stream.id().ref())
                         && !stream.head().deleted())
                 .forEach(Stream::delete);
     }
 
     /** The same for all of an owner's streams, which then leave memory. */
     public void forget(Owner owner) {
-        resident.values().stream()
+        inMemory.values().stream()
                 .filter(stream -> stream.id().owner().equals(owner))
                 .toList()
                 .forEach(stream -> {
                     stream.vanish();
-                    resident.remove(stream.id());
+                    inMemory.remove(stream.id());
                 });
     }
 
@@ -111,15 +111,15 @@ public final class Streams {
     private Stream admit(StreamId id, StreamHead head) {
         Stream stream = new Stream(this, id, head);
         stream.usedMillis = partition.platform().nowMillis();
-        resident.put(id, stream);
+        inMemory.put(id, stream);
         return stream;
     }
 
     /** Lets go of the streams that nobody has used for a while. */
     public void sweep(long nowMillis) {
-        for (Iterator<Stream> oldestFirst = resident.values().iterator(); oldestFirst.hasNext(); ) {
+        for (Iterator<Stream> oldestFirst = inMemory.values().iterator(); oldestFirst.hasNext(); ) {
             Stream stream = oldestFirst.next();
-            long keptMillis = resident.size() > RESIDENT_MAX ? Records.GRACE_MILLIS : UNUSED_MILLIS_MAX;
+            long keptMillis = inMemory.size() > RESIDENT_MAX ? Records.GRACE_MILLIS : UNUSED_MILLIS_MAX;
             if (nowMillis - stream.usedMillis < keptMillis) {
                 return;
             }
@@ -132,7 +132,7 @@ public final class Streams {
 
     /** Wakes every waiting reader, to find the partition closed. */
     public void close(List<Runnable> callbacks) {
-        resident.values().forEach(stream -> stream.wakeReaders(callbacks));
+        inMemory.values().forEach(stream -> stream.wakeReaders(callbacks));
     }
 
     Meter meter() {

@@ -121,9 +121,9 @@ public final class Scheduler extends Host {
         return running == null && !loading;
     }
 
-    public Pulse pulse() {
+    public Progress progress() {
         rests += isIdle() || stopped ? 1 : 0;
-        return new Pulse(rests, steps, stopped ? null : codeThread);
+        return new Progress(rests, steps, stopped ? null : codeThread);
     }
 
     /** Gives the turn away if nobody has it. */

@@ -3,10 +3,10 @@ package dev.weir.server.admin;
 import dev.weir.engine.Engine;
 import dev.weir.engine.core.Owner;
 import dev.weir.engine.core.Refusal;
-import dev.weir.engine.node.Census;
-import dev.weir.engine.run.Catalog;
+import dev.weir.engine.execution.Catalog;
+import dev.weir.engine.node.AgentIndex;
+import dev.weir.engine.retention.Interventions;
 import dev.weir.engine.session.Calls;
-import dev.weir.engine.upkeep.Interventions;
 import dev.weir.server.api.AdminRoute;
 import dev.weir.server.api.ApiAccess;
 import dev.weir.server.http.Exchange;
@@ -61,8 +61,8 @@ public final class AgentRoute extends AdminRoute {
     }
 
     /** Blocks. */
-    static Census.Found existing(Engine engine, Owner owner) {
-        Census.Found agent = engine.census().find(owner);
+    static AgentIndex.Found existing(Engine engine, Owner owner) {
+        AgentIndex.Found agent = engine.agentIndex().find(owner);
         if (agent == null) {
             throw Interventions.noSuchAgent();
         }

@@ -1,16 +1,16 @@
 package dev.weir.server.admin;
 
 import dev.weir.engine.Engine;
+import dev.weir.engine.agent.AgentStatus;
 import dev.weir.engine.agent.Lineage;
-import dev.weir.engine.agent.Presence;
 import dev.weir.engine.core.Owner;
+import dev.weir.engine.execution.AgentRecord;
+import dev.weir.engine.execution.Catalog;
+import dev.weir.engine.inspect.AgentView;
 import dev.weir.engine.inspect.CallSummary;
-import dev.weir.engine.inspect.Dossier;
-import dev.weir.engine.node.Census;
-import dev.weir.engine.renewal.Prospect;
-import dev.weir.engine.run.AgentRecord;
-import dev.weir.engine.run.Catalog;
+import dev.weir.engine.node.AgentIndex;
 import dev.weir.engine.stream.StreamHead;
+import dev.weir.engine.upgrade.UpgradeCheck;
 import dev.weir.protocol.streams.Ending;
 import dev.weir.schema.agent.Slot;
 import dev.weir.server.deploy.Outlook;
@@ -41,18 +41,18 @@ final class AgentViews {
     AgentViews(Engine engine, Catalog catalog) {
         this.store = engine.store();
         this.catalog = catalog;
-        this.outlook = new Outlook(engine.census());
+        this.outlook = new Outlook(engine.agentIndex());
     }
 
     /** Says of each agent how it is, and why it is not on the current revision. */
-    List<JsonObject> summaries(List<Census.Found> agents) {
-        List<Optional<Prospect>> prospects = outlook.of(agents, catalog::current);
+    List<JsonObject> summaries(List<AgentIndex.Found> agents) {
+        List<Optional<UpgradeCheck>> prospects = outlook.of(agents, catalog::current);
         return IntStream.range(0, agents.size())
                 .mapToObj(i -> summary(agents.get(i), prospects.get(i)))
                 .toList();
     }
 
-    private static JsonObject summary(Census.Found agent, Optional<Prospect> prospect) {
+    private static JsonObject summary(AgentIndex.Found agent, Optional<UpgradeCheck> prospect) {
         JsonObject json = JsonObject.of(
                 "id",
                 agent.owner().toString(),
@@ -71,39 +71,39 @@ final class AgentViews {
         return json;
     }
 
-    private static String statusOf(Presence presence) {
+    private static String statusOf(AgentStatus presence) {
         if (presence.pause() != null) {
             return "paused";
         }
         return presence.strain() != null ? "busy" : presence.inMemory() ? "loaded" : "stored";
     }
 
-    JsonObject details(Census.Found agent, long before, int callsMax) {
-        Dossier dossier = new Dossier(store, agent.owner());
-        return details(agent, dossier, dossier.calls(before, callsMax));
+    JsonObject details(AgentIndex.Found agent, long before, int callsMax) {
+        AgentView stored = new AgentView(store, agent.owner());
+        return details(agent, stored, stored.calls(before, callsMax));
     }
 
     /** Lists that call alone, which may be on no page if many are open. Calls count from 1, so 0 reads no journal. */
-    JsonObject detailsWithCall(Census.Found agent, long number) {
-        Dossier dossier = new Dossier(store, agent.owner());
+    JsonObject detailsWithCall(AgentIndex.Found agent, long number) {
+        AgentView stored = new AgentView(store, agent.owner());
         List<CallSummary> calls = number == 0
                 ? List.of()
-                : dossier.calls(number + 1, CALLS_SEARCHED_MAX).calls().stream()
+                : stored.calls(number + 1, CALLS_SEARCHED_MAX).calls().stream()
                         .filter(call -> call.number() == number)
                         .toList();
-        return details(agent, dossier, new Dossier.Listing(calls, 0));
+        return details(agent, stored, new AgentView.Listing(calls, 0));
     }
 
-    private JsonObject details(Census.Found agent, Dossier dossier, Dossier.Listing listing) {
-        List<Owner> forks = dossier.forks();
-        Lineage lineage = dossier.lineage();
+    private JsonObject details(AgentIndex.Found agent, AgentView stored, AgentView.Listing listing) {
+        List<Owner> forks = stored.forks();
+        Lineage lineage = stored.lineage();
         JsonObject json = summaries(List.of(agent))
                 .getFirst()
                 .put("type", agent.record().type())
                 .put(
                         "calls",
                         listing.calls().stream()
-                                .map(call -> call(agent.record(), dossier, call))
+                                .map(call -> call(agent.record(), stored, call))
                                 .toList())
                 .put(
                         "forks",
@@ -119,11 +119,11 @@ final class AgentViews {
     }
 
     private @Nullable JsonObject link(Owner owner) {
-        AgentRecord record = new Dossier(store, owner).record();
+        AgentRecord record = new AgentView(store, owner).record();
         return record == null ? null : JsonObject.of("id", owner.toString(), "name", record.name());
     }
 
-    private JsonObject call(AgentRecord agent, Dossier dossier, CallSummary call) {
+    private JsonObject call(AgentRecord agent, AgentView stored, CallSummary call) {
         JsonObject json = JsonObject.of("call", call.number(), "method", call.method(), "state", word(call.state()));
         putIfAny(
                 json,
@@ -134,18 +134,18 @@ final class AgentViews {
         putIfAny(json, "session", call.session());
         putIfAny(json, "via", call.door() == CallSummary.Door.NONE ? null : word(call.door()));
         return json.put(
-                "streams", call.state() == CallSummary.State.REMOVED ? List.of() : streams(agent, dossier, call));
+                "streams", call.state() == CallSummary.State.REMOVED ? List.of() : streams(agent, stored, call));
     }
 
     /** The code names the slots. Without it, and for nested streams, there are only numbers. */
-    private List<JsonObject> streams(AgentRecord agent, Dossier dossier, CallSummary call) {
+    private List<JsonObject> streams(AgentRecord agent, AgentView stored, CallSummary call) {
         Map<Integer, Slot> slots = new HashMap<>();
-        Optional.ofNullable(catalog.at(agent.type(), dossier.revisionOf(call.number())))
+        Optional.ofNullable(catalog.at(agent.type(), stored.revisionOf(call.number())))
                 .flatMap(type -> type.schema().method(call.method()))
                 .ifPresent(method -> method.slots().forEach(slot -> slots.put(slot.index(), slot)));
         Set<Integer> indexes = new TreeSet<>(slots.keySet());
         indexes.add(0);
-        indexes.addAll(dossier.storedStreams(call.number(), NESTED_STREAMS_MAX));
+        indexes.addAll(stored.storedStreams(call.number(), NESTED_STREAMS_MAX));
         return indexes.stream()
                 .map(index -> {
                     Slot slot = slots.get(index);
@@ -160,7 +160,7 @@ final class AgentViews {
                             slot != null,
                             "bytes",
                             slot != null && index != 0 && slot.element().isByte());
-                    return withHead(json, dossier.head(call.number(), index));
+                    return withHead(json, stored.head(call.number(), index));
                 })
                 .toList();
     }

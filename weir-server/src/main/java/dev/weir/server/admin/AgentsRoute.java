@@ -4,10 +4,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.weir.engine.Engine;
 import dev.weir.engine.core.Owner;
-import dev.weir.engine.node.Census;
-import dev.weir.engine.run.AgentRecord;
-import dev.weir.engine.run.AgentType;
-import dev.weir.engine.run.Catalog;
+import dev.weir.engine.execution.AgentRecord;
+import dev.weir.engine.execution.AgentType;
+import dev.weir.engine.execution.Catalog;
+import dev.weir.engine.node.AgentIndex;
 import dev.weir.schema.agent.AgentIds;
 import dev.weir.schema.agent.AgentName;
 import dev.weir.server.api.AdminRoute;
@@ -28,13 +28,13 @@ import org.jspecify.annotations.Nullable;
 public final class AgentsRoute extends AdminRoute {
     private static final long PAGE_AGENTS_MAX = 500;
 
-    private final Census census;
+    private final AgentIndex agentIndex;
     private final Catalog catalog;
     private final AgentViews views;
 
     public AgentsRoute(Engine engine, Catalog catalog, ApiAccess access, Exchanges exchanges) {
         super("/v1/agents", access, exchanges);
-        this.census = engine.census();
+        this.agentIndex = engine.agentIndex();
         this.catalog = catalog;
         this.views = new AgentViews(engine, catalog);
     }
@@ -59,7 +59,8 @@ public final class AgentsRoute extends AdminRoute {
         boolean paused = flag(exchange, "paused");
         answer(
                 exchange,
-                _ -> page(paused ? paused(after, wanted, count + 1) : census.page(after, wanted, count + 1), count));
+                _ -> page(
+                        paused ? paused(after, wanted, count + 1) : agentIndex.page(after, wanted, count + 1), count));
     }
 
     private static Predicate<AgentRecord> filter(Exchange exchange) {
@@ -87,25 +88,25 @@ public final class AgentsRoute extends AdminRoute {
     }
 
     /** The fork of a session is stored under no name, and the sessions of two methods may give their forks the same. */
-    private List<Census.Found> named(String name) {
-        Census.Found found = census.find(Owner.named(name));
+    private List<AgentIndex.Found> named(String name) {
+        AgentIndex.Found found = agentIndex.find(Owner.named(name));
         if (found != null) {
             return List.of(found);
         }
         return name.contains(" fork ")
-                ? census.page(null, record -> record.name().equals(name), 2)
+                ? agentIndex.page(null, record -> record.name().equals(name), 2)
                 : List.of();
     }
 
-    private List<Census.Found> paused(@Nullable Owner after, Predicate<AgentRecord> wanted, int count) {
-        return census.paused().stream()
+    private List<AgentIndex.Found> paused(@Nullable Owner after, Predicate<AgentRecord> wanted, int count) {
+        return agentIndex.paused().stream()
                 .filter(agent -> after == null || agent.owner().toString().compareTo(after.toString()) > 0)
                 .filter(agent -> wanted.test(agent.record()))
                 .limit(count)
                 .toList();
     }
 
-    private JsonObject page(List<Census.Found> found, int count) {
+    private JsonObject page(List<AgentIndex.Found> found, int count) {
         JsonObject page = JsonObject.of(
                 "agents", views.summaries(found.stream().limit(count).toList()));
         return found.size() <= count

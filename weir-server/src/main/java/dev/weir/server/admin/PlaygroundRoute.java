@@ -6,10 +6,10 @@ import dev.weir.engine.agent.AgentId;
 import dev.weir.engine.agent.Lineage;
 import dev.weir.engine.core.Owner;
 import dev.weir.engine.core.Refusal;
-import dev.weir.engine.inspect.Dossier;
-import dev.weir.engine.node.Census;
-import dev.weir.engine.run.AgentType;
-import dev.weir.engine.run.Catalog;
+import dev.weir.engine.execution.AgentType;
+import dev.weir.engine.execution.Catalog;
+import dev.weir.engine.inspect.AgentView;
+import dev.weir.engine.node.AgentIndex;
 import dev.weir.engine.session.Call;
 import dev.weir.engine.session.Calls;
 import dev.weir.engine.session.ForkRequest;
@@ -123,14 +123,14 @@ public final class PlaygroundRoute extends AdminRoute {
     }
 
     private SlotAddress slotAt(Owner owner, long call, int index) {
-        Dossier dossier = new Dossier(engine.store(), owner);
-        Dossier.Named named = dossier.sessionOf(call);
+        AgentView stored = new AgentView(engine.store(), owner);
+        AgentView.Named named = stored.sessionOf(call);
         if (named == null) {
             throw new Refusal(
                     Refusal.Reason.CONFLICT,
                     "Call " + call + " is no session with URLs. Only the client that started it can write it.");
         }
-        Census.Found origin = AgentRoute.existing(engine, dossier.origin());
+        AgentIndex.Found origin = AgentRoute.existing(engine, stored.origin());
         AgentType type =
                 deployed(catalog.at(origin.record().type(), named.record().revision()));
         MethodSchema method = methodOf(type, named.method());
@@ -138,7 +138,7 @@ public final class PlaygroundRoute extends AdminRoute {
                 .filter(each -> each.index() == index)
                 .findAny()
                 .orElseThrow(() -> invalid(method.name() + " has no slot " + index + "."));
-        Lineage lineage = dossier.lineage();
+        Lineage lineage = stored.lineage();
         SessionName name = new SessionName(
                 AgentId.of(type, origin.record(), origin.owner()),
                 method,

@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.weir.engine.Engine;
 import dev.weir.engine.core.Owner;
 import dev.weir.engine.plain.PlainAddress;
-import dev.weir.engine.plain.PlainCensus;
+import dev.weir.engine.plain.PlainIndex;
 import dev.weir.engine.stream.StreamHead;
 import dev.weir.engine.stream.StreamId;
 import dev.weir.engine.stream.StreamReader;
@@ -122,7 +122,7 @@ public final class StreamViewRoute extends AdminRoute {
     }
 
     private JsonObject list(@Nullable Owner after, String search) {
-        List<PlainCensus.Found> found = PlainCensus.page(
+        List<PlainIndex.Found> found = PlainIndex.page(
                 engine.store(), after, path -> path.toLowerCase(Locale.ROOT).contains(search), PAGE_STREAMS + 1);
         JsonObject page = JsonObject.of(
                 "streams",

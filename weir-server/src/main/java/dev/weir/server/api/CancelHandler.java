@@ -3,10 +3,10 @@ package dev.weir.server.api;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.weir.engine.core.Owner;
-import dev.weir.engine.run.AgentType;
+import dev.weir.engine.execution.AgentType;
+import dev.weir.engine.retention.Interventions;
 import dev.weir.engine.session.Call;
 import dev.weir.engine.session.Schedule;
-import dev.weir.engine.upkeep.Interventions;
 import dev.weir.protocol.streams.MediaTypes;
 import dev.weir.server.access.Denials;
 import dev.weir.server.http.Exchange;

@@ -1,6 +1,6 @@
 package dev.weir.server.deploy;
 
-import dev.weir.engine.node.Shelf;
+import dev.weir.engine.node.MetadataStore;
 import dev.weir.store.Store;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.core.json.JsonObject;
@@ -55,7 +55,7 @@ record Deployed(List<RevisionRecord> revisions, long current, SortedMap<String, 
     /** Blocks. */
     static SortedMap<String, Deployed> readAll(Store store) {
         SortedMap<String, Deployed> byPlace = new TreeMap<>();
-        byte[] stored = Shelf.get(store, INDEX);
+        byte[] stored = MetadataStore.get(store, INDEX);
         JsonObject index = stored == null ? new JsonObject() : new JsonObject(Buffer.buffer(stored));
         for (String place : index.fieldNames()) {
             JsonObject each = index.getJsonObject(place);

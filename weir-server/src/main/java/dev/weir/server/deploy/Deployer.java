@@ -3,7 +3,7 @@ package dev.weir.server.deploy;
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.engine.core.Refusal;
-import dev.weir.engine.node.Shelf;
+import dev.weir.engine.node.MetadataStore;
 import dev.weir.schema.change.Change;
 import dev.weir.server.Application;
 import java.io.IOException;
@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 final class Deployer {
 
     private final Deployments deployments;
-    private final Shelf shelf;
+    private final MetadataStore metadata;
     private final boolean checksJwts;
 
     /** A switch that has been loaded and checked. {@code before} is the state that it starts from. */
@@ -42,9 +42,9 @@ final class Deployer {
         }
     }
 
-    Deployer(Deployments deployments, Shelf shelf, boolean checksJwts) {
+    Deployer(Deployments deployments, MetadataStore metadata, boolean checksJwts) {
         this.deployments = deployments;
-        this.shelf = shelf;
+        this.metadata = metadata;
         this.checksJwts = checksJwts;
     }
 
@@ -144,10 +144,10 @@ final class Deployer {
         }
         requireServable(proposal.revision());
         if (now.revision(proposal.record().number()) == null) {
-            deployments.parts.keep(proposal.record().bundle().parts(), shelf);
+            deployments.parts.keep(proposal.record().bundle().parts(), metadata);
         }
         if (!deployments.switchTo(
-                version, now.switchedTo(proposal.record(), proposal.secrets()), proposal.revision(), shelf)) {
+                version, now.switchedTo(proposal.record(), proposal.secrets()), proposal.revision(), metadata)) {
             throw overtaken();
         }
     }

@@ -2,9 +2,9 @@ package dev.weir.server.deploy;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.weir.engine.node.Shelf;
-import dev.weir.engine.run.AgentType;
-import dev.weir.engine.run.Catalog;
+import dev.weir.engine.execution.AgentType;
+import dev.weir.engine.execution.Catalog;
+import dev.weir.engine.node.MetadataStore;
 import dev.weir.server.http.Site;
 import dev.weir.server.http.Sites;
 import dev.weir.server.routes.Route;
@@ -56,7 +56,7 @@ public final class Deployments implements Catalog, Sites {
     /** Takes up what another node has deployed, or a deploy that seemed to fail, and returns the shelf's version. Blocks. */
     public long refresh() {
         // Read first, so that the view is at least as new as its version says.
-        long version = Shelf.version(store);
+        long version = MetadataStore.version(store);
         if (version > view.version) {
             load(version);
         }
@@ -112,7 +112,7 @@ public final class Deployments implements Catalog, Sites {
     }
 
     /** Blocks until the switch is durable, and only then lets anything see it. Returns false if {@code version} is not the latest. */
-    boolean switchTo(long version, Deployed next, Revision revision, Shelf shelf) {
+    boolean switchTo(long version, Deployed next, Revision revision, MetadataStore metadata) {
         View before = view;
         SortedMap<String, Deployed> deployed = new TreeMap<>(before.deployed);
         Map<String, Revision> running = new TreeMap<>(before.running);
@@ -120,7 +120,7 @@ public final class Deployments implements Catalog, Sites {
         running.put(revision.bundle.place(), revision);
         View switched = viewOf(version + 1, deployed, running);
         RevisionRecord record = requireNonNull(next.revision(next.current()));
-        if (!shelf.publish(version, Map.ofEntries(record.toStored(), Deployed.toStored(deployed)))
+        if (!metadata.publish(version, Map.ofEntries(record.toStored(), Deployed.toStored(deployed)))
                 .join()) {
             return false;
         }

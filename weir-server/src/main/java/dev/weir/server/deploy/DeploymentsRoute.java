@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.weir.engine.Engine;
 import dev.weir.engine.core.Refusal;
-import dev.weir.engine.node.Shelf;
+import dev.weir.engine.node.MetadataStore;
 import dev.weir.server.api.AdminRoute;
 import dev.weir.server.api.ApiAccess;
 import dev.weir.server.http.Exchange;
@@ -31,7 +31,7 @@ public final class DeploymentsRoute extends AdminRoute {
     private final @Nullable Deployments deployments;
     private final @Nullable Deployer deployer;
     private final Outlook outlook;
-    private final Shelf shelf;
+    private final MetadataStore metadata;
     private final @Nullable Fleet fleet;
 
     /** @param deployments null on a server whose application is fixed */
@@ -45,9 +45,9 @@ public final class DeploymentsRoute extends AdminRoute {
         super(PATH + "(/parts|/missing-parts)?", access, exchanges);
         this.deployments = deployments;
         this.fleet = fleet;
-        this.shelf = engine.shelf();
-        this.deployer = deployments == null ? null : new Deployer(deployments, engine.shelf(), checksJwts);
-        this.outlook = new Outlook(engine.census());
+        this.metadata = engine.metadata();
+        this.deployer = deployments == null ? null : new Deployer(deployments, engine.metadata(), checksJwts);
+        this.outlook = new Outlook(engine.agentIndex());
     }
 
     @Override
@@ -70,7 +70,7 @@ public final class DeploymentsRoute extends AdminRoute {
                     parts.receive(body);
                     if (fleet != null) {
                         // The deploy's next request may come to another node.
-                        parts.keep(List.of(Bundle.digestOf(body)), shelf);
+                        parts.keep(List.of(Bundle.digestOf(body)), metadata);
                     }
                     yield new JsonObject();
                 }

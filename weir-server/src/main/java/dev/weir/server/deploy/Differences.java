@@ -1,6 +1,6 @@
 package dev.weir.server.deploy;
 
-import dev.weir.engine.run.AgentType;
+import dev.weir.engine.execution.AgentType;
 import dev.weir.schema.Binding;
 import dev.weir.schema.change.AgentChanges;
 import dev.weir.schema.change.Change;

@@ -1,9 +1,9 @@
 package dev.weir.server.deploy;
 
-import dev.weir.engine.node.Census;
-import dev.weir.engine.renewal.Prospect;
-import dev.weir.engine.run.AgentRecord;
-import dev.weir.engine.run.AgentType;
+import dev.weir.engine.execution.AgentRecord;
+import dev.weir.engine.execution.AgentType;
+import dev.weir.engine.node.AgentIndex;
+import dev.weir.engine.upgrade.UpgradeCheck;
 import dev.weir.store.StoreDamagedException;
 import io.vertx.core.json.JsonArray;
 import io.vertx.core.json.JsonObject;
@@ -26,15 +26,16 @@ public final class Outlook {
 
     private static final int NAMED_MAX = 50;
 
-    private final Census census;
+    private final AgentIndex agentIndex;
 
-    public Outlook(Census census) {
-        this.census = census;
+    public Outlook(AgentIndex agentIndex) {
+        this.agentIndex = agentIndex;
     }
 
     /** Returns each agent's prospect, or nothing for one that is on that code already or never moves. */
-    public List<Optional<Prospect>> of(List<Census.Found> agents, Function<String, @Nullable AgentType> offered) {
-        List<Optional<Prospect>> prospects = new ArrayList<>();
+    public List<Optional<UpgradeCheck>> of(
+            List<AgentIndex.Found> agents, Function<String, @Nullable AgentType> offered) {
+        List<Optional<UpgradeCheck>> prospects = new ArrayList<>();
         for (int from = 0; from < agents.size(); from += BATCH) {
             agents.subList(from, Math.min(agents.size(), from + BATCH)).stream()
                     .map(agent -> start(agent, offered.apply(agent.record().type())))
@@ -44,45 +45,46 @@ public final class Outlook {
         return prospects;
     }
 
-    private CompletableFuture<Optional<Prospect>> start(Census.Found agent, @Nullable AgentType offered) {
+    private CompletableFuture<Optional<UpgradeCheck>> start(AgentIndex.Found agent, @Nullable AgentType offered) {
         if (offered == null) {
             return CompletableFuture.completedFuture(
-                    Optional.of(new Prospect(Prospect.Kind.STAYS, "its type is no longer deployed")));
+                    Optional.of(new UpgradeCheck(UpgradeCheck.Kind.STAYS, "its type is no longer deployed")));
         }
         return offered.revision() == agent.era().revision() || offered.isEphemeral()
                 ? CompletableFuture.completedFuture(Optional.empty())
-                : census.prospect(agent, offered)
+                : agentIndex
+                        .prospect(agent, offered)
                         .exceptionallyCompose(failure -> failure.getCause() instanceof StoreDamagedException
                                         || failure instanceof StoreDamagedException
                                 ? CompletableFuture.completedFuture(
-                                        new Prospect(Prospect.Kind.STAYS, "its stored data is damaged"))
+                                        new UpgradeCheck(UpgradeCheck.Kind.STAYS, "its stored data is damaged"))
                                 : CompletableFuture.failedFuture(failure))
                         .thenApply(Optional::of);
     }
 
     /** Tries every agent of an application, for as long as the answer is wanted. */
     JsonObject summary(Revision revision, BooleanSupplier wanted) {
-        Map<Prospect.Kind, Long> counts = new EnumMap<>(Prospect.Kind.class);
+        Map<UpgradeCheck.Kind, Long> counts = new EnumMap<>(UpgradeCheck.Kind.class);
         JsonArray staying = new JsonArray();
         Predicate<AgentRecord> own = record -> record.type().startsWith(revision.bundle.place() + "/");
-        for (List<Census.Found> page = census.page(null, own, 16 * BATCH);
+        for (List<AgentIndex.Found> page = agentIndex.page(null, own, 16 * BATCH);
                 !page.isEmpty() && wanted.getAsBoolean();
-                page = census.page(page.getLast().owner(), own, 16 * BATCH)) {
-            List<Optional<Prospect>> prospects = of(page, revision::type);
+                page = agentIndex.page(page.getLast().owner(), own, 16 * BATCH)) {
+            List<Optional<UpgradeCheck>> prospects = of(page, revision::type);
             for (int i = 0; i < page.size(); i++) {
                 String name = page.get(i).record().name();
                 prospects.get(i).ifPresent(prospect -> {
                     counts.merge(prospect.kind(), 1L, Long::sum);
-                    if (prospect.kind() == Prospect.Kind.STAYS && staying.size() < NAMED_MAX) {
+                    if (prospect.kind() == UpgradeCheck.Kind.STAYS && staying.size() < NAMED_MAX) {
                         staying.add(JsonObject.of("name", name, "reason", prospect.reason()));
                     }
                 });
             }
         }
         return JsonObject.of(
-                "moves", counts.getOrDefault(Prospect.Kind.MOVES, 0L),
-                "waits", counts.getOrDefault(Prospect.Kind.WAITS, 0L),
-                "stays", counts.getOrDefault(Prospect.Kind.STAYS, 0L),
+                "moves", counts.getOrDefault(UpgradeCheck.Kind.MOVES, 0L),
+                "waits", counts.getOrDefault(UpgradeCheck.Kind.WAITS, 0L),
+                "stays", counts.getOrDefault(UpgradeCheck.Kind.STAYS, 0L),
                 "staying", staying);
     }
 }

@@ -2,7 +2,7 @@ package dev.weir.server.deploy;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.weir.engine.node.Shelf;
+import dev.weir.engine.node.MetadataStore;
 import dev.weir.store.Store;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -39,7 +39,7 @@ final class Parts {
 
     boolean has(String digest) {
         Bundle.requireDigest(digest);
-        return Files.exists(folder.resolve(digest)) || Shelf.get(store, nameOf(digest)) != null;
+        return Files.exists(folder.resolve(digest)) || MetadataStore.get(store, nameOf(digest)) != null;
     }
 
     void receive(byte[] part) throws IOException {
@@ -50,11 +50,11 @@ final class Parts {
     }
 
     /** Makes the parts durable. */
-    void keep(List<String> digests, Shelf shelf) throws IOException {
+    void keep(List<String> digests, MetadataStore metadata) throws IOException {
         for (String digest : digests) {
             Path waiting = folder.resolve(digest);
             if (Files.exists(waiting)) {
-                shelf.put(nameOf(digest), Files.readAllBytes(waiting)).join();
+                metadata.put(nameOf(digest), Files.readAllBytes(waiting)).join();
                 Files.delete(waiting);
             }
         }
@@ -80,7 +80,7 @@ final class Parts {
         try {
             return Files.readAllBytes(folder.resolve(digest));
         } catch (NoSuchFileException _) {
-            byte[] stored = Shelf.get(store, nameOf(digest));
+            byte[] stored = MetadataStore.get(store, nameOf(digest));
             if (stored == null) {
                 throw new IllegalArgumentException("A part of " + archive.name()
                         + " was not uploaded, or the server has restarted since. Deploy again.");

@@ -1,6 +1,6 @@
 package dev.weir.server.deploy;
 
-import dev.weir.engine.run.AgentType;
+import dev.weir.engine.execution.AgentType;
 import dev.weir.server.Application;
 import dev.weir.server.http.Site;
 import dev.weir.server.routes.RouteTable;

@@ -2,7 +2,7 @@ package dev.weir.server.deploy;
 
 import dev.weir.engine.core.In;
 import dev.weir.engine.core.Out;
-import dev.weir.engine.node.Shelf;
+import dev.weir.engine.node.MetadataStore;
 import dev.weir.schema.Binding;
 import dev.weir.schema.tagged.GraphJson;
 import dev.weir.server.Application;
@@ -82,7 +82,7 @@ record RevisionRecord(
 
     /** Blocks. */
     static RevisionRecord read(Store store, String place, long number) {
-        byte[] stored = Shelf.get(store, nameOf(place, number));
+        byte[] stored = MetadataStore.get(store, nameOf(place, number));
         if (stored == null) {
             throw In.damaged("revision " + number + " of " + place + " is missing");
         }

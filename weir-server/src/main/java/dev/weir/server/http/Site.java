@@ -3,7 +3,7 @@ package dev.weir.server.http;
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.engine.agent.AgentId;
-import dev.weir.engine.run.AgentType;
+import dev.weir.engine.execution.AgentType;
 import dev.weir.server.openapi.OpenApi;
 import dev.weir.server.routes.Match;
 import dev.weir.server.routes.Route;

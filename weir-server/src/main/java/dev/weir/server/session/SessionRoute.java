@@ -3,7 +3,6 @@ package dev.weir.server.session;
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.engine.Engine;
-import dev.weir.engine.stream.Share;
 import dev.weir.protocol.session.ErrorCode;
 import dev.weir.protocol.session.SessionLimits;
 import dev.weir.protocol.session.Tokens;

@@ -56,7 +56,7 @@ public final class Metrics implements Traffic {
         gauge("weir.readers", "Live readers over HTTP", readers::get);
         gauge("weir.websocket.sessions", "Attached WebSocket sessions", sockets::get);
         gauge("weir.agents.loaded", "Agents in memory", engine::agentsInMemory);
-        gauge("weir.agents.paused", "Agents that are known to be paused", engine.census()::pausedCount);
+        gauge("weir.agents.paused", "Agents that are known to be paused", engine.agentIndex()::pausedCount);
         gauge("weir.store.writable", "1 while the store takes commits", () -> engine.isWritable() ? 1 : 0);
         Runtime jvm = Runtime.getRuntime();
         gauge("weir.heap.used.bytes", "The heap in use, garbage included", () -> jvm.totalMemory() - jvm.freeMemory());

@@ -1,0 +1,110 @@
+package dev.weir.engine.node;
+
+import dev.weir.engine.agent.AgentStatus;
+import dev.weir.engine.core.Codec;
+import dev.weir.engine.core.Key;
+import dev.weir.engine.core.Owner;
+import dev.weir.engine.core.Partition;
+import dev.weir.engine.core.Scans;
+import dev.weir.engine.core.Table;
+import dev.weir.engine.execution.AgentRecord;
+import dev.weir.engine.execution.AgentType;
+import dev.weir.engine.execution.ReplayStart;
+import dev.weir.engine.upgrade.StoredHistory;
+import dev.weir.engine.upgrade.UpgradeCheck;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Looks at the stored agents without waking any. Its methods block. */
+public final class AgentIndex {
+
+    private final Partitions partitions;
+
+    private final PartitionRpc.Procedure<Owner, AgentStatus> presence;
+
+    /** It is asked with any owner of the partition. */
+    private final PartitionRpc.Procedure<Owner, List<Owner>> pausedIn;
+
+    public record Found(Owner owner, AgentRecord record, ReplayStart era, AgentStatus presence) {}
+
+    public AgentIndex(Partitions partitions, PartitionRpc rpc) {
+        this.partitions = partitions;
+        this.presence = rpc.define(
+                "presence", new Codec<>(Owner::write, Owner::read), AgentStatus.CODEC, owner -> owner, owner -> {
+                    LoadedPartition loaded = partitions.of(owner);
+                    return loaded.partition().submit(() -> loaded.agents().presence(owner));
+                });
+        this.pausedIn = rpc.define(
+                "paused",
+                new Codec<>(Owner::write, Owner::read),
+                new Codec<>((out, owners) -> out.list(owners, Owner::write), in -> in.list(Owner::read)),
+                owner -> owner,
+                owner -> {
+                    LoadedPartition loaded = partitions.of(owner);
+                    return loaded.partition().peek(() -> loaded.agents().paused());
+                });
+    }
+
+    /** Returns up to {@code count} of the agents that pass a test, in the order of their owners, starting after one. */
+    public List<Found> page(@Nullable Owner after, Predicate<AgentRecord> wanted, int count) {
+        List<CompletableFuture<Found>> found =
+                Scans.acrossPartitions(partitions.store(), Table.AGENTS, after, count, entry -> {
+                    AgentRecord record = AgentRecord.CODEC.decode(entry.value());
+                    return wanted.test(record) ? describe(new Key(entry.key()).owner(), record) : null;
+                });
+        return found.stream().map(CompletableFuture::join).toList();
+    }
+
+    /** Returns the agents that any node knows to be paused, in the order of their owners. */
+    public List<Found> paused() {
+        return IntStream.range(0, Partition.COUNT)
+                .mapToObj(number ->
+                        pausedIn.ask(new Owner((long) number << 56, 0)).exceptionally(_ -> List.of()))
+                .toList()
+                .stream()
+                .flatMap(owners -> owners.join().stream())
+                .sorted(Comparator.comparing(Owner::toString))
+                .map(this::find)
+                .filter(Objects::nonNull)
+                .toList();
+    }
+
+    public @Nullable Found find(Owner owner) {
+        byte[] stored = partitions.store().get(AgentRecord.key(owner).bytes());
+        return stored == null
+                ? null
+                : describe(owner, AgentRecord.CODEC.decode(stored)).join();
+    }
+
+    /** Counts those of this node. */
+    public long pausedCount() {
+        return partitions.measure(loaded -> loaded.agents().paused().size()).sum();
+    }
+
+    /** An agent whose partition is moving is in nobody's memory. */
+    private CompletableFuture<Found> describe(Owner owner, AgentRecord record) {
+        ReplayStart era = ReplayStart.latest(partitions.store(), owner);
+        return presence.ask(owner)
+                .exceptionally(_ -> AgentStatus.STORED)
+                .thenApply(now -> new Found(owner, record, era, now));
+    }
+
+    /** Tries other code on an agent's stored past, and changes nothing. */
+    public CompletableFuture<UpgradeCheck> prospect(Found agent, AgentType offered) {
+        StoredHistory past = new StoredHistory(
+                partitions.forReading(agent.owner()).streams(),
+                agent.owner(),
+                agent.record(),
+                agent.era(),
+                agent.presence().journalPages());
+        return UpgradeCheck.of(
+                past,
+                () -> partitions.catalog().at(agent.record().type(), agent.era().revision()),
+                offered);
+    }
+}

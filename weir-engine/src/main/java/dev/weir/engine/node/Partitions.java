@@ -1,0 +1,267 @@
+package dev.weir.engine.node;
+
+import dev.weir.engine.agent.AgentServices;
+import dev.weir.engine.agent.Agents;
+import dev.weir.engine.core.Alarms;
+import dev.weir.engine.core.Committer;
+import dev.weir.engine.core.Elsewhere;
+import dev.weir.engine.core.Limits;
+import dev.weir.engine.core.Owner;
+import dev.weir.engine.core.Partition;
+import dev.weir.engine.core.Platform;
+import dev.weir.engine.core.Refusal;
+import dev.weir.engine.execution.Catalog;
+import dev.weir.engine.stream.Streams;
+import dev.weir.store.Store;
+import dev.weir.store.StoreException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicReferenceArray;
+import java.util.function.BooleanSupplier;
+import java.util.function.ToLongFunction;
+import java.util.stream.LongStream;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * The partitions in memory. When a commit fails, memory is ahead of a store that will never catch up. A node with a store
+ * of its own then opens every partition afresh, for reading until the store recovers. One that shares its store drops
+ * those of that commit, and leaves the rest to {@link PartitionOwnership}.
+ */
+public final class Partitions {
+    private static final Logger LOG = LoggerFactory.getLogger(Partitions.class);
+    private static final long SWEEP_MILLIS_MAX = 500;
+    private static final long RECOVERY_RETRY_MILLIS = 1000;
+
+    private final Refusal cannotWrite = new Refusal(
+            Refusal.Reason.UNAVAILABLE,
+            "The server cannot store data at the moment, for instance because its disk is full. Nothing that it"
+                    + " acknowledged is lost. Retry later.");
+    private final Refusal stopping = new Refusal(Refusal.Reason.UNAVAILABLE, "The server is stopping. Retry later.");
+
+    private final Store store;
+    private final Platform platform;
+    private final AgentServices services;
+    private final Committer committer;
+    private final boolean shared;
+
+    /** Changed under this object's lock. A partition that the node does not have is there too, closed. */
+    private final AtomicReferenceArray<LoadedPartition> all = new AtomicReferenceArray<>(Partition.COUNT);
+
+    private volatile boolean writable = true;
+    private volatile boolean closed;
+
+    public Partitions(Store store, Platform platform, AgentServices services, boolean shared) {
+        this.store = store;
+        this.platform = platform;
+        this.services = services;
+        this.shared = shared;
+        this.committer = new Committer(store, platform, this::commitFailed);
+    }
+
+    /** Opens the partitions, unless the store is shared, and sets unfinished work going. Blocks. */
+    public void start(Alarms.Bell bell) {
+        for (int number = 0; number < Partition.COUNT; number++) {
+            all.set(number, shared ? absent(number) : newPartition(number, null, Partition.FOR_GOOD));
+        }
+        if (!shared) {
+            all().forEach(LoadedPartition::recover);
+        }
+        sweep(bell);
+        Limits limits = services.limits();
+        long shortest = Math.min(
+                limits.inputWaitTimeout().toMillis(), limits.agentIdleTimeout().toMillis());
+        platform.repeat(Math.clamp(shortest / 4, 10, SWEEP_MILLIS_MAX), () -> sweep(bell));
+    }
+
+    public LoadedPartition of(Owner owner) {
+        return at(owner.partition());
+    }
+
+    public LoadedPartition at(int number) {
+        return all.get(number);
+    }
+
+    private List<LoadedPartition> all() {
+        List<LoadedPartition> now = new ArrayList<>(Partition.COUNT);
+        for (int number = 0; number < Partition.COUNT; number++) {
+            now.add(all.get(number));
+        }
+        return now;
+    }
+
+    public boolean has(int number) {
+        return at(number).partition().isOpen();
+    }
+
+    public boolean isShared() {
+        return shared;
+    }
+
+    /** Returns an owner's partition for a dry run, which can read one that another node has. */
+    LoadedPartition forReading(Owner owner) {
+        return has(owner.partition()) ? of(owner) : newPartition(owner.partition(), cannotWrite, Partition.FOR_GOOD);
+    }
+
+    public Platform platform() {
+        return platform;
+    }
+
+    public Catalog catalog() {
+        return services.catalog();
+    }
+
+    public Store store() {
+        return store;
+    }
+
+    Committer committer() {
+        return committer;
+    }
+
+    /** Starts no more effects, and returns a future that is done once all so far is durable, or null while one is at work. */
+    public @Nullable CompletableFuture<?> drain() {
+        List<CompletableFuture<Boolean>> commits = new ArrayList<>();
+        boolean atWork = false;
+        for (LoadedPartition loaded : all()) {
+            synchronized (loaded.partition()) {
+                loaded.partition().drainLocked();
+                atWork |= loaded.agents().haveEffectAtWork();
+                commits.add(loaded.partition().durableLocked());
+            }
+        }
+        return atWork ? null : CompletableFuture.allOf(commits.toArray(CompletableFuture<?>[]::new));
+    }
+
+    /** Returns a time that no timer or alarm is due before, or {@link Long#MAX_VALUE}. */
+    public long nextDueMillis() {
+        return measure(loaded -> Math.min(
+                        loaded.alarms().earliestMillis(), loaded.agents().nextDueMillis()))
+                .min()
+                .orElseThrow();
+    }
+
+    public boolean isClosed() {
+        return closed;
+    }
+
+    public boolean isWritable() {
+        return writable;
+    }
+
+    public int agentsInMemory() {
+        return (int) measure(loaded -> loaded.agents().loadedCount()).sum();
+    }
+
+    /** Gives a number for each partition, taken under its lock. */
+    public LongStream measure(ToLongFunction<LoadedPartition> gauge) {
+        return all().stream().mapToLong(loaded -> {
+            synchronized (loaded.partition()) {
+                return gauge.applyAsLong(loaded);
+            }
+        });
+    }
+
+    LoadedPartition newPartition(int number, @Nullable Refusal readOnly, BooleanSupplier leased) {
+        Partition partition = new Partition(number, store, platform, committer, readOnly, leased);
+        Streams streams = new Streams(partition, services.limits(), services.observer());
+        Alarms alarms = new Alarms(partition);
+        return new LoadedPartition(partition, streams, new Agents(streams, alarms, services), alarms);
+    }
+
+    private LoadedPartition absent(int number) {
+        LoadedPartition loaded = newPartition(number, null, Partition.FOR_GOOD);
+        loaded.close(new Elsewhere(number));
+        return loaded;
+    }
+
+    /** Closes what was in memory of the same partition. */
+    synchronized void install(LoadedPartition loaded) {
+        int number = loaded.partition().number();
+        if (closed) {
+            loaded.close(stopping);
+        } else {
+            at(number).close(shared ? Elsewhere.moving() : cannotWrite);
+            all.set(number, loaded);
+        }
+    }
+
+    /** Does nothing if the partition has been replaced already. */
+    synchronized void drop(Partition partition) {
+        if (at(partition.number()).partition().equals(partition)) {
+            install(absent(partition.number()));
+        }
+    }
+
+    private void reopen(@Nullable Refusal readOnly) {
+        // A call between agents counts as queued before it is durable, so no partition may outlive another.
+        all().forEach(loaded -> loaded.close(cannotWrite));
+        for (int number = 0; number < Partition.COUNT; number++) {
+            install(newPartition(number, readOnly, Partition.FOR_GOOD));
+        }
+        writable = readOnly == null;
+    }
+
+    /** Runs on the commit thread, like {@link #retryStore}, so nothing is committed while partitions are swapped. */
+    private void commitFailed(Throwable cause, List<Partition> partitions) {
+        if (!(cause instanceof StoreException)) {
+            LOG.error("A commit failed; reloading from the store", cause);
+        } else if (shared) {
+            LOG.warn("A commit failed, so its partitions are given up and loaded afresh: {}", cause.getMessage());
+        } else {
+            LOG.error("Writes are refused until the store recovers: {}", cause.getMessage());
+        }
+        if (shared) {
+            partitions.forEach(this::drop);
+        } else {
+            reopen(cannotWrite);
+            retryStoreLater();
+        }
+    }
+
+    private void retryStoreLater() {
+        platform.schedule(RECOVERY_RETRY_MILLIS, () -> platform.runOnCommitThread(this::retryStore));
+    }
+
+    private void retryStore() {
+        if (closed) {
+            return;
+        }
+        try {
+            store.recover();
+            // The failed commit may have been applied after all, behind the backs of the read-only partitions.
+            reopen(null);
+            all().forEach(LoadedPartition::recover);
+            LOG.info("The store has recovered; writes are accepted again");
+        } catch (StoreException e) {
+            LOG.debug("The store has not recovered", e);
+            if (writable) {
+                reopen(cannotWrite);
+            }
+            retryStoreLater();
+        }
+    }
+
+    private boolean sweep(Alarms.Bell bell) {
+        if (closed) {
+            return false;
+        }
+        long nowMillis = platform.nowMillis();
+        for (LoadedPartition loaded : all()) {
+            if (loaded.partition().isLeased()) {
+                loaded.sweep(nowMillis, bell);
+            } else {
+                drop(loaded.partition());
+            }
+        }
+        return true;
+    }
+
+    /** Drops what is not durable, none of which was acknowledged. */
+    public synchronized void close() {
+        closed = true;
+        all().forEach(loaded -> loaded.close(stopping));
+    }
+}

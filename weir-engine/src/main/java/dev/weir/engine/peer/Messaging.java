@@ -1,0 +1,107 @@
+package dev.weir.engine.peer;
+
+import dev.weir.engine.core.Codec;
+import dev.weir.engine.core.In;
+import dev.weir.engine.core.Out;
+import dev.weir.engine.core.Owner;
+import dev.weir.engine.core.Partition;
+import dev.weir.engine.execution.AgentRecord;
+import dev.weir.engine.execution.AgentType;
+import dev.weir.engine.node.PartitionRpc;
+import dev.weir.engine.node.PartitionRpc.Procedure;
+import dev.weir.engine.node.Partitions;
+import dev.weir.engine.operation.Peers;
+import dev.weir.engine.session.Call;
+import dev.weir.engine.session.Calls;
+import dev.weir.engine.session.Channels;
+import dev.weir.engine.session.Schedule;
+import dev.weir.engine.stream.Endings;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+
+/** What carries the messages between agents, to this node's partitions and to others'. */
+public final class Messaging {
+    private static final Codec<Calls.Accepted> ACCEPTED =
+            new Codec<>((out, call) -> Owner.write(out.number(call.invocation()), call.owner()), in -> {
+                long invocation = in.number();
+                return new Calls.Accepted(Owner.read(in), invocation);
+            });
+    private static final Codec<Calls.Outcome> OUTCOME = new Codec<>(
+            (out, outcome) -> Endings.write(out.optional(outcome.value(), Out::bytes), outcome.ending()), in -> {
+                byte[] value = in.<byte[]>optional(In::bytes);
+                return new Calls.Outcome(Endings.read(in), value);
+            });
+
+    final Partitions partitions;
+    final Copies copies;
+    final StreamMessaging streams;
+    final Procedure<Booking, Boolean> schedule;
+    final Procedure<Calls.Accepted, Calls.Outcome> outcome;
+    final Procedure<Leaving, Boolean> abandon;
+
+    private final Calls calls;
+    private final Procedure<Call, Calls.Accepted> accept;
+
+    record Booking(Call call, long startMillis) {}
+
+    record Leaving(Calls.Accepted call, List<Integer> inputs) {
+        private static final Codec<Leaving> CODEC = new Codec<>(
+                (out, leaving) -> {
+                    ACCEPTED.writer().accept(out, leaving.call);
+                    out.list(leaving.inputs, (o, number) -> o.number(number));
+                },
+                in -> new Leaving(ACCEPTED.reader().apply(in), in.list(i -> (int) i.number())));
+    }
+
+    public Messaging(
+            Partitions partitions, PartitionRpc rpc, Calls calls, Schedule schedule, Channels channels, Copies copies) {
+        this.partitions = partitions;
+        this.calls = calls;
+        this.copies = copies;
+        this.streams = new StreamMessaging(rpc, channels);
+        Codec<Call> callCodec = new Codec<>(
+                (out, call) -> {
+                    Owner.write(out, call.agent().owner());
+                    call.write(out);
+                },
+                in -> Call.read(partitions.catalog(), Owner.read(in), in).get());
+        this.accept = rpc.define(
+                "accept", callCodec, ACCEPTED, call -> call.agent().owner(), call -> calls.accept(call, () -> {}));
+        this.schedule = rpc.define(
+                "schedule",
+                new Codec<>(
+                        (out, booking) -> {
+                            callCodec.writer().accept(out, booking.call());
+                            out.number(booking.startMillis());
+                        },
+                        in -> new Booking(callCodec.reader().apply(in), in.number())),
+                Codec.FLAG,
+                booking -> booking.call().agent().owner(),
+                booking -> schedule.add(booking.call(), booking.startMillis()));
+        this.outcome = rpc.define("outcome", ACCEPTED, OUTCOME, Calls.Accepted::owner, calls::outcome);
+        this.abandon = rpc.define(
+                "abandon",
+                Leaving.CODEC,
+                Codec.FLAG,
+                leaving -> leaving.call().owner(),
+                leaving -> calls.abandon(leaving.call(), leaving.inputs()));
+    }
+
+    public Peers peersOf(Partition partition, AgentType type, AgentRecord agent, Owner owner) {
+        return new Outbox(this, partition, type, agent, owner);
+    }
+
+    /**
+     * Has an agent store a call. {@code next} runs once no later call can overtake it. Where a partition can fail
+     * without the sender's, that is only when the call is durable.
+     */
+    CompletableFuture<Calls.Accepted> accept(Call call, Runnable next) {
+        if (!partitions.isShared()) {
+            return calls.accept(call, next);
+        }
+        return accept.ask(call).thenApply(accepted -> {
+            next.run();
+            return accepted;
+        });
+    }
+}

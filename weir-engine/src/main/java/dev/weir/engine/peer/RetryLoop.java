@@ -1,0 +1,128 @@
+package dev.weir.engine.peer;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.weir.engine.core.Futures;
+import dev.weir.engine.core.Partition;
+import dev.weir.engine.core.Refusal;
+import dev.weir.protocol.streams.Ending;
+import java.util.LinkedHashSet;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Work that one run has asked for, done outside its partition's lock. It ends with that run at the latest, whose
+ * successor asks again. Thread-safe.
+ */
+final class RetryLoop {
+    private static final Logger LOG = LoggerFactory.getLogger(RetryLoop.class);
+    private static final long RETRY_MILLIS = 500;
+
+    /** How a call ends for its caller when the other agent has it no more. */
+    static final Ending GONE =
+            Ending.failed(Ending.PRODUCER_ERROR, "the other agent was deleted, or has removed the call");
+
+    private final Partition sender;
+    private final Set<Runnable> onStop = new LinkedHashSet<>();
+    private volatile boolean stopped;
+
+    RetryLoop(Partition sender) {
+        this.sender = sender;
+    }
+
+    boolean isStopped() {
+        return stopped;
+    }
+
+    /** Whether the same request will be refused for ever. */
+    static boolean isFinal(Throwable failure) {
+        return failure instanceof Refusal refusal
+                && switch (refusal.reason()) {
+                    case UNAVAILABLE, TOO_MANY, PAUSED -> false;
+                    default -> true;
+                };
+    }
+
+    static boolean isGone(Throwable failure) {
+        return Futures.unwrap(failure) instanceof Refusal refusal && refusal.reason() == Refusal.Reason.GONE;
+    }
+
+    /** Goes on in the background once all that the sender has changed is durable. Called under the sender's lock. */
+    void whenDurable(Runnable next) {
+        then(sender.durableLocked(), _ -> next.run(), _ -> {});
+    }
+
+    /** Makes a request until it succeeds. */
+    <T> void insist(Supplier<CompletableFuture<T>> request, Consumer<T> next) {
+        then(request.get(), next, failure -> retry(failure, () -> insist(request, next)));
+    }
+
+    <T> void then(CompletableFuture<T> future, Consumer<T> next, Consumer<Throwable> onFailure) {
+        Futures.onOutcome(
+                future,
+                (value, failure) -> sender.platform().runInBackground(() -> {
+                    if (stopped) {
+                        return;
+                    }
+                    if (value != null) {
+                        next.accept(value);
+                    } else {
+                        onFailure.accept(requireNonNull(failure));
+                    }
+                }));
+    }
+
+    void retry(Throwable failure, Runnable again) {
+        if (!(failure instanceof Refusal)) {
+            LOG.warn("A message between agents failed and will be sent again", failure);
+        }
+        sender.platform().schedule(RETRY_MILLIS, () -> {
+            if (!stopped) {
+                again.run();
+            }
+        });
+    }
+
+    /** Has something let go of when the errand stops, at once if it has. The result lets go of it earlier. */
+    Runnable hold(Runnable release) {
+        synchronized (this) {
+            if (!stopped) {
+                onStop.add(release);
+                return () -> {
+                    synchronized (this) {
+                        onStop.remove(release);
+                    }
+                    release.run();
+                };
+            }
+        }
+        release.run();
+        return release;
+    }
+
+    /** Cancels a wait if the errand stops first. */
+    <T> CompletableFuture<T> whileWanted(CompletableFuture<T> wait) {
+        Runnable release = hold(() -> wait.cancel(false));
+        return wait.whenComplete((_, _) -> release.run());
+    }
+
+    /** Calls the sender back under its lock, unless it has stopped the errand. */
+    void report(Runnable callback) {
+        synchronized (sender) {
+            if (!stopped) {
+                callback.run();
+            }
+        }
+    }
+
+    /** Called under the sender's lock, so it takes no other partition's. */
+    synchronized void stop() {
+        stopped = true;
+        onStop.forEach(sender.platform()::runInBackground);
+        onStop.clear();
+    }
+}

@@ -1,0 +1,156 @@
+package dev.weir.engine.retention;
+
+import dev.weir.engine.core.Codec;
+import dev.weir.engine.core.Key;
+import dev.weir.engine.core.Owner;
+import dev.weir.engine.core.Partition;
+import dev.weir.engine.core.Scans;
+import dev.weir.engine.core.Table;
+import dev.weir.engine.execution.AgentRecord;
+import dev.weir.engine.node.LoadedPartition;
+import dev.weir.engine.session.Calls;
+import dev.weir.engine.stream.ForkReference;
+import dev.weir.engine.stream.TrimPoint;
+import dev.weir.store.Store;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Supplier;
+
+/**
+ * One agent's turn in a pass of retention. It reads only the store, so it wakes nobody. Each step first moves the horizon
+ * and then deletes, and may be repeated after a crash.
+ */
+final class RetentionJob {
+    private static final int KEYS_PER_COMMIT = 4096;
+
+    private final LoadedPartition loaded;
+    private final Partition partition;
+    private final Store store;
+    private final Eraser eraser;
+    private final Owner owner;
+    private final long busyMillis;
+    private final long cutoffMillis;
+
+    /** {@code busyMillis} is when the agent had last got work as the pass came to it. */
+    RetentionJob(LoadedPartition loaded, Eraser eraser, Owner owner, long busyMillis, long cutoffMillis) {
+        this.loaded = loaded;
+        this.partition = loaded.partition();
+        this.store = partition.store();
+        this.eraser = eraser;
+        this.owner = owner;
+        this.busyMillis = busyMillis;
+        this.cutoffMillis = cutoffMillis;
+    }
+
+    /** Blocks, as does every step that {@link #then} runs. */
+    CompletableFuture<Boolean> run() {
+        return advance(false);
+    }
+
+    private <T> CompletableFuture<Boolean> then(Supplier<T> change, Supplier<CompletableFuture<Boolean>> next) {
+        return partition
+                .submit(() -> {
+                    partition.requireRoomLocked();
+                    return change.get();
+                })
+                .thenComposeAsync(_ -> next.get(), partition.platform()::runInBackground);
+    }
+
+    private CompletableFuture<Boolean> advance(boolean hasMoved) {
+        TrimPoint trimPoint = TrimPoint.load(store, owner);
+        ExpiredRange expired = new ExpiredRange(store, owner, trimPoint, cutoffMillis);
+        if (expired.isEmpty()) {
+            return hasMoved || expired.isAtEnd()
+                    ? forgetKeys(Table.IDEMPOTENCY_KEYS.key(owner).toKey(), trimPoint, expired.isAtEnd())
+                    : CompletableFuture.completedFuture(true);
+        }
+        return then(() -> move(expired.announced()), () -> {
+            Removal removal = expired.removal(store);
+            return then(
+                    () -> {
+                        removal.writeLocked(partition);
+                        return move(expired.completed());
+                    },
+                    () -> advance(true));
+        });
+    }
+
+    private boolean move(TrimPoint trimPoint) {
+        partition.records().put(TrimPoint.key(owner), TrimPoint.CODEC, trimPoint);
+        loaded.streams().retire(owner, trimPoint);
+        return true;
+    }
+
+    private CompletableFuture<Boolean> forgetKeys(Key from, TrimPoint trimPoint, boolean atEnd) {
+        byte[] end = Table.IDEMPOTENCY_KEYS.key(owner).toKey().prefixEnd().bytes();
+        List<Store.Entry> keys = store.scan(from.bytes(), end, KEYS_PER_COMMIT, Long.MAX_VALUE);
+        if (keys.isEmpty()) {
+            return releaseShares(trimPoint, atEnd);
+        }
+        List<Key> old = keys.stream()
+                .filter(key -> Calls.isForgettable(key.value(), trimPoint))
+                .map(key -> new Key(key.key()))
+                .toList();
+        return then(
+                () -> {
+                    old.forEach(partition.records()::delete);
+                    return true;
+                },
+                () -> forgetKeys(new Key(keys.getLast().key()).next(), trimPoint, atEnd));
+    }
+
+    /** Removes what was kept only for forks that have gone since. */
+    private CompletableFuture<Boolean> releaseShares(TrimPoint trimPoint, boolean atEnd) {
+        Removal removal = new Removal(store);
+        Set<Long> released = new TreeSet<>();
+        AtomicBoolean shared = new AtomicBoolean();
+        Scans.forEach(store, Table.FORK_REFERENCES.key(owner).toKey(), entry -> {
+            ForkReference share = ForkReference.of(entry.key());
+            if (share.isHeld(store)) {
+                shared.set(true);
+            } else if (trimPoint.covers(share.stream().ref())) {
+                removal.key(entry.key());
+                released.add(share.stream().ref().invocation());
+            }
+        });
+        released.forEach(call -> removal.calls(owner, call, call, trimPoint));
+        return then(
+                () -> {
+                    removal.writeLocked(partition);
+                    return true;
+                },
+                () -> atEnd && !shared.get() && busyMillis <= cutoffMillis
+                        ? conclude(trimPoint)
+                        : CompletableFuture.completedFuture(true));
+    }
+
+    private CompletableFuture<Boolean> conclude(TrimPoint trimPoint) {
+        Key scheduled = Table.SCHEDULED_CALLS.key(owner).toKey();
+        // An ephemeral agent without streams erases itself, and leaves only its outcome and its key.
+        boolean spent = (trimPoint.spent() || store.get(AgentRecord.key(owner).bytes()) == null)
+                && store.scan(scheduled.bytes(), scheduled.prefixEnd().bytes(), 1, 1)
+                        .isEmpty();
+        if (spent) {
+            return eraser.retire(loaded, owner, this::isUndisturbed);
+        }
+        return partition.submit(() -> {
+            partition.requireRoomLocked();
+            if (isUndisturbed()) {
+                partition.records().delete(Table.AGEING_AGENTS.key(owner).toKey());
+            }
+            return true;
+        });
+    }
+
+    private boolean isUndisturbed() {
+        return loaded.agents().inMemory(owner) == null
+                && partition.records().get(Table.BUSY_AGENTS.key(owner).toKey(), Codec.MARK) == null
+                && Objects.equals(
+                        busyMillis,
+                        partition.records().get(Table.AGEING_AGENTS.key(owner).toKey(), Codec.NUMBER));
+    }
+}

@@ -1,5 +1,0 @@
-/** One run of an agent's code: it turns events into method calls and stream items, and the code's actions into steps. */
-@NullMarked
-package dev.weir.engine.run;
-
-import org.jspecify.annotations.NullMarked;
