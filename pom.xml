@@ -20,6 +20,7 @@
   <modules>
     <module>weir-api</module>
     <module>weir-schema</module>
+    <module>weir-state</module>
     <module>weir-protocol</module>
     <module>weir-store</module>
     <module>weir-engine</module>
@@ -128,6 +129,11 @@
       <dependency>
         <groupId>dev.weir</groupId>
         <artifactId>weir-schema</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.weir</groupId>
+        <artifactId>weir-state</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

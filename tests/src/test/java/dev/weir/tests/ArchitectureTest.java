@@ -16,6 +16,7 @@ class ArchitectureTest {
     private static final List<String> MODULES = List.of(
             "api",
             "schema",
+            "state",
             "protocol",
             "store",
             "engine",
