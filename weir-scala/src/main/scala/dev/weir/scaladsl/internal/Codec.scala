@@ -13,7 +13,8 @@ import scala.jdk.DurationConverters.*
 import scala.jdk.OptionConverters.*
 
 /** Converts between a Scala type and the Java type that stands for it, from which Weir takes the schema. */
-final class Codec private (val javaType: JavaType, write: Any => Any, read: Any => Any, isJava: Boolean):
+final class Codec private (val javaType: JavaType, write: Any => Any, read: Any => Any, isJava: Boolean)
+    extends api.internal.Immutable:
   /** A null is left for the encoder to refuse, which says where it is. */
   def toJava(value: Any): Any = if value == null then null else write(value)
 

@@ -1,12 +1,25 @@
 package dev.weir.state.rest;
 
 import java.lang.reflect.Method;
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collection;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /** Reads an agent's bytecode to tell where its tasks can be rebuilt. Thread-safe. */
 public final class RestPoints {
+    private static final ClassValue<Map<Method, Boolean>> STARTS = new ClassValue<>() {
+        @Override
+        protected Map<Method, Boolean> computeValue(Class<?> implementation) {
+            return new ConcurrentHashMap<>();
+        }
+    };
+
     private RestPoints() {}
 
     /**
@@ -16,16 +29,37 @@ public final class RestPoints {
      *     producer's own code
      */
     public static @Nullable String obstacleInLoop(List<StackWalker.StackFrame> frames, Class<?> implementation) {
-        return null;
+        List<Site> calls = new ArrayList<>();
+        for (StackWalker.StackFrame frame : frames) {
+            Site call = Site.of(frame);
+            if (call == null) {
+                return "the code of " + frame.getClassName() + "." + frame.getMethodName() + " cannot be read, or was"
+                        + " changed as it was loaded. Move the loop into a class whose loader has its class file";
+            }
+            calls.add(call);
+        }
+        // With no frames the producer is a reference to the loop itself, such as input::transferTo.
+        return calls.isEmpty() ? null : LoopCheck.obstacle(calls);
     }
 
     /** Whether it is certain that a method, and its producers before their first read, use no field that can change. */
     public static boolean startsWithoutFields(Class<?> implementation, Method method) {
-        return false;
+        return STARTS.get(implementation)
+                .computeIfAbsent(
+                        method,
+                        _ -> Scope.of(implementation, method) instanceof Scope scope && StartCheck.usesNoFields(scope));
     }
 
     /** Names what will keep the streams of these methods from resting, with the place and the fix. */
     public static List<String> findings(Class<?> implementation, Collection<Method> methods) {
-        return List.of();
+        Set<String> findings = new LinkedHashSet<>();
+        for (Method method : methods) {
+            if (Scope.holdsStream(method.getReturnType())
+                    && Arrays.stream(method.getParameterTypes()).anyMatch(Scope::holdsStream)
+                    && Scope.of(implementation, method) instanceof Scope scope) {
+                findings.addAll(Findings.in(scope));
+            }
+        }
+        return List.copyOf(findings);
     }
 }

@@ -1,5 +1,6 @@
 package dev.weir.state.value;
 
+import java.lang.reflect.Modifier;
 import java.lang.reflect.Type;
 import java.util.ArrayDeque;
 import java.util.Collections;
@@ -20,6 +21,12 @@ public final class Immutables {
     /** Whether that holds for every value of a declared type. */
     public static boolean isAlwaysImmutable(Type type) {
         return DeclaredTypes.isAlwaysImmutable(type);
+    }
+
+    /** Whether no value of a declared type is immutable, as with an array or a StringBuilder. In doubt it says no. */
+    public static boolean isNeverImmutable(Class<?> type) {
+        return (type.isArray() || !Modifier.isAbstract(type.getModifiers()))
+                && Layout.of(type).kind == Layout.Kind.OTHER;
     }
 
     /** Returns an object that may change and is reached from a value, but not through one that is {@code allowed}. */

@@ -8,6 +8,7 @@ import java.lang.reflect.Modifier;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -44,6 +45,10 @@ final class Layout {
     /** Reflection hides the fields of some classes of the JDK, so only these are taken to have none. */
     private static final Set<Class<?>> WITHOUT_FIELDS = Set.of(Object.class, Record.class, Number.class);
 
+    /** Reflection promises no order. Shorter names come first, so that a lambda's arg$10 follows its arg$9. */
+    private static final Comparator<Field> BY_NAME =
+            Comparator.comparing((Field field) -> field.getName().length()).thenComparing(Field::getName);
+
     private static final ClassValue<Layout> LAYOUTS = new ClassValue<>() {
         @Override
         protected Layout computeValue(Class<?> type) {
@@ -71,6 +76,7 @@ final class Layout {
         } else {
             kind = collectFields(type, found) ? Kind.FINAL_FIELDS : Kind.OTHER;
         }
+        found.sort(BY_NAME);
         fields = List.copyOf(found);
         iteration = kind == Kind.SCALA_COLLECTION ? iterationOf(type) : List.of();
     }
@@ -122,7 +128,8 @@ final class Layout {
             }
             return true;
         } catch (ReflectiveOperationException e) {
-            throw new IllegalStateException("Cannot iterate over a " + collection.getClass().getName(), e);
+            throw new IllegalStateException(
+                    "Cannot iterate over a " + collection.getClass().getName(), e);
         }
     }
 
@@ -146,13 +153,12 @@ final class Layout {
                     return isFixed && WITHOUT_FIELDS.contains(owner);
                 }
                 Field[] declared = owner.getDeclaredFields();
-                boolean isScalaObject =
-                        Arrays.stream(declared).anyMatch(field -> field.getName().equals("MODULE$"));
+                boolean isScalaObject = Arrays.stream(declared)
+                        .anyMatch(field -> field.getName().equals("MODULE$"));
                 for (Field field : declared) {
                     if (isScalaObject || !Modifier.isStatic(field.getModifiers())) {
-                        isFixed &= field.trySetAccessible()
-                                && found.add(field)
-                                && Modifier.isFinal(field.getModifiers());
+                        isFixed &=
+                                field.trySetAccessible() && found.add(field) && Modifier.isFinal(field.getModifiers());
                     }
                 }
             }
