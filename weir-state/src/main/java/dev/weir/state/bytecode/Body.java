@@ -171,7 +171,8 @@ public final class Body {
     public @Nullable String nameOfOperand(int at, int index) {
         Set<Origin> operand = operands(at).get(index);
         for (int slot = 0; slot < code.maxLocals(); slot++) {
-            if (locals(at).get(slot).equals(operand) && variable(at, slot) instanceof Variable variable) {
+            Variable variable = locals(at).get(slot).equals(operand) ? variable(at, slot) : null;
+            if (variable != null) {
                 return variable.name();
             }
         }

@@ -10,6 +10,7 @@ import java.lang.classfile.instruction.StoreInstruction;
 import java.lang.constant.ClassDesc;
 import java.lang.constant.ConstantDescs;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
@@ -36,7 +37,7 @@ final class Frame {
             first.locals.set(slot, Set.of(new Origin.Parameter(index, parameters.get(index))));
             slot += TypeKind.from(parameters.get(index)).slotSize();
         }
-        List<@Nullable Frame> frames = new ArrayList<>(Collections.nCopies(instructions.size(), null));
+        List<@Nullable Frame> frames = Arrays.asList(new @Nullable Frame[instructions.size()]);
         for (boolean grew = first.mergeInto(frames, 0); grew; ) {
             grew = false;
             for (int at = 0; at < frames.size(); at++) {

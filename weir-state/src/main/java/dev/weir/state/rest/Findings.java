@@ -51,11 +51,13 @@ final class Findings {
         int at = site.at();
         List<Role> operands = scope.operands(at);
         StreamCall call = StreamCall.at(site);
-        if (call == StreamCall.PRODUCE && scope.lambda(scope.makerOfLast(at)) instanceof Scope producer) {
+        Scope producer = call == StreamCall.PRODUCE ? scope.lambda(scope.makerOfLast(at)) : null;
+        Scope callee = call == StreamCall.UNKNOWN ? scope.callee(at) : null;
+        if (producer != null) {
             walk(producer, new Context(scope, scope.makerOfLast(at), List.of()));
         } else if (operands.stream().noneMatch(Role::isStream)) {
             return;
-        } else if (call == StreamCall.UNKNOWN && scope.callee(at) instanceof Scope callee) {
+        } else if (callee != null) {
             walk(callee, context.within(site));
         } else if (operands.getFirst().isStream()) {
             switch (call) {

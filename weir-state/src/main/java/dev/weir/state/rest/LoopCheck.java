@@ -99,7 +99,7 @@ final class LoopCheck {
 
     /** Otherwise frames are missing between the two, and those may hold a loop or any value. */
     private static boolean callsDirectly(Site caller, Body callee) {
-        return caller.call() instanceof InvokeInstruction call
+        return caller.instruction() instanceof InvokeInstruction call
                 && callee.nameAndDescriptor()
                         .equals(call.name().stringValue() + call.type().stringValue())
                 && callee.has(AccessFlag.STATIC) == (call.opcode() == Opcode.INVOKESTATIC);

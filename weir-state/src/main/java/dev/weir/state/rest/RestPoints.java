@@ -45,18 +45,17 @@ public final class RestPoints {
     /** Whether it is certain that a method, and its producers before their first read, use no field that can change. */
     public static boolean startsWithoutFields(Class<?> implementation, Method method) {
         return STARTS.get(implementation)
-                .computeIfAbsent(
-                        method,
-                        _ -> Scope.of(implementation, method) instanceof Scope scope && StartCheck.usesNoFields(scope));
+                .computeIfAbsent(method, _ -> StartCheck.usesNoFields(Scope.of(implementation, method)));
     }
 
     /** Names what will keep the streams of these methods from resting, with the place and the fix. */
     public static List<String> findings(Class<?> implementation, Collection<Method> methods) {
         Set<String> findings = new LinkedHashSet<>();
         for (Method method : methods) {
-            if (Scope.holdsStream(method.getReturnType())
-                    && Arrays.stream(method.getParameterTypes()).anyMatch(Scope::holdsStream)
-                    && Scope.of(implementation, method) instanceof Scope scope) {
+            Scope scope = Scope.of(implementation, method);
+            if (scope != null
+                    && Scope.holdsStream(method.getReturnType())
+                    && Arrays.stream(method.getParameterTypes()).anyMatch(Scope::holdsStream)) {
                 findings.addAll(Findings.in(scope));
             }
         }

@@ -5,7 +5,7 @@ enum Role {
     AGENT,
     /** An input of the method, an operator or iterator over one, or a record that holds one. */
     INPUT,
-    /** The stream of a producer that captured an input, or an operator over one. */
+    /** A stream that may draw on an input: a producer's, one in a new record, or an operator over those. */
     PRODUCED,
     /** One of the above on some paths, and something else on others. */
     MIXED,

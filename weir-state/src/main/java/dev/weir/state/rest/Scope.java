@@ -10,6 +10,7 @@ import java.lang.classfile.Opcode;
 import java.lang.classfile.instruction.ArrayLoadInstruction;
 import java.lang.classfile.instruction.FieldInstruction;
 import java.lang.classfile.instruction.InvokeInstruction;
+import java.lang.classfile.instruction.NewObjectInstruction;
 import java.lang.constant.ClassDesc;
 import java.lang.constant.DirectMethodHandleDesc;
 import java.lang.reflect.AccessFlag;
@@ -95,7 +96,8 @@ final class Scope {
     /** The same for the lambda or method reference that an instruction makes. */
     @Nullable
     Scope lambda(int at) {
-        if (at < 0 || !(body.lambdaAt(at) instanceof DirectMethodHandleDesc target)) {
+        DirectMethodHandleDesc target = at < 0 ? null : body.lambdaAt(at);
+        if (target == null) {
             return null;
         }
         boolean isVirtual = target.kind() == DirectMethodHandleDesc.Kind.VIRTUAL
@@ -164,6 +166,9 @@ final class Scope {
                     && body.load(invoked.owner().asSymbol()).isAssignableFrom(implementation);
             return Immutables.isNeverImmutable(type) && !mayBeField ? Role.MUTABLE : Role.OTHER;
         }
+        if (body.instruction(at) instanceof NewObjectInstruction) {
+            return Role.PRODUCED;
+        }
         return switch (call) {
             case PRODUCE -> {
                 int maker = makerOfLast(at);
@@ -175,7 +180,10 @@ final class Scope {
                 Role source = roleOf(body.operands(at).getFirst());
                 yield source.isStream() ? source : source.or(Role.OTHER);
             }
-            default -> callee(at) instanceof Scope callee ? callee.returned() : Role.OTHER;
+            default -> {
+                Scope callee = callee(at);
+                yield callee == null ? Role.OTHER : callee.returned();
+            }
         };
     }
 

@@ -3,6 +3,7 @@ package dev.weir.state.rest;
 import dev.weir.state.bytecode.Body;
 import dev.weir.state.bytecode.ClassCode;
 import dev.weir.state.bytecode.Origin;
+import java.lang.classfile.Instruction;
 import java.lang.classfile.instruction.InvokeInstruction;
 import java.util.List;
 import java.util.Set;
@@ -19,14 +20,13 @@ record Site(Body body, int at) {
                 : null;
     }
 
-    @Nullable
-    InvokeInstruction call() {
-        return body.instruction(at) instanceof InvokeInstruction call ? call : null;
+    Instruction instruction() {
+        return body.instruction(at);
     }
 
     /** The name of the method that it calls, which is empty if it is no call. */
     String calledName() {
-        return call() instanceof InvokeInstruction call ? call.name().stringValue() : "";
+        return instruction() instanceof InvokeInstruction call ? call.name().stringValue() : "";
     }
 
     List<Set<Origin>> operands() {

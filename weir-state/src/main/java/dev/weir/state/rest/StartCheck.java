@@ -16,6 +16,7 @@ import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Walks the code that runs before the first read of an input, and looks for a use of the agent's fields. Only code that
@@ -35,7 +36,7 @@ final class StartCheck {
 
     private StartCheck() {}
 
-    static boolean usesNoFields(Scope method) {
+    static boolean usesNoFields(@Nullable Scope method) {
         try {
             return new StartCheck().walk(method, false) != Outcome.MAY_USE_FIELDS;
         } catch (TypeNotPresentException | LinkageError fieldOfMissingClass) {
@@ -43,7 +44,10 @@ final class StartCheck {
         }
     }
 
-    private Outcome walk(Scope scope, boolean isInProducer) {
+    private Outcome walk(@Nullable Scope scope, boolean isInProducer) {
+        if (scope == null) {
+            return Outcome.MAY_USE_FIELDS;
+        }
         Visit visit = new Visit(scope, isInProducer);
         Outcome known = outcomes.putIfAbsent(visit, Outcome.GOES_ON);
         if (known != null) {
@@ -100,8 +104,7 @@ final class StartCheck {
                         ? Outcome.READS
                         : Outcome.MAY_USE_FIELDS;
             case PRODUCE, READ -> Outcome.MAY_USE_FIELDS;
-            case UNKNOWN ->
-                scope.callee(at) instanceof Scope callee ? walk(callee, isInProducer) : Outcome.MAY_USE_FIELDS;
+            case UNKNOWN -> walk(scope.callee(at), isInProducer);
         };
     }
 
@@ -116,8 +119,7 @@ final class StartCheck {
                     && scope.makerOfLast(use) == at;
             isProducer &= call == StreamCall.PRODUCE && scope.makerOfLast(use) == at;
         }
-        return takesItems
-                || (scope.lambda(at) instanceof Scope lambda && walk(lambda, isProducer) != Outcome.MAY_USE_FIELDS);
+        return takesItems || walk(scope.lambda(at), isProducer) != Outcome.MAY_USE_FIELDS;
     }
 
     private static boolean mayThrowBeforeRead(Scope scope, int at) {

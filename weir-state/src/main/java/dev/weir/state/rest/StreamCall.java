@@ -26,7 +26,7 @@ enum StreamCall {
     UNKNOWN;
 
     static StreamCall at(Site site) {
-        if (!(site.call() instanceof InvokeInstruction call)) {
+        if (!(site.instruction() instanceof InvokeInstruction call)) {
             return UNKNOWN;
         }
         Class<?> owner = site.body().load(call.owner().asSymbol());

@@ -63,7 +63,7 @@ record DataShape(Kind kind, String name, List<Field> fields) {
     private static final Pattern JDK_COLLECTIONS = Pattern.compile("java\\.util\\.("
             + "ArrayList(\\$SubList)?|Arrays\\$ArrayList|LinkedList|ArrayDeque|PriorityQueue|Vector|Stack"
             + "|(Hash|LinkedHash|Tree|RegularEnum|JumboEnum)Set"
-            + "|(Hash|LinkedHash|Tree|Enum|IdentityHash)Map(\\$(Linked)?(KeySet|Values|EntrySet|Entry|Node|TreeNode))?"
+            + "|(Hash|LinkedHash|Tree|Enum|IdentityHash)Map(\\$(Linked)?(KeySet|Values|EntrySet|(EntryIterator\\$)?Entry|Node|TreeNode))?"
             + "|AbstractMap\\$Simple(Immutable)?Entry)");
 
     private static final Pattern SCALA_PRODUCTS =

@@ -114,7 +114,8 @@ final class KnownTypes {
     }
 
     static boolean isOfJdk(Class<?> type) {
-        return type.getClassLoader() == null || type.getClassLoader() == ClassLoader.getPlatformClassLoader();
+        return type.getClassLoader() == null
+                || ClassLoader.getPlatformClassLoader().equals(type.getClassLoader());
     }
 
     /** Returns the class or interface of this name that a type is, extends or implements. */
@@ -134,7 +135,7 @@ final class KnownTypes {
     private static boolean isConfig(Class<?> type) {
         return type.isRecord()
                 && type.getName().endsWith("$Config")
-                && type.getDeclaringClass() instanceof Class<?> owner
-                && owner.isAnnotationPresent(AgentDefinition.class);
+                && type.getDeclaringClass() != null
+                && type.getDeclaringClass().isAnnotationPresent(AgentDefinition.class);
     }
 }

@@ -47,7 +47,7 @@ final class Layout {
 
     /** Reflection promises no order. Shorter names come first, so that a lambda's arg$10 follows its arg$9. */
     private static final Comparator<Field> BY_NAME =
-            Comparator.comparing((Field field) -> field.getName().length()).thenComparing(Field::getName);
+            Comparator.comparingInt((Field field) -> field.getName().length()).thenComparing(Field::getName);
 
     private static final ClassValue<Layout> LAYOUTS = new ClassValue<>() {
         @Override

@@ -18,7 +18,7 @@ class MethodsTest {
     private static final String ROOM = """
             public class Room extends Base implements Talk {
                 public Out talk(AgentStream<String> in, AgentStream<String> stops, List<String> words) {
-                    %s }
+                    BODY }
                 static Out one(AgentStream<?> stream) { return new Out(stream, AgentStream.of()); }
                 static Out produce(Producer<Emitter<Object>> producer) { return one(AgentStream.produce(producer)); }
                 boolean stop(String s) { return total > 0; }
@@ -79,6 +79,7 @@ class MethodsTest {
                 "return new Out(in, AgentStream.of(1).map(n -> total));",
                 "return new Out(in, AgentStream.produce(out -> out.emit(total)));",
                 "var counted = in.map(s -> total++); counted.pull(); return one(counted);",
+                "new Out(in.map(s -> total++), stops).first().pull(); return one(stops);",
                 "for (String s : in) total++; return one(stops);",
                 "return one(AgentStream.produce(out -> { out.emit(total); serve(in, out); }));",
                 "return one(AgentStream.produce(out -> { if (words.isEmpty()) serve(in, out); total++; }));",
@@ -150,7 +151,7 @@ class MethodsTest {
     }
 
     private Class<?> room(String body) throws Exception {
-        return Compiled.room(folder, ROOM.formatted(body), "-g");
+        return Compiled.room(folder, ROOM.replace("BODY", body), "-g");
     }
 
     private static Method talk(Class<?> room) {

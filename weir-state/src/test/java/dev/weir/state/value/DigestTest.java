@@ -12,13 +12,16 @@ import java.time.Instant;
 import java.util.AbstractList;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.EnumMap;
 import java.util.HashMap;
+import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
@@ -31,6 +34,7 @@ import net.jqwik.api.Property;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Test;
 
+@SuppressWarnings({"UnnecessaryStringBuilder", "IdentityHashMapUsage"}) // Both are data under test.
 class DigestTest {
     record Order(String item, int count) {
         @Override
@@ -92,6 +96,18 @@ class DigestTest {
         assertThat(DATA.stream().map(DigestTest::digest))
                 .doesNotHaveDuplicates()
                 .doesNotContain(0, digest(null));
+    }
+
+    @Test
+    void readsEveryKindOfMap() {
+        Map<DayOfWeek, Integer> map = Map.of(DayOfWeek.MONDAY, 1);
+
+        assertThat(List.of(
+                        new EnumMap<>(map),
+                        new TreeMap<>(map),
+                        new IdentityHashMap<>(map),
+                        Collections.singletonMap(DayOfWeek.MONDAY, 1)))
+                .allMatch(each -> digest(each) == digest(map));
     }
 
     @Test

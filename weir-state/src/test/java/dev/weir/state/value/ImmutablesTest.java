@@ -33,6 +33,7 @@ import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Test;
 import org.slf4j.LoggerFactory;
 
+@SuppressWarnings("UnnecessaryStringBuilder") // It is data under test.
 class ImmutablesTest {
     record Box<T>(T value) {}
 
