@@ -15,9 +15,12 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
 
-/** {@code -Dweir.seed=N} runs one seed, and {@code -Dweir.seeds=N} that many. */
+/** {@link Seeds} says how to run other seeds. */
 class ClusterSimulationTest {
     private static final Owner SCRIPTED = Owner.named("app/test/Scripted(\"a\")");
 
@@ -28,49 +31,66 @@ class ClusterSimulationTest {
             scenario.accept(world);
             return world.cluster;
         } catch (RuntimeException | AssertionError e) {
-            throw new AssertionError("Failed with -Dweir.seed=" + seed, e);
+            throw Seeds.failure(seed, "in a cluster", e);
         }
     }
 
-    @Test
-    void everyOperationHappensOnceWhileItsAgentsMove() {
-        List<SimulatedCluster> runs = SimulationTest.seeds(20)
-                .mapToObj(seed -> inCluster(seed, world -> new OperationScenario(world, seed).run(), SCRIPTED))
-                .toList();
-
-        assertThat(runs).allMatch(run -> run.moves > 10 && run.messages > 0).anyMatch(run -> run.fencedCommits > 0);
+    static LongStream seeds() {
+        return Seeds.all(20);
     }
 
-    @Test
-    void triggeredCallsKeepTheirOrder() {
-        SimulationTest.seeds(20)
-                .forEach(seed -> inCluster(
-                        seed,
-                        world -> {
-                            List<String> lines = IntStream.range(0, 30)
-                                    .mapToObj(Integer::toString)
-                                    .toList();
-                            world.otherTypes.add(Worker.type());
-                            Client agent = Scripted.Actor.answering(world, _ -> {
-                                lines.forEach(line -> Worker.named("w").trigger(worker -> worker.log(line)));
-                                return Worker.named("w").call().lines();
-                            });
-                            Calls.Outcome outcome =
-                                    PlainStreamTest.retrying(world, () -> agent.startCall("answer", "key"));
-                            assertThat(new String(outcome.value(), UTF_8)).isEqualTo('"' + lines.toString() + '"');
-                        },
-                        SCRIPTED));
+    private static SimulatedCluster operations(long seed) {
+        return inCluster(seed, world -> new OperationScenario(world, seed).run(), SCRIPTED);
     }
 
+    @ParameterizedTest
+    @MethodSource("seeds")
+    void everyOperationHappensOnceWhileItsAgentsMove(long seed) {
+        operations(seed);
+    }
+
+    /** Chance may spare another seed, so these are fixed. */
     @Test
-    void aFamilyOfPlainStreamsKeepsItsItemsAndLeavesNothing() {
-        SimulationTest.seeds(20)
-                .forEach(seed -> inCluster(
-                        seed,
-                        world -> PlainStreamTest.lifeOfAFamily(world.deploy(Bank.class, Bank.Teller.class)),
-                        Owner.named("/a"),
-                        Owner.named("/b"),
-                        Owner.named("/c")));
+    void theSimulationMovesAgentsAndFencesCommits() {
+        assertThat(LongStream.rangeClosed(1, 20).mapToObj(ClusterSimulationTest::operations))
+                .allMatch(run -> run.moves > 10 && run.messages > 0)
+                .anyMatch(run -> run.fencedCommits > 0);
+    }
+
+    @ParameterizedTest
+    @MethodSource("seeds")
+    void aLateMessageRunsNoCallAgainOnceItsKeyIsGone(long seed) {
+        inCluster(seed, world -> new CallKeyScenario(world).run(), SCRIPTED);
+    }
+
+    @ParameterizedTest
+    @MethodSource("seeds")
+    void triggeredCallsKeepTheirOrder(long seed) {
+        inCluster(
+                seed,
+                world -> {
+                    List<String> lines =
+                            IntStream.range(0, 30).mapToObj(Integer::toString).toList();
+                    world.otherTypes.add(Worker.type());
+                    Client agent = Scripted.Actor.answering(world, _ -> {
+                        lines.forEach(line -> Worker.named("w").trigger(worker -> worker.log(line)));
+                        return Worker.named("w").call().lines();
+                    });
+                    Calls.Outcome outcome = PlainStreamTest.retrying(world, () -> agent.startCall("answer", "key"));
+                    assertThat(new String(outcome.value(), UTF_8)).isEqualTo('"' + lines.toString() + '"');
+                },
+                SCRIPTED);
+    }
+
+    @ParameterizedTest
+    @MethodSource("seeds")
+    void aFamilyOfPlainStreamsKeepsItsItemsAndLeavesNothing(long seed) {
+        inCluster(
+                seed,
+                world -> PlainStreamTest.lifeOfAFamily(world.deploy(Bank.class, Bank.Teller.class)),
+                Owner.named("/a"),
+                Owner.named("/b"),
+                Owner.named("/c"));
     }
 
     @Test

@@ -1,5 +1,6 @@
 package dev.weir.engine;
 
+import dev.weir.engine.core.Key;
 import dev.weir.engine.journal.Entry;
 import dev.weir.store.Batch;
 import dev.weir.store.Store;
@@ -35,7 +36,12 @@ final class SimulatedStore implements Store {
         if (world.readsFail) {
             throw new StoreException("The simulated disk does not read");
         }
-        return world.disk.get(key);
+        byte[] value = world.disk.get(key);
+        Runnable meanwhile = world.afterNextRead.remove(new Key(key));
+        if (meanwhile != null) {
+            meanwhile.run();
+        }
+        return value;
     }
 
     @Override

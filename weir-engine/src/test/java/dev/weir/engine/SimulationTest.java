@@ -5,30 +5,36 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.SplittableRandom;
 import java.util.TreeMap;
+import java.util.function.IntFunction;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
 
-/** {@code -Dweir.seed=N} runs one seed, and {@code -Dweir.seeds=N} that many. */
+/** {@link Seeds} says how to run other seeds. */
 class SimulationTest {
-    static LongStream seeds(int byDefault) {
-        Long only = Long.getLong("weir.seed");
-        return only != null ? LongStream.of(only) : LongStream.rangeClosed(1, Long.getLong("weir.seeds", byDefault));
-    }
-
     private record Result(int commits, String stored) {}
 
-    static Stream<Arguments> runs() {
+    static Stream<Arguments> thoroughRuns() {
+        return runs(Seeds::thorough);
+    }
+
+    static Stream<Arguments> allRuns() {
+        return runs(Seeds::all);
+    }
+
+    private static Stream<Arguments> runs(IntFunction<LongStream> seeds) {
         return Stream.of(Kind.values())
-                .flatMap(kind -> seeds(kind == Kind.STREAMS ? 4 : 2).mapToObj(seed -> Arguments.of(seed, kind)));
+                .flatMap(kind -> seeds.apply(kind == Kind.STREAMS ? 4 : 2).mapToObj(seed -> Arguments.of(seed, kind)));
     }
 
     enum Kind {
         STREAMS,
         OPERATIONS,
+        CALL_KEYS,
         RENEWALS,
         UPKEEP
     }
@@ -39,18 +45,18 @@ class SimulationTest {
             switch (kind) {
                 case STREAMS -> new Scenario(world, seed).run();
                 case OPERATIONS -> new OperationScenario(world, seed).run();
+                case CALL_KEYS -> new CallKeyScenario(world).run();
                 case RENEWALS -> new RenewalScenario(world, seed).run();
                 case UPKEEP -> new UpkeepScenario(world).run();
             }
             return new Result(world.commits, world.stored());
         } catch (RuntimeException | AssertionError e) {
-            throw new AssertionError(
-                    "Failed with -Dweir.seed=" + seed + " and these commits going wrong: " + mishaps, e);
+            throw Seeds.failure(seed, "in " + kind + " with these commits going wrong: " + mishaps, e);
         }
     }
 
     @ParameterizedTest
-    @MethodSource("runs")
+    @MethodSource("thoroughRuns")
     void holdsWhateverHappensToAnyOneCommit(long seed, Kind kind) {
         int commits = run(seed, kind, Map.of()).commits();
         assertThat(commits).isGreaterThan(15);
@@ -62,15 +68,30 @@ class SimulationTest {
     }
 
     @ParameterizedTest
-    @MethodSource("runs")
+    @MethodSource("thoroughRuns")
     void holdsThroughMishapAfterMishapAndRepeatsExactly(long seed, Kind kind) {
         Random random = new Random(seed);
         for (int round = 0; round < 10; round++) {
-            Map<Integer, SimulatedStore.Mishap> mishaps = new TreeMap<>();
-            for (int commit = 1; commit < 200; commit += 1 + random.nextInt(6)) {
-                mishaps.put(commit, List.of(SimulatedStore.Mishap.values()).get(random.nextInt(4)));
-            }
-            assertThat(run(seed, kind, mishaps)).isEqualTo(run(seed, kind, mishaps));
+            Map<Integer, SimulatedStore.Mishap> mishaps = mishaps(random, 6);
+            assertThat(run(seed, kind, mishaps))
+                    .as("a second run of ./check seed %d", seed)
+                    .isEqualTo(run(seed, kind, mishaps));
         }
+    }
+
+    /** One run for a seed, so that thousands of seeds take minutes. */
+    @ParameterizedTest
+    @MethodSource("allRuns")
+    void holdsThroughRareOrFrequentMishaps(long seed, Kind kind) {
+        Random random = new Random(new SplittableRandom(seed).nextLong());
+        run(seed, kind, mishaps(random, 4 << random.nextInt(4)));
+    }
+
+    private static Map<Integer, SimulatedStore.Mishap> mishaps(Random random, int gapMax) {
+        Map<Integer, SimulatedStore.Mishap> mishaps = new TreeMap<>();
+        for (int commit = 1; commit < 200; commit += 1 + random.nextInt(gapMax)) {
+            mishaps.put(commit, List.of(SimulatedStore.Mishap.values()).get(random.nextInt(4)));
+        }
+        return mishaps;
     }
 }

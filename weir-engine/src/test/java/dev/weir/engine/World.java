@@ -3,6 +3,7 @@ package dev.weir.engine;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.engine.agent.Observer;
+import dev.weir.engine.core.Key;
 import dev.weir.engine.core.Limits;
 import dev.weir.engine.execution.AgentType;
 import dev.weir.engine.execution.Catalog;
@@ -29,6 +30,10 @@ final class World implements AutoCloseable {
     final MemoryStore disk = new MemoryStore();
     final Limits limits = new Limits();
     final Map<Integer, SimulatedStore.Mishap> mishaps = new HashMap<>();
+
+    /** What happens between the next read of a key and its answer. */
+    final Map<Key, Runnable> afterNextRead = new HashMap<>();
+
     int commits;
     int scanEntriesMax = Integer.MAX_VALUE;
     boolean diskFull;

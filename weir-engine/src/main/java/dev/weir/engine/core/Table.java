@@ -20,6 +20,10 @@ public enum Table {
     SESSIONS('s'),
     /** Owner, principal, idempotency key: the invocation that ran under the key. */
     IDEMPOTENCY_KEYS('k'),
+    /** Owner, key: present while an agent may send that call to another again. */
+    SENT_CALLS('D'),
+    /** Owner of zeros: a random number that changes whenever the partition loses idempotency keys. */
+    KEY_REMOVALS('E'),
     /** Owner, invocation: a WebSocket session. */
     ATTACHMENTS('v'),
     /** Owner, invocation, number: a stream of such a session that its client may know of. */

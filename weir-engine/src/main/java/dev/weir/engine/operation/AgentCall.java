@@ -132,7 +132,10 @@ final class AgentCall<T> extends Operation {
                     leave();
                 }
             }
-            case Entry.Released _ -> operations.finish(this);
+            case Entry.Released _ -> {
+                requireNonNull(sending).finish();
+                operations.finish(this);
+            }
             default -> throw unexpected(event);
         }
     }
@@ -174,6 +177,7 @@ final class AgentCall<T> extends Operation {
 
     private void leave() {
         if (!hasStreams()) {
+            requireNonNull(sending).drop();
             operations.finish(this);
         } else if (!leaving) {
             leaving = true;

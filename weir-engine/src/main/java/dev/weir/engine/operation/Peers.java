@@ -21,7 +21,7 @@ public interface Peers {
             @Nullable Address to,
             String method,
             byte[] arguments,
-            UUID key,
+            SentCall call,
             boolean awaited,
             long startMillis,
             @Nullable String traceparent) {}

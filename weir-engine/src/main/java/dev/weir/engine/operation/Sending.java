@@ -4,27 +4,27 @@ import static java.util.Objects.requireNonNull;
 
 import dev.weir.engine.core.In;
 import dev.weir.engine.core.Out;
-import dev.weir.engine.core.Owner;
+import dev.weir.engine.core.Partition;
 import dev.weir.engine.port.Turns;
-import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /** Sends one call, under the same key in every run of the agent that made it, and from none of that agent's copies. */
 final class Sending {
     private final Operation operation;
-    private final UUID key;
+    private final SentCall call;
     private final boolean inherited;
     private Peers.@Nullable Conversation conversation;
     private Peers.@Nullable Answer answer;
 
     Sending(Operation operation, In memo) {
         this.operation = operation;
-        this.key = memo.uuid();
-        this.inherited = !Owner.read(memo).equals(operation.turns.owner());
+        this.call = SentCall.read(memo);
+        this.inherited = !call.sender().equals(operation.turns.owner());
     }
 
     static Out writeMemo(Out out, Turns turns) {
-        Owner.write(out.uuid(turns.partition().platform().newUuid()), turns.owner());
+        SentCall.write(
+                out, new SentCall(turns.owner(), turns.partition().platform().newUuid()));
         return out;
     }
 
@@ -39,11 +39,15 @@ final class Sending {
             return Answers.forked();
         }
         if (conversation == null) {
+            Partition partition = operation.turns.partition();
+            if (partition.isWritable()) {
+                call.markLocked(partition);
+            }
             Peers.Message message = new Peers.Message(
                     request.to(),
                     request.method().name(),
                     arguments,
-                    key,
+                    call,
                     awaited,
                     startMillis,
                     operation.activity().traceparent());
@@ -61,6 +65,21 @@ final class Sending {
 
     Runnable farewell() {
         return conversation == null ? () -> {} : conversation.farewell();
+    }
+
+    /** Lets the other agent forget the call. Called under the hold of the lock that journals its last event. */
+    void finish() {
+        // A run that has not sent it only repeats that event.
+        if (conversation != null) {
+            call.unmarkLocked(operation.turns.partition());
+        }
+    }
+
+    /** The same for a call that the code can give up, so that an earlier run may have sent it and this one not. */
+    void drop() {
+        if (!inherited && operation.turns.history().isLive()) {
+            call.unmarkLocked(operation.turns.partition());
+        }
     }
 
     void stop() {

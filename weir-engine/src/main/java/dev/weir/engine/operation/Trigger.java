@@ -71,6 +71,7 @@ final class Trigger extends Operation {
         if (!(event instanceof Entry.Finished)) {
             throw unexpected(event);
         }
+        requireNonNull(sending).finish();
         operations.finish(this);
         operations.addUnsent(-bytes);
     }

@@ -58,7 +58,7 @@ public final class Messaging {
         this.partitions = partitions;
         this.calls = calls;
         this.copies = copies;
-        this.streams = new StreamMessaging(rpc, channels);
+        this.streams = new StreamMessaging(rpc, calls, channels);
         Codec<Call> callCodec = new Codec<>(
                 (out, call) -> {
                     Owner.write(out, call.agent().owner());
@@ -93,7 +93,7 @@ public final class Messaging {
 
     /**
      * Has an agent store a call. {@code next} runs once no later call can overtake it. Where a partition can fail
-     * without the sender's, that is only when the call is durable.
+     * without the sender's, that is only when the call is durable. Blocks.
      */
     CompletableFuture<Calls.Accepted> accept(Call call, Runnable next) {
         if (!partitions.isShared()) {

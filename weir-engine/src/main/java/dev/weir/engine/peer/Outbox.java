@@ -84,12 +84,7 @@ final class Outbox implements Peers {
                 .schema()
                 .method(message.method())
                 .orElseThrow(() -> new Refusal(Refusal.Reason.NOT_FOUND, "the deployed agent has no such method"));
-        Call call = new Call(
-                target,
-                method,
-                message.arguments(),
-                new Call.Once(message.key().toString(), null, false),
-                message.traceparent());
+        Call call = new Call(target, method, message.arguments(), new Call.Once(message.call()), message.traceparent());
         if (message.awaited() && call.agent().owner().equals(owner)) {
             throw new Refusal(
                     Refusal.Reason.INVALID,

@@ -5,6 +5,7 @@ import dev.weir.engine.core.In;
 import dev.weir.engine.core.Out;
 import dev.weir.engine.node.PartitionRpc;
 import dev.weir.engine.node.PartitionRpc.Procedure;
+import dev.weir.engine.session.Calls;
 import dev.weir.engine.session.Channels;
 import dev.weir.engine.stream.Endings;
 import dev.weir.engine.stream.StreamHead;
@@ -75,7 +76,7 @@ final class StreamMessaging {
         }
     }
 
-    StreamMessaging(PartitionRpc rpc, Channels channels) {
+    StreamMessaging(PartitionRpc rpc, Calls calls, Channels channels) {
         extent = rpc.define(
                 "extent",
                 ID,
@@ -93,7 +94,9 @@ final class StreamMessaging {
                 ID,
                 Extent.CODEC,
                 StreamId::owner,
-                id -> channels.end(id, Ending.CANCELLED).thenApply(Extent::new));
+                id -> calls.requireAgent(id.owner())
+                        .thenCompose(_ -> channels.end(id, Ending.CANCELLED))
+                        .thenApply(Extent::new));
         next = rpc.define(
                 "next",
                 Place.CODEC,
@@ -110,11 +113,12 @@ final class StreamMessaging {
                 Write.CODEC,
                 Extent.CODEC,
                 each -> each.at().stream().owner(),
-                each -> channels.write(
+                each -> calls.requireAgent(each.at().stream().owner())
+                        .thenCompose(_ -> channels.write(
                                 each.at().stream(),
                                 each.at().position(),
                                 each.messages(),
-                                each.load().ending())
+                                each.load().ending()))
                         .thenApply(Extent::new));
     }
 

@@ -14,7 +14,7 @@ import dev.weir.engine.journal.Entry;
 import dev.weir.engine.journal.JournalPage;
 import dev.weir.engine.node.LoadedPartition;
 import dev.weir.engine.node.Partitions;
-import dev.weir.engine.session.Calls;
+import dev.weir.engine.session.CallKeys;
 import dev.weir.engine.stream.StreamId;
 import dev.weir.engine.stream.TrimPoint;
 import dev.weir.store.Store;
@@ -45,6 +45,7 @@ public final class Eraser {
             Table.ATTACHMENTS,
             Table.SESSION_STREAMS,
             Table.ATTEMPTS,
+            Table.SENT_CALLS,
             Table.HEADS,
             Table.CHUNKS,
             Table.PRODUCERS,
@@ -93,6 +94,8 @@ public final class Eraser {
         private final Set<Owner> fenced = new LinkedHashSet<>();
         private final List<Owner> evicted = new ArrayList<>();
         private final List<Runnable> farewells = new ArrayList<>();
+        private final Set<Owner> awaitingSenders = new LinkedHashSet<>();
+        private boolean removesKeys;
 
         Erasure(LoadedPartition loaded, boolean keepsNames) {
             this.loaded = loaded;
@@ -160,7 +163,8 @@ public final class Eraser {
             for (Owner owner : fenced) {
                 TrimPoint tombstone = TrimPoint.ofErased(survey(owner, removal));
                 OF_AGENTS.forEach(table -> removal.table(table, owner));
-                boolean needed = keepsNames ? forgetKeys(owner, tombstone, removal) : forgetNames(owner, removal);
+                boolean needed =
+                        keepsNames ? forgetKeys(owner, tombstone, removal) : forgetNames(owner, tombstone, removal);
                 if (needed && tombstone.lastCall() > 0) {
                     tombstones.put(owner, tombstone);
                 }
@@ -172,6 +176,10 @@ public final class Eraser {
                 fenced.forEach(partition.records()::forget);
                 alarms.forEach(partition.records()::delete);
                 removal.writeLocked(partition);
+                if (removesKeys) {
+                    CallKeys.noteRemovalLocked(partition);
+                }
+                awaitingSenders.forEach(owner -> CallKeys.revisitLocked(partition, owner));
                 tombstones.forEach((owner, trimPoint) ->
                         partition.records().put(TrimPoint.key(owner), TrimPoint.CODEC, trimPoint));
                 return agents;
@@ -213,35 +221,42 @@ public final class Eraser {
             return lastCall.get();
         }
 
-        private boolean forgetNames(Owner owner, Removal removal) {
+        private boolean forgetNames(Owner owner, TrimPoint tombstone, Removal removal) {
             Lineage lineage = Lineage.of(store, owner);
             if (lineage != null) {
                 removal.key(lineage.listing(owner));
             }
             NAMES.forEach(table -> removal.table(table, owner));
             // An agent that sends its call again must not bring this one back. Such keys are random, and tell nothing.
-            Scans.forEach(store, Table.IDEMPOTENCY_KEYS.key(owner).toKey(), key -> {
-                if (!Calls.isOfAnAgent(key.value())) {
-                    removal.key(key.key());
-                }
-            });
+            removeKeys(owner, tombstone, removal);
             return true;
         }
 
         /** Returns whether anything that stays names one of the calls. */
         private boolean forgetKeys(Owner owner, TrimPoint tombstone, Removal removal) {
             Key sessions = Table.SESSIONS.key(owner).toKey();
-            AtomicBoolean named = new AtomicBoolean(
-                    !store.scan(sessions.bytes(), sessions.prefixEnd().bytes(), 1, 1)
-                            .isEmpty());
+            return removeKeys(owner, tombstone, removal)
+                    || !store.scan(sessions.bytes(), sessions.prefixEnd().bytes(), 1, 1)
+                            .isEmpty();
+        }
+
+        /** Removes the keys that nobody needs, and returns whether any stays. */
+        private boolean removeKeys(Owner owner, TrimPoint tombstone, Removal removal) {
+            AtomicBoolean stays = new AtomicBoolean();
             Scans.forEach(store, Table.IDEMPOTENCY_KEYS.key(owner).toKey(), key -> {
-                if (Calls.isForgettable(key.value(), tombstone)) {
+                CallKeys.Need need = CallKeys.needOf(key.value(), tombstone, store);
+                if (need == CallKeys.Need.SENDER_UNFINISHED) {
+                    awaitingSenders.add(owner);
+                }
+                // The tombstone of a damaged agent may not cover all of its calls.
+                if (need == CallKeys.Need.NONE || (need == CallKeys.Need.OUTCOME_KEPT && !keepsNames)) {
                     removal.key(key.key());
+                    removesKeys |= CallKeys.isOfAnAgent(key.value());
                 } else {
-                    named.set(true);
+                    stays.set(true);
                 }
             });
-            return named.get();
+            return stays.get();
         }
     }
 }

@@ -8,10 +8,11 @@ import dev.weir.engine.core.Scans;
 import dev.weir.engine.core.Table;
 import dev.weir.engine.execution.AgentRecord;
 import dev.weir.engine.node.LoadedPartition;
-import dev.weir.engine.session.Calls;
+import dev.weir.engine.session.CallKeys;
 import dev.weir.engine.stream.ForkReference;
 import dev.weir.engine.stream.TrimPoint;
 import dev.weir.store.Store;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
@@ -34,6 +35,9 @@ final class RetentionJob {
     private final Owner owner;
     private final long busyMillis;
     private final long cutoffMillis;
+
+    /** Whether a key has to stay for now, and the agent be looked at again. Touched by one step at a time. */
+    private boolean awaitsSender;
 
     /** {@code busyMillis} is when the agent had last got work as the pass came to it. */
     RetentionJob(LoadedPartition loaded, Eraser eraser, Owner owner, long busyMillis, long cutoffMillis) {
@@ -91,13 +95,21 @@ final class RetentionJob {
         if (keys.isEmpty()) {
             return releaseShares(trimPoint, atEnd);
         }
-        List<Key> old = keys.stream()
-                .filter(key -> Calls.isForgettable(key.value(), trimPoint))
-                .map(key -> new Key(key.key()))
-                .toList();
+        List<Store.Entry> old = new ArrayList<>();
+        for (Store.Entry key : keys) {
+            CallKeys.Need need = CallKeys.needOf(key.value(), trimPoint, store);
+            awaitsSender |= need == CallKeys.Need.SENDER_UNFINISHED;
+            if (need == CallKeys.Need.NONE) {
+                old.add(key);
+            }
+        }
+        boolean ofAgents = old.stream().anyMatch(key -> CallKeys.isOfAnAgent(key.value()));
         return then(
                 () -> {
-                    old.forEach(partition.records()::delete);
+                    old.forEach(key -> partition.records().delete(new Key(key.key())));
+                    if (ofAgents) {
+                        CallKeys.noteRemovalLocked(partition);
+                    }
                     return true;
                 },
                 () -> forgetKeys(new Key(keys.getLast().key()).next(), trimPoint, atEnd));
@@ -123,7 +135,7 @@ final class RetentionJob {
                     removal.writeLocked(partition);
                     return true;
                 },
-                () -> atEnd && !shared.get() && busyMillis <= cutoffMillis
+                () -> atEnd && !awaitsSender && !shared.get() && busyMillis <= cutoffMillis
                         ? conclude(trimPoint)
                         : CompletableFuture.completedFuture(true));
     }
@@ -131,7 +143,9 @@ final class RetentionJob {
     private CompletableFuture<Boolean> conclude(TrimPoint trimPoint) {
         Key scheduled = Table.SCHEDULED_CALLS.key(owner).toKey();
         // An ephemeral agent without streams erases itself, and leaves only its outcome and its key.
-        boolean spent = (trimPoint.spent() || store.get(AgentRecord.key(owner).bytes()) == null)
+        boolean exists = store.get(AgentRecord.key(owner).bytes()) != null;
+        boolean spent = busyMillis != CallKeys.ONLY_KEYS_LEFT
+                && (trimPoint.spent() || !exists)
                 && store.scan(scheduled.bytes(), scheduled.prefixEnd().bytes(), 1, 1)
                         .isEmpty();
         if (spent) {
@@ -139,7 +153,8 @@ final class RetentionJob {
         }
         return partition.submit(() -> {
             partition.requireRoomLocked();
-            if (isUndisturbed()) {
+            // Its erasure may have been on its way to the store.
+            if (isUndisturbed() && loaded.agents().exists(owner) == exists) {
                 partition.records().delete(Table.AGEING_AGENTS.key(owner).toKey());
             }
             return true;

@@ -13,6 +13,7 @@ import dev.weir.engine.core.Table;
 import dev.weir.engine.execution.AgentRecord;
 import dev.weir.engine.execution.AgentType;
 import dev.weir.engine.execution.Catalog;
+import dev.weir.engine.operation.SentCall;
 import dev.weir.schema.InvalidValueException;
 import dev.weir.schema.agent.MethodSchema;
 import java.util.Arrays;
@@ -49,12 +50,25 @@ public record Call(
      *
      * @param strict whether a retry has to have the same method and arguments. An agent's need not, since a replay does
      *     not compare values.
+     * @param sent which call of which agent it is the key of, if any
      */
-    public record Once(String text, @Nullable String principal, boolean strict) {
+    public record Once(
+            String text,
+            @Nullable String principal,
+            boolean strict,
+            @Nullable SentCall sent) {
         public Once {
             if (text.isEmpty() || text.getBytes(UTF_8).length > KEY_BYTES_MAX) {
                 throw new Refusal(Refusal.Reason.INVALID, "An idempotency key has 1 to " + KEY_BYTES_MAX + " bytes.");
             }
+        }
+
+        public Once(String text, @Nullable String principal, boolean strict) {
+            this(text, principal, strict, null);
+        }
+
+        public Once(SentCall sent) {
+            this(sent.key().toString(), null, false, sent);
         }
 
         Out keyIn(Table table, Owner owner) {
@@ -72,7 +86,8 @@ public record Call(
                 .text(once.text())
                 .optional(once.principal(), Out::text)
                 .flag(once.strict())
-                .optional(traceparent, Out::text);
+                .optional(traceparent, Out::text)
+                .optional(once.sent(), SentCall::write);
     }
 
     /** The result refuses if the code that the call needs is not deployed. Blocks. */
@@ -81,8 +96,12 @@ public record Call(
         long revision = in.number();
         String name = in.text();
         byte[] arguments = in.bytes();
-        Once once = new Once(in.text(), in.optional(In::text), in.flag());
+        String text = in.text();
+        String principal = in.optional(In::text);
+        boolean strict = in.flag();
         String traceparent = in.optional(In::text);
+        // A call that format 1 scheduled ends here.
+        Once once = new Once(text, principal, strict, in.hasMore() ? in.optional(SentCall::read) : null);
         AgentType type = catalog.at(agent.type(), revision);
         MethodSchema method = type == null ? null : type.schema().method(name).orElse(null);
         try {
@@ -96,6 +115,11 @@ public record Call(
         return () -> {
             throw new Refusal(Refusal.Reason.PAUSED, agent.name() + "." + name + " is not deployed. Deploy it again.");
         };
+    }
+
+    @Nullable
+    SentCall sent() {
+        return key == null ? null : key.sent();
     }
 
     Cause cause() {

@@ -3,12 +3,9 @@ package dev.weir.engine.session;
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.engine.agent.AgentId;
-import dev.weir.engine.core.Codec;
 import dev.weir.engine.core.Futures;
-import dev.weir.engine.core.Key;
 import dev.weir.engine.core.Owner;
 import dev.weir.engine.core.Refusal;
-import dev.weir.engine.core.Table;
 import dev.weir.engine.node.LoadedPartition;
 import dev.weir.engine.node.Partitions;
 import dev.weir.engine.stream.Stream;
@@ -30,14 +27,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Calls that go by a number rather than a URL. {@link Channels} reads and writes their streams. */
 public final class Calls {
-    private static final Codec<Earlier> EARLIER = new Codec<>(
-            (out, call) -> out.number(call.invocation()).bytes(call.request()),
-            in -> new Earlier(in.number(), in.bytes()));
-
     private final Partitions partitions;
-
-    /** The call that ran under a key, with a digest of its method and arguments. */
-    private record Earlier(long invocation, byte[] request) {}
 
     /** A call that an agent has stored. */
     public record Accepted(Owner owner, long invocation) {
@@ -106,10 +96,10 @@ public final class Calls {
         return loaded.partition().submit(() -> new Accepted(call.agent().owner(), admitLocked(loaded, call)));
     }
 
-    /** The same, for another agent's call. {@code onQueued} runs under a lock, as soon as no later call can overtake this one. */
+    /** The same, for another agent's call. {@code onQueued} runs under a lock, as soon as no later call can overtake this one. Blocks. */
     public CompletableFuture<Accepted> accept(Call call, Runnable onQueued) {
         LoadedPartition loaded = partitions.of(call.agent().owner());
-        return loaded.partition().submit(() -> {
+        return CallKeys.whileUnfinished(loaded.partition(), call, () -> {
             long invocation = acceptLocked(loaded, call);
             onQueued.run();
             return new Accepted(call.agent().owner(), invocation);
@@ -151,41 +141,27 @@ public final class Calls {
 
     /** Whether a call with a key was accepted before. Refuses if another was under that key. */
     public static boolean wasAccepted(LoadedPartition loaded, Call call) {
-        return earlier(loaded, call) != null;
+        return CallKeys.numberOf(loaded.partition(), call) > 0;
     }
 
     /** Returns the number of the call that was accepted under a key, or 0. */
     public static long numberOf(LoadedPartition loaded, Owner agent, Call.Once key) {
-        Earlier earlier = loaded.partition()
-                .records()
-                .get(key.keyIn(Table.IDEMPOTENCY_KEYS, agent).toKey(), EARLIER);
-        return earlier == null ? 0 : earlier.invocation();
+        return CallKeys.numberOf(loaded.partition(), agent, key);
     }
 
-    /** Whether a stored key may go with its call. Another agent's never does, since that may send the call again at any time. */
-    public static boolean isForgettable(byte[] storedKey, TrimPoint trimPoint) {
-        return !isOfAnAgent(storedKey)
-                && trimPoint.covers(
-                        StreamRef.outcomeOf(EARLIER.decode(storedKey).invocation()));
+    /** Turns away a message that is so late that nothing is left of its ephemeral agent, not even a trim point. */
+    public CompletableFuture<Boolean> requireAgent(Owner owner) {
+        LoadedPartition loaded = partitions.of(owner);
+        return loaded.partition().peek(() -> requireAgentLocked(loaded, owner));
     }
 
-    public static boolean isOfAnAgent(byte[] storedKey) {
-        return EARLIER.decode(storedKey).request().length == 0;
-    }
-
-    private static @Nullable Earlier earlier(LoadedPartition loaded, Call call) {
-        Earlier earlier =
-                call.key() == null ? null : loaded.partition().records().get(keyOf(call), EARLIER);
-        if (earlier != null) {
-            call.requireSame(earlier.request());
+    private static boolean requireAgentLocked(LoadedPartition loaded, Owner owner) {
+        if (loaded.agents().inMemory(owner) == null
+                && !loaded.agents().exists(owner)
+                && TrimPoint.of(loaded.partition(), owner).lastCall() == 0) {
+            throw TrimPoint.passed();
         }
-        return earlier;
-    }
-
-    private static Key keyOf(Call call) {
-        return requireNonNull(call.key())
-                .keyIn(Table.IDEMPOTENCY_KEYS, call.agent().owner())
-                .toKey();
+        return true;
     }
 
     /** Like {@link #acceptLocked}, for a call from outside, which is refused while memory is short. */
@@ -198,13 +174,13 @@ public final class Calls {
 
     /** Returns the number of the call, be it new or one that was accepted under its key before. */
     public static long acceptLocked(LoadedPartition loaded, Call call) {
-        Earlier earlier = earlier(loaded, call);
-        if (earlier != null) {
-            return earlier.invocation();
+        long earlier = CallKeys.numberOf(loaded.partition(), call);
+        if (earlier > 0) {
+            return earlier;
         }
         long invocation = Invocations.acceptLocked(loaded, call.agent(), call.method(), call.arguments(), call.cause());
         if (call.key() != null) {
-            loaded.partition().records().put(keyOf(call), EARLIER, new Earlier(invocation, call.digest()));
+            CallKeys.storeLocked(loaded.partition(), call, invocation);
         }
         return invocation;
     }
@@ -217,6 +193,7 @@ public final class Calls {
                     loaded.streams().get(new StreamId(owner, StreamRef.outcomeOf(invocation.applyAsLong(loaded))));
             if (stream.isOpen()) {
                 loaded.partition().requireWritable();
+                requireAgentLocked(loaded, owner);
                 loaded.agents().get(owner).failOnPause(outcome);
             }
             return StreamReader.openLocked(loaded.partition(), stream, MediaTypes.JSON);

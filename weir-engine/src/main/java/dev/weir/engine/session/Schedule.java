@@ -36,7 +36,7 @@ public final class Schedule {
         this.partitions = partitions;
     }
 
-    /** Stores a call, which has a key and no streams, unless it was stored or has run under that key. */
+    /** Stores a call, which has a key and no streams, unless it was stored or has run under that key. Blocks, for an agent's. */
     public CompletableFuture<Boolean> add(Call call, long startMillis) {
         Call.Once once = requireNonNull(call.key());
         LoadedPartition loaded = partitions.of(call.agent().owner());
@@ -44,16 +44,22 @@ public final class Schedule {
         Out written = new Out();
         call.write(written);
         byte[] content = written.toArray();
-        return loaded.partition().submit(() -> {
-            Booking earlier = loaded.partition().records().get(key, BOOKING);
+        Partition partition = loaded.partition();
+        Runnable storeContent = () -> partition.writeLocked(
+                content.length, batch -> batch.put(key.next().bytes(), content));
+        return CallKeys.whileUnfinished(partition, call, () -> {
+            Booking earlier = partition.records().get(key, BOOKING);
             if (earlier != null) {
                 call.requireSame(earlier.digest());
+                // What format 1 stored lacks the sender.
+                if (call.sent() != null && !earlier.cancelled()) {
+                    partition.requireRoomLocked();
+                    storeContent.run();
+                }
             } else if (!Calls.wasAccepted(loaded, call)) {
-                loaded.partition().requireRoomLocked();
-                loaded.partition().records().put(key, BOOKING, new Booking(call.digest(), false));
-                loaded.partition()
-                        .writeLocked(
-                                content.length, batch -> batch.put(key.next().bytes(), content));
+                partition.requireRoomLocked();
+                partition.records().put(key, BOOKING, new Booking(call.digest(), false));
+                storeContent.run();
                 loaded.alarms().set(startMillis, key);
             }
             return true;
