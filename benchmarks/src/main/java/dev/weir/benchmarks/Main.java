@@ -51,11 +51,20 @@ public final class Main implements Callable<Integer> {
     @Option(names = "--repeats", paramLabel = "N", description = "Rounds on each server.")
     private int repeats = 5;
 
-    @Option(names = "--soak", paramLabel = "SECONDS", description = "The length of the soak.")
+    @Option(
+            names = "--soak",
+            paramLabel = "SECONDS",
+            description = "The length of the soak. The retention workload takes a sixth of it.")
     private int soakSeconds = 600;
 
     @Option(names = "--data", paramLabel = "DIR", description = "A folder on the disk to measure, with 20 GB free.")
     private Path dataParent = checkout.resolve(".weir");
+
+    @Option(
+            names = "--checkout",
+            paramLabel = "DIR",
+            description = "The checkout of Weir to measure, such as a release.")
+    private Path measured = checkout;
 
     @Option(names = "--chart", paramLabel = "FILE", description = "Where to draw the figures, as SVG.")
     private @Nullable Path chart;
@@ -93,7 +102,7 @@ public final class Main implements Callable<Integer> {
                         peers,
                         false);
         Report report = new Report(err);
-        try (Servers servers = new Servers(checkout, dataParent)) {
+        try (Servers servers = new Servers(checkout, measured.toAbsolutePath(), dataParent)) {
             for (Workload workload : workloads) {
                 workload.run(new Bench(plan, servers, report));
             }

@@ -72,6 +72,13 @@ public final class AppendLoad {
         }
     }
 
+    /** Checks the outputs as far as items were acknowledged, before retention removes them. */
+    public void readOn() throws IOException {
+        for (OutputCheck check : checks) {
+            check.catchUp();
+        }
+    }
+
     public long acknowledged() {
         return lanesByConnection.stream()
                 .flatMap(List::stream)

@@ -47,7 +47,7 @@ final class OutputCheck {
     }
 
     /** Returns whether it has met the output's end. */
-    private boolean catchUp() throws IOException {
+    boolean catchUp() throws IOException {
         long acknowledged =
                 lanes.values().stream().mapToLong(lane -> lane.acknowledged).sum();
         boolean closed = false;

@@ -10,6 +10,7 @@ import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.time.Duration;
+import java.util.Map;
 
 /** The requests around a measurement, whose own speed does not count. */
 public final class StreamClient {
@@ -35,6 +36,12 @@ public final class StreamClient {
 
     public static String get(URI url) throws IOException {
         return new String(send(HttpRequest.newBuilder(url)).body(), UTF_8);
+    }
+
+    static void put(URI url, Map<String, String> headers, String body) throws IOException {
+        HttpRequest.Builder request = HttpRequest.newBuilder(url).PUT(HttpRequest.BodyPublishers.ofString(body));
+        headers.forEach(request::header);
+        send(request);
     }
 
     static void close(URI stream) throws IOException {

@@ -36,8 +36,11 @@ record Target(Measure measure, String subject, Measure yardstick, String other, 
             flat(Measure.HISTORY_COST),
             flat(Measure.HISTORY_HEAP),
             flat(Measure.HISTORY_RESTART),
-            new Target(Measure.SOAK_P99, Subject.LATE, Measure.SOAK_P99, Subject.EARLY, 1.3, false),
-            new Target(Measure.SOAK_HEAP, Subject.LATE, Measure.SOAK_HEAP, Subject.EARLY, 1.3, false),
+            flat(Measure.FIRST_CALL),
+            flat(Measure.LATE_FORK),
+            level(Measure.RETAINED_DISK),
+            level(Measure.SOAK_P99),
+            level(Measure.SOAK_HEAP),
             atLeast(3, Measure.POSTGRES_APPENDS, Subject.PGBENCH),
             new Target(Measure.CLUSTER_APPENDS, Subject.FORWARDED, Measure.CLUSTER_APPENDS, Subject.DIRECT, 0.5, true));
 
@@ -51,6 +54,10 @@ record Target(Measure measure, String subject, Measure yardstick, String other, 
 
     private static Target flat(Measure measure) {
         return new Target(measure, Subject.TENFOLD, measure, Subject.SMALL, 1.3, false);
+    }
+
+    private static Target level(Measure measure) {
+        return new Target(measure, Subject.LATE, measure, Subject.EARLY, 1.3, false);
     }
 
     boolean isMetBy(double ratio) {

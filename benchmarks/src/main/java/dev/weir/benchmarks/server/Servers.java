@@ -24,13 +24,16 @@ public final class Servers implements AutoCloseable {
     private static final @Nullable String RESTATE_NODE = System.getProperty("weir.restate.node");
 
     private final Path checkout;
+    private final Path measured;
     private final Path folder;
     private final Map<Peer, ServerProcess> running = new EnumMap<>(Peer.class);
     private final List<ServerProcess> handlers = new ArrayList<>();
     private @Nullable WeirNode weir;
 
-    public Servers(Path checkout, Path dataParent) throws IOException {
+    /** {@code measured} is the checkout whose Weir runs. */
+    public Servers(Path checkout, Path measured, Path dataParent) throws IOException {
         this.checkout = checkout;
+        this.measured = measured;
         this.folder = Files.createTempDirectory(Files.createDirectories(dataParent), "benchmark-");
     }
 
@@ -64,15 +67,23 @@ public final class Servers implements AutoCloseable {
 
     /** Starts another Weir with the showcase, which the caller closes. */
     public WeirNode newWeir(Map<String, String> variables) throws IOException {
-        WeirNode node = new WeirNode(checkout, List.of("--data=" + newFolder()), variables);
-        var _ = node.cli("deploy", checkout.resolve("examples/showcase").toString(), "--yes");
+        return newWeir(newFolder(), List.of(), variables);
+    }
+
+    /** The same, on a given folder and with more options for {@code weir serve}. */
+    public WeirNode newWeir(Path data, List<String> options, Map<String, String> variables) throws IOException {
+        WeirNode node = new WeirNode(
+                measured,
+                Stream.concat(Stream.of("--data=" + data), options.stream()).toList(),
+                variables);
+        var _ = node.cli("deploy", measured.resolve("examples/showcase").toString(), "--yes");
         return node;
     }
 
     /** Starts PostgreSQL, which the caller closes. Returns null if it is not installed. */
     public @Nullable Postgres newPostgres() throws IOException {
         Stream.of(Peer.values()).forEach(this::stop);
-        return Postgres.isInstalled(checkout) ? new Postgres(checkout, newFolder()) : null;
+        return Postgres.isInstalled(checkout) ? new Postgres(measured, newFolder()) : null;
     }
 
     public ServerProcess newIdleVertx() throws IOException {

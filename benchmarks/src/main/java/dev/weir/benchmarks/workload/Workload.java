@@ -19,6 +19,8 @@ public enum Workload {
     IDLE,
     RESIDENT,
     GROWTH,
+    RECOVERY,
+    RETENTION,
     SOAK,
     POSTGRES,
     CLUSTER;
@@ -40,6 +42,8 @@ public enum Workload {
             case IDLE -> Memory.idleAgents(bench);
             case RESIDENT -> Memory.resident(bench);
             case GROWTH -> Growth.run(bench);
+            case RECOVERY -> OpenStream.recovery(bench);
+            case RETENTION -> OpenStream.retention(bench);
             case SOAK -> Soak.run(bench);
             case POSTGRES -> Shared.appends(bench);
             case CLUSTER -> Shared.cluster(bench);
