@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.weir.api.AgentRef;
 import dev.weir.api.Agents;
 import dev.weir.api.Durable;
+import dev.weir.api.Pending;
 import java.time.Duration;
 
 /**
@@ -29,7 +30,11 @@ final class CallKeyScenario {
         Agents.get(Courier.class).trigger(courier -> courier.pass(100));
         Agents.get(Courier.class).schedule(Durable.now().plusMillis(500), courier -> courier.pass(1000));
         worker.start(Worker::lines).cancel();
+        Pending<Boolean> slow = Agents.get(Courier.class).start(Courier::linger);
         Durable.sleep(Duration.ofMillis(300));
+        // After a crash here, the call is given up by a run that has not sent it.
+        SimulatedPlatform.maybePreempt();
+        slow.cancel();
         worker.trigger(w -> w.add(10_000));
     }
 
