@@ -18,7 +18,8 @@ import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Random;
-import org.junit.jupiter.api.Test;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -46,35 +47,31 @@ class FramesTest {
         return out.toByteArray();
     }
 
-    @Test
-    void framesSurviveAnyCutsAndTimeouts() throws IOException {
-        for (int seed = 0; seed < 40; seed++) {
-            Random random = new Random(seed);
-            ByteArrayOutputStream written = new ByteArrayOutputStream();
-            FrameWriter writer = new FrameWriter(written);
-            List<Frame> sent = new ArrayList<>();
-            for (int i = 0; i < 12; i++) {
-                byte[] payload = new byte[SIZES[random.nextInt(SIZES.length)]];
-                random.nextBytes(payload);
-                sent.add(new Frame(random.nextBoolean(), payload));
-                writer.add(sent.get(i).text() ? FrameWriter.TEXT : FrameWriter.BINARY, payload);
-                writer.add(FrameWriter.PING, new byte[] {(byte) i});
-            }
-            writer.flush();
-
-            List<Byte> pings = new ArrayList<>();
-            FrameReader reader =
-                    new FrameReader(choppy(unmasked(written.toByteArray()), random), ping -> pings.add(ping[0]));
-            for (Frame expected : sent) {
-                Frame frame = next(reader);
-                assertThat(frame.text()).isEqualTo(expected.text());
-                assertThat(Arrays.equals(frame.bytes(), expected.bytes()))
-                        .as("seed " + seed)
-                        .isTrue();
-            }
-            assertThatThrownBy(() -> next(reader)).isInstanceOf(SocketClosedException.class);
-            assertThat(pings).hasSize(12).isSorted();
+    @Property(seed = "1", tries = 40)
+    void framesSurviveAnyCutsAndTimeouts(@ForAll long seed) throws IOException {
+        Random random = new Random(seed);
+        ByteArrayOutputStream written = new ByteArrayOutputStream();
+        FrameWriter writer = new FrameWriter(written);
+        List<Frame> sent = new ArrayList<>();
+        for (int i = 0; i < 12; i++) {
+            byte[] payload = new byte[SIZES[random.nextInt(SIZES.length)]];
+            random.nextBytes(payload);
+            sent.add(new Frame(random.nextBoolean(), payload));
+            writer.add(sent.get(i).text() ? FrameWriter.TEXT : FrameWriter.BINARY, payload);
+            writer.add(FrameWriter.PING, new byte[] {(byte) i});
         }
+        writer.flush();
+
+        List<Byte> pings = new ArrayList<>();
+        FrameReader reader =
+                new FrameReader(choppy(unmasked(written.toByteArray()), random), ping -> pings.add(ping[0]));
+        for (Frame expected : sent) {
+            Frame frame = next(reader);
+            assertThat(frame.text()).isEqualTo(expected.text());
+            assertThat(Arrays.equals(frame.bytes(), expected.bytes())).isTrue();
+        }
+        assertThatThrownBy(() -> next(reader)).isInstanceOf(SocketClosedException.class);
+        assertThat(pings).hasSize(12).isSorted();
     }
 
     @ParameterizedTest
