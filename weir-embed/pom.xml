@@ -146,6 +146,10 @@
                   <shadedPattern>${relocated}.vertx</shadedPattern>
                 </relocation>
                 <relocation>
+                  <pattern>org.apache.fory</pattern>
+                  <shadedPattern>${relocated}.fory</shadedPattern>
+                </relocation>
+                <relocation>
                   <pattern>org.yaml.snakeyaml</pattern>
                   <shadedPattern>${relocated}.snakeyaml</shadedPattern>
                 </relocation>

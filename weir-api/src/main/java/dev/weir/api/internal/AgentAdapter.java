@@ -23,6 +23,15 @@ public interface AgentAdapter {
                 .toList();
     }
 
+    /** Implemented by an adapted implementation, whose state is in another object. No agent's method has such a name. */
+    interface Wrapper {
+        /** Returns the object of the class that {@link For} names. */
+        Object $wrapped();
+
+        /** Whether the wrapper holds no unfinished work, so that the wrapped object's fields are all of the state. */
+        boolean $isIdle();
+    }
+
     /** On an adapted implementation, names the class that it calls. The replay check reads that one instead. */
     @Retention(RetentionPolicy.RUNTIME)
     @Target(ElementType.TYPE)

@@ -1,16 +1,43 @@
 package dev.weir.state.fields;
 
+import dev.weir.api.internal.AgentAdapter;
 import dev.weir.schema.change.Change;
+import dev.weir.schema.change.TypeChanges;
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 
 /** Stores the fields of one agent class by name, and lays them over a new instance. Thread-safe. */
 public final class FieldCodec {
-    private FieldCodec() {}
+    private static final byte[] EMPTY = {};
+
+    /** Names of the parts of a state that are not fields. */
+    private static final String SNAPSHOT = "#snapshot";
+
+    private static final String CARRIED = "#carried";
+
+    private final Class<?> implementation;
+
+    /** The class whose fields are stored, which an adapter for another language wraps. */
+    private final Class<?> type;
+
+    private final boolean injected;
+    private final @Nullable Snapshots snapshots;
+    private volatile @Nullable AgentFields fields;
+
+    private FieldCodec(Class<?> implementation, boolean injected) {
+        this.implementation = implementation;
+        this.injected = injected;
+        type = implementation.getAnnotation(AgentAdapter.For.class) instanceof AgentAdapter.For link ? link.value() : implementation;
+        snapshots = Snapshots.of(implementation);
+    }
 
     /** Is cheap, and throws only for a wrong definition. {@code injected} says that a factory makes the instances. */
     public static FieldCodec of(Class<?> implementation, boolean injected) {
-        return new FieldCodec();
+        return new FieldCodec(implementation, injected);
     }
 
     /**
@@ -19,22 +46,48 @@ public final class FieldCodec {
      * @throws StateException if what would be read back could behave differently
      */
     public byte[] capture(Object agent, List<Object> carried) {
-        throw new StateException("its fields cannot be stored", null);
+        return capture(agent, carried, snapshots);
     }
 
     /**
      * Lays a state over an agent and returns the carried values. It is called once for an instance, after any calls of
-     * {@link #restoreFields}.
+     * {@link #restoreFields}. It may run the application's constructors and converters, which must not take steps.
      *
      * @throws StateException if a stored value would be lost
      */
     public List<Object> restore(Object agent, byte[] stored) {
-        throw new StateException("its fields cannot be read", null);
+        List<Object> carried = new ArrayList<>();
+        if (stored.length == 0) {
+            return carried;
+        }
+        Object holder = requireHolder(agent);
+        Object[] root = Image.decode(stored);
+        String[] header = Image.header(root);
+        int snapshot = Arrays.asList(header).indexOf(SNAPSHOT);
+        // The record goes first, so that it cannot overwrite a field that was stored before the record took it in.
+        if (snapshot >= 0) {
+            restoreSnapshot(agent, (byte[]) root[snapshot - 1]);
+        }
+        try {
+            Restore restore = new Restore(fields(), holder, root);
+            restore.agentFields(root);
+            for (int i = 2; i < header.length; i++) {
+                if (header[i].equals(CARRIED)) {
+                    carried.add(restore.carried(root[i - 1]));
+                }
+            }
+            restore.finish();
+            return carried;
+        } catch (StateException e) {
+            throw e;
+        } catch (RuntimeException | LinkageError | StackOverflowError e) {
+            throw new StateException("reading its stored fields threw " + e.getClass().getName() + ". Undo the change to their classes", e);
+        }
     }
 
     /** Like {@link #capture}, without the help of {@code Snapshotted}, so that it can be restored again and again. */
     public byte[] captureFields(Object agent) {
-        return capture(agent, List.of());
+        return capture(agent, List.of(), null);
     }
 
     /** Replaces all stored fields, whatever they hold now, with what {@link #captureFields} gave. */
@@ -44,32 +97,160 @@ public final class FieldCodec {
 
     /** Passes the JSON of a snapshot in a journal of format 1 to {@code Snapshotted.restore}. */
     public void restoreSnapshot(Object agent, byte[] json) {
-        throw new StateException("its snapshot cannot be read", null);
+        if (snapshots == null) {
+            throw new StateException("it has a snapshot, and its class no longer implements Snapshotted. Put that back", null);
+        }
+        snapshots.restore(agent, json);
     }
 
-    /** Returns a digest of each field that can be stored. Equal content gives equal digests in any JVM and revision. */
+    /**
+     * Returns a digest of each field that can be stored. Equal content gives equal digests in any JVM and revision. A
+     * renamed field is there under its earlier names too.
+     */
     public Map<String, Integer> digests(Object agent) {
-        return Map.of();
+        Map<String, Integer> digests = new TreeMap<>();
+        Object holder = holder(agent);
+        if (holder == null) {
+            return digests;
+        }
+        for (Member member : fields().state) {
+            try {
+                Capture capture = new Capture(fields(), holder, fields().state);
+                if (!capture.isConstant(member)) {
+                    int digest = new Digests().of(capture.of(member.get(holder)));
+                    digests.put(member.name(), digest);
+                    member.earlierNames().forEach(name -> digests.putIfAbsent(name, digest));
+                }
+            } catch (RuntimeException | LinkageError | StackOverflowError unstorable) {
+                // Such a field has no digest.
+            }
+        }
+        return digests;
     }
 
     /** Whether a value is the agent, or an object that one of its fields still refers to after a restore. */
     @SuppressWarnings("ReferenceEquality")
     public boolean keepsIdentity(Object agent, Object value) {
-        return agent == value;
+        return agent == value || (holder(agent) instanceof Object holder && new Anchors(fields(), holder).contains(value));
     }
 
     /** Whether a value is held by a field that is not stored, because it is injected or transient. */
     public boolean isUnmanaged(Object agent, Object value) {
-        return false;
+        return holder(agent) instanceof Object holder && new Anchors(fields(), holder).isUnmanaged(value);
     }
 
     /** Names each field whose declaration shows that it cannot be stored, with the fix. */
     public List<String> findings() {
-        return List.of();
+        return Findings.of(fields());
     }
 
     /** Names the stored fields that were added, renamed, removed or retyped. Those not settled are breaking. */
     public List<Change> changesSince(FieldCodec earlier) {
-        return List.of();
+        List<Change> changes = new ArrayList<>(FieldChanges.between(earlier.fields(), fields()));
+        String name = type.getSimpleName();
+        if (earlier.snapshots != null && snapshots != null) {
+            changes.addAll(TypeChanges.between("the snapshot of " + name, earlier.snapshots.binding().graph(), snapshots.binding().graph()));
+        } else if (earlier.snapshots != null || snapshots != null) {
+            changes.add(new Change(snapshots == null, name + (snapshots == null ? " no longer takes" : " now takes") + " snapshots"));
+        }
+        return changes;
+    }
+
+    private byte[] capture(Object agent, List<Object> carried, @Nullable Snapshots record) {
+        Object holder = requireHolder(agent);
+        if (agent instanceof AgentAdapter.Wrapper wrapper && !wrapper.$isIdle()) {
+            throw new StateException("a Future that one of its calls started is unfinished. Have the call wait for it", null);
+        }
+        AgentFields known = fields();
+        if (known.closedParent != null && record == null) {
+            throw new StateException(Findings.closedParent(known.closedParent), null);
+        }
+        List<Member> members = record == null ? known.state : known.outsideSnapshot;
+        if (members.isEmpty() && carried.isEmpty() && record == null) {
+            return EMPTY;
+        }
+        Capture capture = new Capture(known, holder, members);
+        List<String> header = new ArrayList<>(List.of(Image.OBJECT, ""));
+        List<@Nullable Object> parts = new ArrayList<>();
+        String name = "";
+        try {
+            // A field whose class is refused goes first, so that the others are not visited in vain after every turn.
+            for (Member member : members) {
+                name = member.name();
+                Object value = member.get(holder);
+                if (!capture.isConstant(member)) {
+                    if (value != null && Form.of(value.getClass()) instanceof Form.Refused) {
+                        var _ = capture.of(value);
+                    }
+                    header.add(name);
+                    parts.add(value);
+                }
+            }
+            for (Object value : carried) {
+                header.add(CARRIED);
+                parts.add(value);
+            }
+            for (int i = 0; i < parts.size(); i++) {
+                name = header.get(i + 2);
+                parts.set(i, capture.of(parts.get(i)));
+            }
+        } catch (StateException e) {
+            throw e;
+        } catch (RuntimeException | LinkageError e) {
+            String place = name.equals(CARRIED) ? "a value that its loop carries " : "its field " + name + " ";
+            throw e instanceof Mismatch
+                    ? new StateException(place + e.getMessage(), e.getCause())
+                    : new StateException(place + Mismatch.cannotStore("an object that threw " + e.getClass().getName()), e);
+        }
+        if (record != null) {
+            requireApart(holder, capture);
+            header.add(SNAPSHOT);
+            parts.add(record.take(agent));
+        }
+        try {
+            return parts.isEmpty() ? EMPTY : Image.encode(Capture.node(header.toArray(String[]::new), parts.toArray()));
+        } catch (StackOverflowError e) {
+            throw new StateException("its fields are nested too deeply to be stored. Keep a long chain in a list", null);
+        }
+    }
+
+    /** The record's objects come back as copies, so a stored field that shared one would no longer see it change. */
+    private void requireApart(Object holder, Capture stored) {
+        if (stored.visited().stream().noneMatch(stored::hasCopied)) {
+            return;
+        }
+        for (Member member : fields().inSnapshot) {
+            Capture capture = new Capture(fields(), holder, fields().state);
+            try {
+                var _ = capture.of(member.get(holder));
+            } catch (Mismatch unstorable) {
+                // What was visited until then is still compared.
+            }
+            if (capture.visited().stream().anyMatch(stored::hasCopied)) {
+                throw new StateException("its field " + member.name()
+                        + " shares an object with a field that its snapshot leaves out. Have restore set both", null);
+            }
+        }
+    }
+
+    private AgentFields fields() {
+        AgentFields known = fields;
+        if (known == null) {
+            known = new AgentFields(type, injected, snapshots != null);
+            fields = known;
+        }
+        return known;
+    }
+
+    /** Returns the object that has the fields, or null if its adapter does not give it out. */
+    private @Nullable Object holder(Object agent) {
+        return agent instanceof AgentAdapter.Wrapper wrapper ? wrapper.$wrapped() : type == implementation ? agent : null;
+    }
+
+    private Object requireHolder(Object agent) {
+        if (holder(agent) instanceof Object holder) {
+            return holder;
+        }
+        throw new StateException("its version of weir-scala cannot give out its fields. Build it with this version", null);
     }
 }
