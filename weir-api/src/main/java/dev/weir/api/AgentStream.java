@@ -1,16 +1,20 @@
 package dev.weir.api;
 
+import dev.weir.api.internal.Carried;
 import dev.weir.api.internal.Host;
 import dev.weir.api.internal.Source;
+import dev.weir.api.internal.Sources;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.Flow;
+import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A sequence of items that a method takes or returns.
@@ -87,6 +91,7 @@ public sealed class AgentStream<T> implements Iterable<T>, AutoCloseable permits
     @Override
     public Iterator<T> iterator() {
         claim(State.ITERATED);
+        InputLoop.begin(source, null, null);
         return new SourceIterator<>(source, this::requireOpen);
     }
 
@@ -94,8 +99,26 @@ public sealed class AgentStream<T> implements Iterable<T>, AutoCloseable permits
     @Override
     public void forEach(Consumer<? super T> action) {
         try (Source<T> all = move()) {
+            InputLoop.begin(all, action, null);
             all.drainTo(action::accept);
         }
+    }
+
+    /**
+     * Passes every remaining item to the step, with the value that the step returned last, and returns the final value.
+     * It then closes the stream, also when the step throws.
+     *
+     * <p>In a producer, this is the loop over an input that carries a value: Weir stores the value with the agent's
+     * fields, which it cannot do for a local variable. The value is never null.
+     */
+    @SuppressWarnings("unchecked") // Only values of type S are put in.
+    public <S> S fold(S initial, BiFunction<? super S, ? super T, ? extends S> step) {
+        Carried carried = new Carried(initial);
+        try (Source<T> all = move()) {
+            InputLoop.begin(all, step, carried);
+            all.drainTo(item -> carried.set(step.apply((S) carried.get(), item)));
+        }
+        return (S) carried.get();
     }
 
     /** Reads every remaining item into a list. */
@@ -168,6 +191,11 @@ public sealed class AgentStream<T> implements Iterable<T>, AutoCloseable permits
             throw new IllegalStateException(
                     "A publisher runs on threads that a replay cannot repeat. In an agent, use it inside an effect.");
         }
+    }
+
+    /** For {@link Sources#unread}. */
+    final @Nullable Source<T> unread() {
+        return state == State.FREE ? source : null;
     }
 
     final Source<T> move() {

@@ -52,13 +52,18 @@ final class ByteOperators {
 
     /** Passes single bytes on at once: waiting to fill a block would hold them back from live readers. */
     static ByteSource packing(Source<UByte> items) {
-        ByteBuffer one = ByteBuffer.allocate(1);
-        return new Blocks(Operators.mapping(items, item -> one.clear().put(0, (byte) item.value())));
+        return new Blocks(Operators.mapping(items, item -> ByteBuffer.wrap(new byte[] {(byte) item.value()})));
     }
 
     static ByteSource mapping(ByteSource upstream, IntUnaryOperator function) {
         return new ByteSource() {
             private @Nullable RuntimeException failure;
+
+            @Override
+            public Source<?> upstream(Inspector inspector) {
+                inspector.function(function);
+                return upstream;
+            }
 
             @Override
             public int read(byte[] buffer, int offset, int length) {
@@ -92,6 +97,12 @@ final class ByteOperators {
     static ByteSource limiting(ByteSource upstream, long limit) {
         return new ByteSource() {
             private long left = limit;
+
+            @Override
+            public Source<?> upstream(Inspector inspector) {
+                inspector.obstacle(Operators.LIMIT_COUNTS);
+                return upstream;
+            }
 
             @Override
             public int read(byte[] buffer, int offset, int length) {
@@ -151,6 +162,11 @@ final class ByteOperators {
 
         Blocks(Source<ByteBuffer> blocks) {
             this.blocks = blocks;
+        }
+
+        @Override
+        public Source<?> upstream(Inspector inspector) {
+            return blocks;
         }
 
         @Override

@@ -60,6 +60,7 @@ public final class ByteStream extends AgentStream<UByte> {
     /** Passes every remaining byte on in bulk, then closes the stream. */
     public void transferTo(ByteEmitter out) {
         try (ByteSource all = moveBytes()) {
+            InputLoop.begin(all, out, null);
             all.transferTo(out);
         }
     }

@@ -15,6 +15,8 @@ import org.jspecify.annotations.Nullable;
  * a limit pulls, as it must stop its source.
  */
 final class Operators {
+    static final String LIMIT_COUNTS = "limit holds a count. Count in a field or with fold, and leave the loop";
+
     private Operators() {}
 
     static <T> T item(@Nullable T item) {
@@ -41,7 +43,7 @@ final class Operators {
     }
 
     static <T, R> Source<R> mapping(Source<T> upstream, Function<? super T, ? extends R> function) {
-        return new Downstream<R>(upstream) {
+        return new Downstream<R>(upstream, function) {
             @Override
             public @Nullable R next() {
                 T next = upstream.next();
@@ -56,7 +58,7 @@ final class Operators {
     }
 
     static <T> Source<T> filtering(Source<T> upstream, Predicate<? super T> test) {
-        return new Downstream<T>(upstream) {
+        return new Downstream<T>(upstream, test) {
             @Override
             public @Nullable T next() {
                 T next = upstream.next();
@@ -80,6 +82,12 @@ final class Operators {
     static <T, R> Source<R> flattening(Source<T> upstream, Function<T, Source<R>> function) {
         return new Source<R>() {
             private Source<R> inner = iterating(List.of());
+
+            @Override
+            public Source<?> upstream(Inspector inspector) {
+                inspector.function(function);
+                return upstream;
+            }
 
             @Override
             public @Nullable R next() {
@@ -120,8 +128,14 @@ final class Operators {
     }
 
     static <T> Source<T> limiting(Source<T> upstream, long count) {
-        return new Downstream<T>(upstream) {
+        return new Downstream<T>(upstream, null) {
             private long left = count;
+
+            @Override
+            public Source<?> upstream(Inspector inspector) {
+                inspector.obstacle(LIMIT_COUNTS);
+                return upstream;
+            }
 
             @Override
             public @Nullable T next() {
@@ -140,8 +154,19 @@ final class Operators {
     private abstract static class Downstream<T> implements Source<T> {
         private final Source<?> upstream;
 
-        Downstream(Source<?> upstream) {
+        private final @Nullable Object function;
+
+        Downstream(Source<?> upstream, @Nullable Object function) {
             this.upstream = upstream;
+            this.function = function;
+        }
+
+        @Override
+        public Source<?> upstream(Inspector inspector) {
+            if (function != null) {
+                inspector.function(function);
+            }
+            return upstream;
         }
 
         @Override

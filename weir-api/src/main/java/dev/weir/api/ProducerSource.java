@@ -13,7 +13,10 @@ import org.jspecify.annotations.Nullable;
  * helper thread that takes strict turns with the reader: each gate hands over control and publishes the fields.
  */
 final class ProducerSource<T> implements Source<T> {
+    private static final ThreadLocal<@Nullable ProducerSource<?>> CURRENT = new ThreadLocal<>();
+
     private final Producer<Emitter<T>> producer;
+    private @Nullable InputLoop loop;
     private @Nullable Turns turns;
     private @Nullable T item;
     private @Nullable Throwable failure;
@@ -27,6 +30,31 @@ final class ProducerSource<T> implements Source<T> {
         this.producer = producer;
     }
 
+    /** Returns the innermost producer that runs on this thread. */
+    static @Nullable ProducerSource<?> current() {
+        return CURRENT.get();
+    }
+
+    void loopsOver(InputLoop begun) {
+        loop = begun;
+    }
+
+    @Override
+    public @Nullable Source<?> upstream(Inspector inspector) {
+        inspector.function(producer);
+        return loop == null ? null : loop.describeTo(inspector);
+    }
+
+    private void run(Emitter<T> out) throws Exception {
+        ProducerSource<?> outer = CURRENT.get();
+        CURRENT.set(this);
+        try {
+            producer.produce(out);
+        } finally {
+            CURRENT.set(outer);
+        }
+    }
+
     @Override
     public void drainTo(Emitter<T> out) {
         if (turns != null || ended) {
@@ -34,7 +62,7 @@ final class ProducerSource<T> implements Source<T> {
             return;
         }
         try {
-            producer.produce(next -> {
+            run(next -> {
                 requireWanted();
                 push(Operators.item(next), out);
             });
@@ -100,7 +128,7 @@ final class ProducerSource<T> implements Source<T> {
 
     private void produce(Turns gates) {
         try {
-            producer.produce(next -> {
+            run(next -> {
                 requireWanted();
                 item = Operators.item(next);
                 gates.reader().open();

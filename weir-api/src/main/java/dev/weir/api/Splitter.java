@@ -58,6 +58,13 @@ final class Splitter<T> {
         private final Deque<T> items = new ArrayDeque<>();
         private boolean closed;
 
+        @Override
+        public Source<?> upstream(Inspector inspector) {
+            inspector.function(test);
+            inspector.signal(changed);
+            return upstream;
+        }
+
         void offer(T item) {
             if (!closed) {
                 items.add(item);

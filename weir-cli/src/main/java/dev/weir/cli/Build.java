@@ -51,7 +51,8 @@ record Build(Manifest manifest, Application application, ApplicationClassLoader 
                     + ": {}' to the agents of httpApi.deployments." + manifest.environment() + " in " + manifest.file()
                     + ".");
         }
-        return new Build(manifest, application, loader, tempFolder);
+        application.findings().forEach(finding -> err.println("warning: " + finding));
+ return new Build(manifest, application, loader, tempFolder);
     }
 
     /** Lets go of the application's libraries and resources. */

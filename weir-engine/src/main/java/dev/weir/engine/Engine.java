@@ -3,6 +3,7 @@ package dev.weir.engine;
 import dev.weir.engine.access.ForkAdmission;
 import dev.weir.engine.access.StreamAccess;
 import dev.weir.engine.agent.AgentServices;
+import dev.weir.engine.agent.Format1Migration;
 import dev.weir.engine.agent.MemoryBudget;
 import dev.weir.engine.agent.Observer;
 import dev.weir.engine.attachment.Attachments;
@@ -43,6 +44,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -81,7 +83,13 @@ public final class Engine implements AutoCloseable {
         this.partitions = new Partitions(
                 store,
                 platform,
-                new AgentServices(limits, catalog, this::peersOf, new MemoryBudget(limits), observer),
+                new AgentServices(
+                        limits,
+                        catalog,
+                        this::peersOf,
+                        new MemoryBudget(limits),
+                        new Format1Migration.Progress(),
+                        observer),
                 transport != null);
         this.rpc = new PartitionRpc(partitions, transport);
         this.metadata = new MetadataStore(partitions, rpc);
@@ -113,7 +121,7 @@ public final class Engine implements AutoCloseable {
         return start(store, platform, limits, catalog, observer, null);
     }
 
-    /** With a courier the store is shared, and the engine has no partitions but those that its {@link #holdings} take. */
+    /** With a courier the store is shared, and the engine has no partitions but those that its {@link #ownership} take. */
     public static Engine start(
             Store store,
             Platform platform,
@@ -132,7 +140,7 @@ public final class Engine implements AutoCloseable {
 
     private CompletableFuture<Boolean> ring(Key record) {
         return switch (Table.of(record)) {
-            case BUSY_AGENTS -> partitions.of(record.owner()).wake(record.owner());
+            case LIFECYCLES -> partitions.of(record.owner()).wake(record.owner());
             case SCHEDULED_CALLS -> schedule.start(record);
             case SESSIONS -> sessions.expire(record);
             case PLAIN_STREAMS -> plainStreams.expire(record.owner());
@@ -224,18 +232,31 @@ public final class Engine implements AutoCloseable {
 
     /** Starts no more effects. The future is done when those that were running have ended, and their outcomes are durable. */
     public CompletableFuture<Boolean> drain() {
-        CompletableFuture<Boolean> drained = new CompletableFuture<>();
-        BooleanSupplier isAtWork = () -> {
-            CompletableFuture<?> durable = partitions.drain();
+        return poll(partitions::drain, Long.MAX_VALUE);
+    }
+
+    /**
+     * The last step of an orderly stop. Running effects are broken off so that their attempts do not count, and agents store
+     * their state. The future is done when that is durable, or gives false if an agent takes too long.
+     */
+    public CompletableFuture<Boolean> suspend() {
+        return poll(partitions::suspend, partitions.platform().nowMillis() + Partitions.SUSPEND_MILLIS);
+    }
+
+    private CompletableFuture<Boolean> poll(Supplier<@Nullable CompletableFuture<?>> step, long deadlineMillis) {
+        CompletableFuture<Boolean> done = new CompletableFuture<>();
+        BooleanSupplier isWaiting = () -> {
+            CompletableFuture<?> durable = step.get();
             if (durable != null) {
-                Futures.onOutcome(durable, (_, _) -> drained.complete(true));
+                Futures.onOutcome(durable, (_, _) -> done.complete(true));
+                return false;
             }
-            return durable == null;
+            return partitions.platform().nowMillis() < deadlineMillis || !done.complete(false);
         };
-        if (isAtWork.getAsBoolean()) {
-            partitions.platform().repeat(DRAIN_POLL_MILLIS, isAtWork);
+        if (isWaiting.getAsBoolean()) {
+            partitions.platform().repeat(DRAIN_POLL_MILLIS, isWaiting);
         }
-        return drained;
+        return done;
     }
 
     /** Tells whether the store takes commits. After one has failed it does not, until it recovers. */

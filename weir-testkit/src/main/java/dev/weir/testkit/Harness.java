@@ -35,14 +35,14 @@ final class Harness implements Caller, AutoCloseable {
 
     /** What one run does differently from a plain one. With a transcript, it keeps what the test is given. */
     record Setup(
-            CrashPoint crash, long snapshotSteps, @Nullable Transcript transcript) {
+            CrashPoint crash, Limits.Checkpointing checkpointing, @Nullable Transcript transcript) {
         static Setup crashingAt(CrashPoint crash) {
-            return new Setup(crash, new Limits().snapshotSteps(), null);
+            return new Setup(crash, Limits.Checkpointing.AS_NEEDED, null);
         }
     }
 
     Harness(List<AgentType> types, long seed, Duration timeout, Setup setup) {
-        Limits limits = new Limits().streamBytesMax(STREAM_BYTES_MAX).snapshotSteps(setup.snapshotSteps());
+        Limits limits = new Limits().streamBytesMax(STREAM_BYTES_MAX).checkpointing(setup.checkpointing());
         this.transcript = setup.transcript();
         this.timeout = timeout;
         this.platform = new TestPlatform(seed, limits);
@@ -62,14 +62,17 @@ final class Harness implements Caller, AutoCloseable {
             }
 
             @Override
-            public void snapshotFailed(String why) {
-                fail(new Pace.Problem(why, null));
+            public void checkpointFailed(String why) {
+                // An agent works without one, so only a test that asks for them minds.
+                if (transcript != null) {
+                    fail(new Pace.Problem(why, null));
+                }
             }
 
             @Override
-            public void snapshotTaken() {
+            public void replayed() {
                 if (transcript != null) {
-                    transcript.snapshotTaken();
+                    transcript.restored();
                 }
             }
         };

@@ -1,5 +1,6 @@
 package dev.weir.testkit;
 
+import dev.weir.engine.core.Limits;
 import org.junit.jupiter.api.function.Executable;
 import org.opentest4j.TestAbortedException;
 
@@ -45,10 +46,10 @@ final class Reruns {
     void withAndWithoutSnapshots() {
         Transcript replayed = new Transcript();
         Transcript restored = new Transcript();
-        run(new Harness.Setup(CrashPoint.NEVER, Long.MAX_VALUE, replayed), "The test fails without any snapshot.");
+        run(new Harness.Setup(CrashPoint.NEVER, Limits.Checkpointing.NEVER, replayed), "The test fails without any checkpoint.");
         run(
-                new Harness.Setup(CrashPoint.NEVER, 0, restored),
-                "The test fails with a snapshot after every call, and passes without.");
+                new Harness.Setup(CrashPoint.NEVER, Limits.Checkpointing.RELOADING, restored),
+                "The test fails with a checkpoint loaded after every call, and passes without.");
         restored.requireLike(replayed);
     }
 

@@ -8,13 +8,13 @@ import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.Map;
 
-/** What a test was given by its agents in one run, and how many snapshots they took. Thread-safe. */
+/** What a test was given by its agents in one run, and how often one was loaded from a checkpoint. Thread-safe. */
 final class Transcript {
 
     private static final int SHOWN_BYTES = 200;
 
     private final Map<StreamId, Seen> streams = new LinkedHashMap<>();
-    private int snapshots;
+    private int restores;
 
     private record Seen(String what, ByteArrayOutputStream bytes) {}
 
@@ -24,15 +24,15 @@ final class Transcript {
                 .write(bytes, offset, length);
     }
 
-    synchronized void snapshotTaken() {
-        snapshots++;
+    synchronized void restored() {
+        restores++;
     }
 
-    /** Fails unless this run, which had snapshots, gave what one without did. Either may have read further. */
+    /** Fails unless this run, which had checkpoints, gave what one without did. Either may have read further. */
     synchronized void requireLike(Transcript replayed) {
-        if (snapshots == 0) {
+        if (restores == 0) {
             throw new AssertionError(
-                    "No agent took a snapshot. Let its class implement Snapshotted, and have the body end a call with no stream left open.");
+                    "No agent took a checkpoint. Call one in the body, and leave it waiting for nothing but its input.");
         }
         replayed.streams.forEach((id, before) -> {
             Seen after = streams.get(id);
@@ -42,7 +42,7 @@ final class Transcript {
             if (at >= 0 && at < Math.min(expected.length, actual.length)) {
                 throw new AssertionError("A restored agent differs from a replayed one in " + before.what()
                         + ": it gave " + around(actual, at) + " in place of " + around(expected, at)
-                        + ". Put every field that matters into its snapshot.");
+                        + ". Let no field that matters be transient, and have restore bring back all that its snapshot stands for.");
             }
         });
     }

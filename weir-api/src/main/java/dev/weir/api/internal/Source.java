@@ -1,6 +1,7 @@
 package dev.weir.api.internal;
 
 import dev.weir.api.Emitter;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Where a stream's items come from. It has one reader, and closing it twice is harmless. */
@@ -18,4 +19,29 @@ public interface Source<T> extends AutoCloseable {
 
     @Override
     void close();
+
+    /** Returns the source that this one reads, or null, and tells what else it holds while it waits for that one. */
+    default @Nullable Source<?> upstream(Inspector inspector) {
+        return null;
+    }
+
+    /** A source that the runtime feeds from a stored stream, and can put back at any position. */
+    interface Stored {}
+
+    /** Learns what a chain of sources holds between two items, which decides whether its task can be rebuilt there. */
+    interface Inspector {
+        /** The application's code, with whatever it has captured. */
+        default void function(Object function) {}
+
+        /** A loop in a producer, by the frames from the loop out to the producer. */
+        default void loop(List<StackWalker.StackFrame> frames) {}
+
+        default void carried(Carried value) {}
+
+        /** Where a task waits while another reads for it. */
+        default void signal(Host.Signal signal) {}
+
+        /** Something that cannot be rebuilt, with the fix. */
+        default void obstacle(String why) {}
+    }
 }

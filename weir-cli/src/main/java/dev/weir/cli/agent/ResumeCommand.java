@@ -5,6 +5,7 @@ import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 @Command(
@@ -15,6 +16,9 @@ final class ResumeCommand implements Callable<Integer> {
     @Parameters(paramLabel = "AGENT", description = StoredAgent.HELP)
     private String agent = "";
 
+    @Option(names = "--accept", description = "Lets the code give other values than the agent's callers saw. Its fields follow the new values, and stored items stay.")
+    private boolean accept;
+
     @Mixin
     private final Report report = new Report();
 
@@ -24,7 +28,7 @@ final class ResumeCommand implements Callable<Integer> {
     @Override
     public Integer call() throws IOException {
         StoredAgent found = StoredAgent.find(agent, targetOptions);
-        report.print(found.post("/resume"), () -> found + " is running.\n");
+        report.print(found.post(accept ? "/resume?accept=true" : "/resume"), () -> found + " is running.\n");
         return ExitCode.OK;
     }
 }

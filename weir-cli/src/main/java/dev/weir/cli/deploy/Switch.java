@@ -62,8 +62,14 @@ public final class Switch {
             JsonObject change = (JsonObject) entry;
             out.println((change.getBoolean("breaking") ? "  BREAKING: " : "  ") + change.getString("text"));
         }
+        JsonObject agents = plan.getJsonObject("agents");
         if (check) {
-            return report(plan.getJsonObject("agents"), out);
+            report(agents, out);
+            out.println("Nothing was changed.");
+            return agents.getLong("stays") == 0 ? ExitCode.OK : ExitCode.SOFTWARE;
+        }
+        if (agents != null && agents.getLong("moves") + agents.getLong("waits") + agents.getLong("stays") > 0) {
+            report(agents, out);
         }
         if (!yes && !Question.isAnsweredYes("Go ahead?")) {
             out.println("Nothing was changed.");
@@ -76,19 +82,20 @@ public final class Switch {
         return ExitCode.OK;
     }
 
-    private static int report(JsonObject agents, PrintWriter out) {
-        long stays = agents.getLong("stays");
+    private static void report(JsonObject agents, PrintWriter out) {
         out.println("Agents that move: " + agents.getLong("moves"));
-        out.println("Agents that wait until their tasks are done: " + agents.getLong("waits"));
-        out.println("Agents that stay on their revision: " + stays);
-        JsonArray named = agents.getJsonArray("staying");
-        named.stream()
-                .map(JsonObject.class::cast)
-                .forEach(agent -> out.println("  " + agent.getString("name") + ": " + agent.getString("reason") + "."));
-        if (stays > named.size()) {
-            out.println("  and " + (stays - named.size()) + " more");
+        list("Agents that wait until their tasks are done: ", agents.getLong("waits"), agents.getJsonArray("waiting"), out);
+        list("Agents that stay on their revision: ", agents.getLong("stays"), agents.getJsonArray("staying"), out);
+        if (!agents.getBoolean("complete")) {
+            out.println("There are more agents than were tried in time. To try all, use --check.");
         }
-        out.println("Nothing was changed.");
-        return stays == 0 ? ExitCode.OK : ExitCode.SOFTWARE;
+    }
+
+    private static void list(String heading, long count, JsonArray named, PrintWriter out) {
+        out.println(heading + count);
+        named.stream().map(JsonObject.class::cast).forEach(agent -> out.println("  " + agent.getString("name") + ": " + agent.getString("reason") + "."));
+        if (count > named.size()) {
+            out.println("  and " + (count - named.size()) + " more");
+        }
     }
 }

@@ -3,9 +3,10 @@ package dev.weir.engine.agent;
 import dev.weir.engine.core.Owner;
 import dev.weir.engine.core.Partition;
 import dev.weir.engine.execution.AgentRecord;
-import dev.weir.engine.execution.ReplayStart;
+import dev.weir.engine.journal.Checkpoint;
 import dev.weir.engine.journal.Entry;
-import dev.weir.engine.journal.Replay;
+import dev.weir.engine.journal.JournalPage;
+import dev.weir.engine.journal.ReplayStart;
 import dev.weir.engine.stream.TrimPoint;
 import dev.weir.store.Store;
 import java.util.List;
@@ -21,7 +22,8 @@ public record AgentCopy(
         Owner owner,
         AgentRecord record,
         Lineage lineage,
-        ReplayStart era,
+        ReplayStart start,
+        @Nullable Checkpoint checkpoint,
         List<byte[]> journal,
         Entry.@Nullable Invoked queuedCall) {
     /** Returns a call that is stored as waiting in an agent's queue. Blocks. */
@@ -37,13 +39,13 @@ public record AgentCopy(
 
     void storeLocked(Partition partition) {
         partition.records().put(AgentRecord.key(owner), AgentRecord.CODEC, record);
-        era.storeLocked(partition, owner);
+        start.storeLocked(partition, owner, checkpoint);
         lineage.storeLocked(partition, owner);
         // A copy of the same name may have been deleted.
         partition.records().delete(TrimPoint.key(owner));
         partition.writeLocked(journal.stream().mapToLong(page -> page.length).sum(), batch -> {
             for (int page = 0; page < journal.size(); page++) {
-                batch.put(Replay.pageKey(owner, page).toArray(), journal.get(page));
+                batch.put(JournalPage.key(owner, page).bytes(), journal.get(page));
             }
             if (queuedCall != null) {
                 batch.put(CallQueue.key(owner, queuedCall.invocation()), CallQueue.encode(queuedCall));

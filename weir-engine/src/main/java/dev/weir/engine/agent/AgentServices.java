@@ -12,7 +12,12 @@ import dev.weir.engine.operation.Peers;
  * What the agents of a node share.
  */
 public record AgentServices(
-        Limits limits, Catalog catalog, PeersFactory peers, MemoryBudget memory, Observer observer) {
+        Limits limits,
+        Catalog catalog,
+        PeersFactory peers,
+        MemoryBudget memory,
+        Format1Migration.Progress migrations,
+        Observer observer) {
     /** Gives one run of an agent its way to the others. */
     @FunctionalInterface
     public interface PeersFactory {

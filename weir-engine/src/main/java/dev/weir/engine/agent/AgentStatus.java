@@ -6,20 +6,16 @@ import dev.weir.engine.core.Out;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What is known of an agent only while it is in memory.
+ * How an agent is at the moment.
  *
  * @param pause why it is paused
- * @param strain why it has been busy for long
- * @param journalPages how far its journal is stored, or {@link Long#MAX_VALUE} if that is not growing
+ * @param stall why it has been busy for long
  */
 public record AgentStatus(
-        boolean inMemory, @Nullable String pause, @Nullable String strain, long journalPages) {
-    public static final AgentStatus STORED = new AgentStatus(false, null, null, Long.MAX_VALUE);
-
+        boolean inMemory, @Nullable String pause, @Nullable String stall) {
+    public static final AgentStatus STORED = new AgentStatus(false, null, null);
     public static final Codec<AgentStatus> CODEC = new Codec<>(
-            (out, presence) -> out.flag(presence.inMemory)
-                    .optional(presence.pause, Out::text)
-                    .optional(presence.strain, Out::text)
-                    .number(presence.journalPages),
-            in -> new AgentStatus(in.flag(), in.optional(In::text), in.optional(In::text), in.number()));
+            (out, status) ->
+                    out.flag(status.inMemory).optional(status.pause, Out::text).optional(status.stall, Out::text),
+            in -> new AgentStatus(in.flag(), in.optional(In::text), in.optional(In::text)));
 }

@@ -4,6 +4,7 @@ import dev.weir.engine.core.Alarms;
 import dev.weir.engine.core.Futures;
 import dev.weir.engine.core.In;
 import dev.weir.engine.core.Limits;
+import dev.weir.engine.core.NotReady;
 import dev.weir.engine.core.Owner;
 import dev.weir.engine.core.Partition;
 import dev.weir.engine.core.Records;
@@ -14,33 +15,54 @@ import dev.weir.engine.stream.Streams;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.SequencedMap;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** The agents of one partition that are in memory. Guarded by the partition's lock. */
 public final class Agents {
-    private static final int PAUSES_KEPT = 64;
 
     private final Streams streams;
     private final Alarms alarms;
     private final AgentServices services;
     private final Map<Owner, Agent> inMemory = new LinkedHashMap<>(16, 0.75f, true);
 
-    /** Why the agents that last left memory while paused were so. */
-    private final SequencedMap<Owner, String> pauses = new LinkedHashMap<>();
+    /** Those that have paused since the partition was opened, in memory or not. */
+    private final Set<Owner> paused = new LinkedHashSet<>();
+
+    private final WakeQueue wakeQueue;
+    private final Format1Migration migration;
+    private long catalogVersion;
 
     public Agents(Streams streams, Alarms alarms, AgentServices services) {
         this.streams = streams;
         this.alarms = alarms;
         this.services = services;
+        this.wakeQueue = new WakeQueue(streams.partition(), services.memory(), this::loadQueued);
+        this.migration = new Format1Migration(streams.partition(), services.migrations(), this::enqueue);
+        this.catalogVersion = services.catalog().version();
+    }
+
+    /** Finds out whether the partition has agents of format 1, before it takes any request. Blocks, and takes the lock itself. */
+    public void prepare() {
+        migration.recover();
+    }
+
+    /** Sets the work going that was unfinished when the partition was last in memory. Blocks, and takes the lock itself. */
+    public void recover() {
+        wakeQueue.recover();
     }
 
     /** Returns an agent, which starts to load if it is not in memory and is created if it does not exist. */
     public Agent get(AgentId id) {
-        Agent agent = inMemory.get(id.owner());
-        return agent != null ? agent : load(id.owner(), id, false);
+        Agent agent = inMemory(id.owner());
+        if (agent != null) {
+            return agent;
+        }
+        migration.beforeCreation();
+        return load(newAgent(id.owner(), id), false);
     }
 
     /**
@@ -55,8 +77,8 @@ public final class Agents {
 
     /** Returns an agent that exists, which starts to load if it is not in memory. */
     public Agent get(Owner owner) {
-        Agent agent = inMemory.get(owner);
-        return agent != null ? agent : load(owner, null, false);
+        Agent agent = inMemory(owner);
+        return agent != null ? agent : load(newAgent(owner, null), false);
     }
 
     /** Throws {@link NotReady} until that is known. */
@@ -69,7 +91,7 @@ public final class Agents {
         if (!exists(id.owner())) {
             streams.partition().requireRoomLocked();
             admit(id.owner(), false);
-            get(id).requireLive();
+            var _ = get(id).live();
         }
     }
 
@@ -77,13 +99,34 @@ public final class Agents {
     public void wake(Owner owner) {
         if (exists(owner)) {
             streams.partition().requireWritable();
-            get(owner).markBusy();
+            if (inMemory(owner) != null || services.memory().hasRoom()) {
+                get(owner).giveWork();
+            } else {
+                enqueue(owner);
+            }
+        }
+    }
+
+    private void enqueue(Owner owner) {
+        Agent agent = inMemory(owner);
+        if (agent != null) {
+            agent.giveWork();
+        } else if (!streams.partition().fences().isAround(owner)) {
+            new LifecycleRecord(streams.partition(), alarms, owner).setRunnable();
+            wakeQueue.schedulePass(false);
+            wakeQueue.advance();
+        }
+    }
+
+    private void loadQueued(Owner owner) {
+        if (inMemory(owner) == null && !streams.partition().fences().isAround(owner)) {
+            load(newAgent(owner, null), false);
         }
     }
 
     /** Tells the agent that one of its streams was changed from outside, now or as soon as it is loaded. */
     public void streamChanged(Stream stream) {
-        get(stream.id().owner()).markBusy();
+        get(stream.id().owner()).giveWork();
         stream.notifyAgent();
     }
 
@@ -91,12 +134,18 @@ public final class Agents {
     public void adopt(AgentCopy copy) {
         Partition partition = streams.partition();
         copy.storeLocked(partition);
-        Agent agent = newAgent(copy.owner(), null, false);
+        Agent agent = newAgent(copy.owner(), null);
         inMemory.put(copy.owner(), agent);
-        agent.markBusy();
+        agent.giveWork();
         Futures.onOutcome(partition.durableLocked(), (_, failure) -> {
             if (failure == null) {
-                agent.load();
+                partition.platform().runInBackground(() -> {
+                    synchronized (partition) {
+                        if (!agent.isUnloaded()) {
+                            agent.load(false);
+                        }
+                    }
+                });
             }
         });
     }
@@ -111,7 +160,8 @@ public final class Agents {
     }
 
     public @Nullable Agent inMemory(Owner owner) {
-        return inMemory.get(owner);
+        Agent agent = inMemory.get(owner);
+        return agent == null || agent.isUnloaded() ? null : agent;
     }
 
     public Catalog catalog() {
@@ -122,26 +172,24 @@ public final class Agents {
         return inMemory.values().stream().anyMatch(Agent::hasEffectAtWork);
     }
 
-    /** Loads an agent that the store marks as busy. */
-    public void revive(Owner owner) {
-        if (!inMemory.containsKey(owner)) {
-            load(owner, null, true);
+    /** Readies every agent for an orderly stop, and returns whether nothing is left to do for that. */
+    public boolean suspend() {
+        boolean done = true;
+        for (Agent agent : List.copyOf(inMemory.values())) {
+            done &= agent.suspend();
         }
+        return done;
     }
 
-    private Agent load(Owner owner, @Nullable AgentId named, boolean markedBusy) {
-        return load(newAgent(owner, named, markedBusy));
+    private Agent newAgent(Owner owner, @Nullable AgentId named) {
+        return new Agent(
+                streams, services, owner, named, new LifecycleRecord(streams.partition(), alarms, owner), paused);
     }
 
-    private Agent newAgent(Owner owner, @Nullable AgentId named, boolean markedBusy) {
-        return new Agent(streams, services, owner, named, new BusyMark(streams.partition(), alarms, owner, markedBusy));
-    }
-
-    private Agent load(Agent agent) {
+    private Agent load(Agent agent, boolean accept) {
         streams.partition().fences().pass(agent.owner());
-        pauses.remove(agent.owner());
         inMemory.put(agent.owner(), agent);
-        agent.load();
+        agent.load(accept);
         return agent;
     }
 
@@ -158,51 +206,48 @@ public final class Agents {
                 if (agent.deservesRetry()) {
                     retries.add(agent.successor());
                 }
-                rememberPause(agent);
+
                 agent.unload();
                 oldestFirst.remove();
             }
         }
-        retries.forEach(this::load);
-    }
-
-    private void rememberPause(Agent agent) {
-        String pause = agent.pause();
-        if (pause != null) {
-            pauses.put(agent.owner(), pause);
-            if (pauses.size() > PAUSES_KEPT) {
-                pauses.pollFirstEntry();
+        retries.forEach(agent -> load(agent, false));
+        if (catalogVersion != services.catalog().version()) {
+            catalogVersion = services.catalog().version();
+            if (!paused.isEmpty() || !wakeQueue.isEmpty()) {
+                wakeQueue.schedulePass(true);
             }
         }
+        wakeQueue.advance();
+        migration.sweep(() -> wakeQueue.isEmpty() && inMemory.values().stream().allMatch(Agent::isSettled));
     }
 
-    public AgentStatus presence(Owner owner) {
-        Agent agent = inMemory.get(owner);
-        return agent != null ? agent.presence() : new AgentStatus(false, pauses.get(owner), null, Long.MAX_VALUE);
+    public AgentStatus status(Owner owner) {
+        Agent agent = inMemory(owner);
+        return agent != null ? agent.status() : AgentStatus.STORED;
     }
 
     public List<Owner> paused() {
-        List<Owner> paused = new ArrayList<>(pauses.keySet());
-        inMemory.values().stream()
-                .filter(agent -> agent.pause() != null)
-                .map(Agent::owner)
-                .forEach(paused::add);
-        return paused;
+        return List.copyOf(paused);
     }
 
-    /** Has an agent that is paused in memory load afresh. */
-    public void retry(Owner owner) {
-        Agent agent = inMemory.get(owner);
-        if (agent != null && agent.pause() != null) {
+    /** Has a paused agent load afresh. {@code accept} is as for {@link Agent#load}. */
+    public void retry(Owner owner, boolean accept) {
+        Agent agent = inMemory(owner);
+        if (agent == null) {
+            if (exists(owner)) {
+                load(newAgent(owner, null), accept);
+            }
+        } else if (agent.isPaused()) {
             agent.requireDurable();
             agent.unload();
-            load(agent.successor());
+            load(agent.successor(), accept);
         }
     }
 
     /** Unloads an agent whatever it is doing, and returns whether it was in memory. Its owner has to be fenced off. */
     public boolean evict(Owner owner) {
-        pauses.remove(owner);
+        paused.remove(owner);
         Agent agent = inMemory.remove(owner);
         if (agent != null) {
             agent.unload();
@@ -221,5 +266,6 @@ public final class Agents {
     public void close() {
         inMemory.values().forEach(Agent::unload);
         inMemory.clear();
+        migration.close();
     }
 }

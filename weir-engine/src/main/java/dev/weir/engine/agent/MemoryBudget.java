@@ -53,8 +53,12 @@ public final class MemoryBudget {
         return queuedBytes.get() >= agentBytesMax / 2;
     }
 
+    boolean hasRoom() {
+        return agentBytes.get() < agentBytesMax;
+    }
+
     void requireRoom() {
-        if (agentBytes.get() >= agentBytesMax) {
+        if (!hasRoom()) {
             throw new Refusal(
                     Refusal.Reason.UNAVAILABLE,
                     "The server holds as many agents and open sessions as it has memory for. Retry later, or raise WEIR_MEMORY.");

@@ -15,7 +15,6 @@ public interface Observer extends Meter {
         return null;
     }
 
-    default void snapshotTaken() {}
-
-    default void snapshotFailed(String why) {}
+    /** An agent is at rest, and its fields cannot be stored. */
+    default void checkpointFailed(String why) {}
 }

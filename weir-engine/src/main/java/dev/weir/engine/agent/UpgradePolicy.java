@@ -1,114 +1,96 @@
 package dev.weir.engine.agent;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.weir.engine.core.Partition;
 import dev.weir.engine.execution.AgentType;
-import dev.weir.engine.journal.Entry;
+import dev.weir.engine.execution.Catalog;
+import dev.weir.engine.journal.Checkpoint;
+import dev.weir.engine.journal.Journal;
+import dev.weir.engine.journal.StoredJournal;
 import dev.weir.engine.upgrade.UpgradePlan;
-import java.util.Optional;
-import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Decides when one agent takes a snapshot or tries the current code, and plans that. Guarded by the partition's lock. */
+/** Decides when one agent tries the current code. Guarded by the partition's lock. */
 final class UpgradePolicy {
-
     private static final Logger LOG = LoggerFactory.getLogger(UpgradePolicy.class);
 
-    /** So that a large state is not written again after a few calls. */
-    private static final int STATE_BYTES_PER_STEP = 64;
+    private final Catalog catalog;
+    private long catalogVersion = -1;
+    private @Nullable AgentType current;
+    private @Nullable Refused refused;
 
-    private final AgentServices services;
+    /**
+     * The last try, which failed.
+     *
+     * @param hadCheckpoint whether the agent was at one. It is then tried again only when something has changed
+     */
+    private record Refused(long revision, boolean hadCheckpoint, int openCalls, String why) {}
 
-    /** The revision that this agent has tried in vain. It tries again only after it has left memory. */
-    private long refusedRevision = -1;
-
-    /** After a snapshot has failed, the work that the next waits for. */
-    private long retryAtWork;
-
-    UpgradePolicy(AgentServices services) {
-        this.services = services;
+    UpgradePolicy(Catalog catalog) {
+        this.catalog = catalog;
     }
 
-    /** Starts to plan if something is due, and otherwise returns null. The agent takes no call until the plan is there. */
+    /** Returns the current code, unless that is the agent's own. */
     @Nullable
-    CompletableFuture<UpgradePlan> planIfDue(Life life, boolean paused, boolean hasQueuedCalls, boolean leaving) {
-        if (!paused && !life.run().isQuiescent()) {
-            return null;
+    AgentType other(AgentType own) {
+        if (catalogVersion != catalog.version()) {
+            catalogVersion = catalog.version();
+            current = catalog.current(own.qualifiedName());
         }
-        AgentType offered = offer(life.type(), hasQueuedCalls && !paused);
-        boolean saving = !paused && life.run().canExport() && (offered != null || isSnapshotDue(life, leaving));
-        if (offered == null && !saving) {
-            return null;
-        }
-        Partition partition = life.past().streams().partition();
-        CompletableFuture<Optional<Entry.Snapshot>> fresh = saving
-                ? life.run().export().handle((snapshot, failure) -> {
-                    if (failure != null) {
-                        LOG.warn("{} takes no snapshot", life.past().record().name(), failure);
-                        services.observer()
-                                .snapshotFailed(life.past().record().name() + " takes no snapshot: " + failure);
-                    }
-                    return Optional.ofNullable(snapshot);
-                })
-                : CompletableFuture.completedFuture(Optional.empty());
-        refusedRevision = offered == null ? refusedRevision : offered.revision();
-        retryAtWork = saving ? 2 * life.journal().work() + 1 : retryAtWork;
-        // A dry run reads the journal from the store.
-        return partition
-                .durableLocked()
-                .thenCompose(_ -> fresh)
-                .thenComposeAsync(
-                        snapshot -> paused
-                                ? UpgradePlan.forPaused(life.past(), life.type(), requireNonNull(offered))
-                                : UpgradePlan.forIdle(life.past(), life.type(), offered, snapshot.orElse(null)),
-                        partition.platform()::runInBackground)
-                .thenApply(plan -> report(life, plan));
+        return current == null || current.revision() == own.revision() ? null : current;
     }
 
-    /** Calls that are waiting were made for the agent's own code, and may only go to code that takes the same. */
-    private @Nullable AgentType offer(AgentType own, boolean hasQueuedCalls) {
-        AgentType current = services.catalog().current(own.qualifiedName());
-        if (current == null
-                || current.revision() == own.revision()
-                || current.revision() == refusedRevision
-                || own.isEphemeral()) {
-            return null;
-        }
-        return hasQueuedCalls && !current.hasMethodsOf(own) ? null : current;
+    /** Returns the code to try now, if any. */
+    @Nullable
+    AgentType offerFor(AgentType own, boolean atCheckpoint, int openCalls) {
+        AgentType offered = other(own);
+        return offered == null
+                        || refused == null
+                        || refused.revision != offered.revision()
+                        || (atCheckpoint && (!refused.hadCheckpoint || openCalls < refused.openCalls))
+                ? offered
+                : null;
     }
 
-    /** Retention frees inputs only behind a snapshot, so under it an agent takes one before it leaves memory. */
-    private boolean isSnapshotDue(Life life, boolean leaving) {
-        boolean parting = leaving
-                && services.limits().retention() != null
-                && !life.isNameless()
-                && life.lastInvocation() > life.past().era().afterInvocation();
-        long steps = parting ? 1 : services.limits().snapshotSteps();
-        long wanted = steps == 0 ? 0 : Math.max(steps, life.run().restoredBytes() / STATE_BYTES_PER_STEP);
-        return life.journal().work() >= Math.max(wanted, retryAtWork);
+    /** Whether a checkpoint would let the agent try other code. */
+    boolean wantsCheckpoint(AgentType own) {
+        return offerFor(own, true, Integer.MAX_VALUE) != null;
     }
 
-    private UpgradePlan report(Life life, UpgradePlan plan) {
-        String name = life.past().record().name();
-        if (plan.whyItStays() != null) {
-            LOG.warn("{} stays on revision {}: {}.", name, life.type().revision(), plan.whyItStays());
+    void refuse(ActiveCode code, AgentType offered, String why) {
+        if (refused == null || refused.revision != offered.revision() || !refused.why.equals(why)) {
+            LOG.warn(
+                    "{} stays on revision {}: {}.",
+                    code.record().name(),
+                    code.type().revision(),
+                    why);
         }
-        if (plan.whyNoSnapshot() != null) {
-            LOG.warn("{} takes no snapshot: {}.", name, plan.whyNoSnapshot());
-            services.observer().snapshotFailed(name + " takes no snapshot: " + plan.whyNoSnapshot() + ".");
-        }
-        if (plan.snapshot() != null) {
-            services.observer().snapshotTaken();
-        }
-        return plan;
+        refused = new Refused(
+                offered.revision(),
+                !code.journal.hasStretch(),
+                code.invocations().unfinishedCount(),
+                why);
     }
 
-    /** Learns that a plan has been carried out. */
-    void renewed(UpgradePlan plan) {
-        retryAtWork = plan.snapshot() != null ? 0 : retryAtWork;
-        refusedRevision = plan.type().revision() == refusedRevision ? -1 : refusedRevision;
+    /** The agent has had work and come to rest, so its fields may fit now. */
+    void allowRetry() {
+        if (refused != null) {
+            refused = new Refused(refused.revision, false, refused.openCalls, refused.why);
+        }
+    }
+
+    /** Stores what a plan changes, in one commit. Returns false if the agent does not move. */
+    static boolean applyLocked(UpgradePlan plan, Partition partition, StoredJournal journal, long revision) {
+        switch (plan) {
+            case UpgradePlan.FromCheckpoint(Checkpoint checkpoint) ->
+                Journal.moveLocked(partition, journal, checkpoint, revision);
+            case UpgradePlan.ByReplay(Checkpoint checkpoint) ->
+                journal.startOn(revision).storeLocked(partition, journal.owner(), checkpoint);
+            case UpgradePlan.Waits _, UpgradePlan.Stays _ -> {
+                return false;
+            }
+        }
+        return true;
     }
 }

@@ -18,6 +18,10 @@ public final class Fences {
         }
     }
 
+    public boolean isAround(Owner owner) {
+        return lifted.containsKey(owner);
+    }
+
     void pass(Key record) {
         if (!lifted.isEmpty()) {
             pass(record.owner());

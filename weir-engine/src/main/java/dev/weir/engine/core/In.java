@@ -28,6 +28,11 @@ public final class In {
         return new StoreDamagedException("Stored data is damaged: " + what + ". Restore the data from a backup.");
     }
 
+    /** Returns all its bytes, read or not. */
+    public byte[] all() {
+        return bytes;
+    }
+
     public boolean hasMore() {
         return position < bytes.length;
     }
@@ -82,6 +87,10 @@ public final class In {
             value = value << 8 | oneByte();
         }
         return value;
+    }
+
+    public int digest() {
+        return oneByte() << 24 | oneByte() << 16 | oneByte() << 8 | oneByte();
     }
 
     public byte[] bytes() {

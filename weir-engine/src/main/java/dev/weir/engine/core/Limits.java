@@ -13,7 +13,8 @@ public final class Limits {
     private int forksPerSourceMax = 1024;
     private int forksPerSecondMax = 200;
     private long forkHistoryBytesMax = 64L << 20;
-    private long snapshotSteps = 4096;
+    private int smallStateBytes = 4096;
+    private Checkpointing checkpointing = Checkpointing.AS_NEEDED;
     private @Nullable Duration retention;
 
     /** How long a method body may wait for one item, since later calls wait behind it. */
@@ -96,13 +97,30 @@ public final class Limits {
         return this;
     }
 
-    /** How many steps and items a replay would take before a snapshot is due. With 0, one follows every call. */
-    public long snapshotSteps() {
-        return snapshotSteps;
+    /** Up to which size a state is stored with every turn. */
+    public int smallStateBytes() {
+        return smallStateBytes;
     }
 
-    public Limits snapshotSteps(long value) {
-        snapshotSteps = value;
+    public Limits smallStateBytes(int value) {
+        smallStateBytes = value;
+        return this;
+    }
+
+    /** When checkpoints are taken. The two extremes let a test compare a restored agent with one that never stopped. */
+    public enum Checkpointing {
+        NEVER,
+        AS_NEEDED,
+        /** At every rest point, after which the agent is loaded from the store again. */
+        RELOADING
+    }
+
+    public Checkpointing checkpointing() {
+        return checkpointing;
+    }
+
+    public Limits checkpointing(Checkpointing value) {
+        checkpointing = value;
         return this;
     }
 

@@ -17,6 +17,11 @@ public final class NotReady extends RuntimeException {
         this.until = until;
     }
 
+    /** Returns one that is never over, to make a dry run stand still. */
+    public static NotReady forGood() {
+        return new NotReady(new CompletableFuture<>());
+    }
+
     /** Calls back, with the failure if there is one. The thread may hold a lock, so the callback only hands off. */
     public void whenOver(Consumer<@Nullable Throwable> callback) {
         Futures.onOutcome(until, (_, failure) -> callback.accept(failure));

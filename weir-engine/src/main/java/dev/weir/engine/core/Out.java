@@ -51,6 +51,11 @@ public final class Out {
         return this;
     }
 
+    /** Writes a number whose bits are all equally likely. */
+    public Out digest(int value) {
+        return oneByte(value >>> 24).oneByte(value >>> 16).oneByte(value >>> 8).oneByte(value);
+    }
+
     public Out bytes(byte[] value) {
         number(value.length);
         reserve(value.length);

@@ -33,6 +33,9 @@ public final class Partition {
     /** Waking a few readers on the commit thread saves them a hop; a crowd would hold up the next commit. */
     private static final int INLINE_READERS_MAX = 4;
 
+    /** How long a commit waits for a turn to end. It passes only if an agent computes at length after an output. */
+    private static final long HOLD_MILLIS_MAX = 100;
+
     private static final CompletableFuture<Boolean> DONE = CompletableFuture.completedFuture(true);
 
     private final int number;
@@ -50,6 +53,7 @@ public final class Partition {
     private volatile @Nullable Refusal closed;
     private @Nullable List<Gate> gatesToOpen;
     private boolean draining;
+    private boolean holdTimerRuns;
 
     /** The changes that go into one commit. */
     private static final class Round {
@@ -57,6 +61,13 @@ public final class Partition {
         final CompletableFuture<Boolean> sealed = new CompletableFuture<>();
         final CompletableFuture<Boolean> durable = new CompletableFuture<>();
         long bytes;
+        int holds;
+        /** Whether the commit thread has passed it over, and waits to be told of it again. */
+        boolean passedOver;
+        /** When it was first passed over, or -1. */
+        long lateSinceMillis = -1;
+
+        boolean ignoresHolds;
     }
 
     /**
@@ -158,6 +169,7 @@ public final class Partition {
 
     /** Returns a future that completes when all changes so far are durable. */
     public CompletableFuture<Boolean> durableLocked() {
+        assertLocked();
         Round last = unsealed != null ? unsealed : committing;
         return last == null ? DONE : last.durable;
     }
@@ -193,6 +205,7 @@ public final class Partition {
 
     /** Opens a task's gate, if possible only once the lock is free: the first thing that the task does is take it. */
     public void openLocked(Gate gate) {
+        assertLocked();
         if (gatesToOpen == null) {
             gate.open();
         } else {
@@ -227,6 +240,7 @@ public final class Partition {
 
     /** From now on no effect starts, since the partition is about to close. */
     public void drainLocked() {
+        assertLocked();
         draining = true;
     }
 
@@ -240,8 +254,10 @@ public final class Partition {
 
     /** Refuses while the store cannot write, and makes the operation wait while too much is ahead of the disk. */
     public void requireRoomLocked() {
+        assertLocked();
         requireWritable();
         if (unsealed != null && unsealed.bytes >= UNSEALED_BYTES_MAX) {
+            ignoreHolds(unsealed);
             throw new NotReady(unsealed.sealed);
         }
         committer.requireRoom();
@@ -249,6 +265,19 @@ public final class Partition {
 
     /** Puts something into the next commit. {@code bytes} is how much memory this change holds until then. */
     public void changedLocked(DirtyState dirty, long bytes) {
+        Round round = roundToChange();
+        if (!dirty.unsealed) {
+            dirty.unsealed = true;
+            round.changed.add(dirty);
+        }
+        if (bytes > 0) {
+            round.bytes += bytes;
+            committer.addUnsynced(bytes);
+        }
+    }
+
+    private Round roundToChange() {
+        assertLocked();
         if (!isWritable()) {
             throw new IllegalStateException("A partition that cannot write was changed");
         }
@@ -256,13 +285,71 @@ public final class Partition {
             unsealed = new Round();
             committer.enlist(this);
         }
-        if (!dirty.unsealed) {
-            dirty.unsealed = true;
-            unsealed.changed.add(dirty);
+        return unsealed;
+    }
+
+    /**
+     * Keeps the next commit from starting until the result is run, under the lock, so that changes made under several
+     * holds of the lock go into one commit. That is given up after a moment, or when too much is waiting.
+     *
+     * @throws NotReady while a commit is late already, which a series of holds would otherwise starve
+     */
+    public Runnable holdCommitLocked() {
+        Round round = roundToChange();
+        if (round.lateSinceMillis >= 0) {
+            throw new NotReady(round.sealed);
         }
-        if (bytes > 0) {
-            unsealed.bytes += bytes;
-            committer.addUnsynced(bytes);
+        round.holds++;
+        return () -> {
+            if (--round.holds == 0) {
+                enlistAgain(round);
+            }
+        };
+    }
+
+    private void ignoreHolds(Round round) {
+        round.ignoresHolds = true;
+        enlistAgain(round);
+    }
+
+    private void enlistAgain(Round round) {
+        if (round.passedOver) {
+            round.passedOver = false;
+            committer.enlist(this);
+        }
+    }
+
+    private void passOver(Round round) {
+        round.passedOver = true;
+        round.lateSinceMillis = platform.nowMillis();
+        if (!holdTimerRuns) {
+            holdTimerRuns = true;
+            platform.repeat(HOLD_MILLIS_MAX / 2, this::limitHolds);
+        }
+    }
+
+    private synchronized boolean limitHolds() {
+        holdTimerRuns = unsealed != null && unsealed.passedOver;
+        // The clock may have stepped back.
+        if (unsealed != null
+                && unsealed.passedOver
+                && Math.abs(platform.nowMillis() - unsealed.lateSinceMillis) >= HOLD_MILLIS_MAX) {
+            ignoreHolds(unsealed);
+        }
+        return holdTimerRuns;
+    }
+
+    /** Checks the rule of a method that changes or reads what this lock guards. */
+    public void assertLocked() {
+        if (!Thread.holdsLock(this)) {
+            throw new AssertionError("The lock of partition " + number + " is not held");
+        }
+    }
+
+    /** Checks the rule of a method that blocks or runs an application's code. */
+    public void assertUnlocked() {
+        if (Thread.holdsLock(this)) {
+            throw new AssertionError("The lock of partition " + number + " is held");
         }
     }
 
@@ -290,6 +377,10 @@ public final class Partition {
     synchronized void seal(Batch batch) {
         Round round = unsealed;
         if (round == null) {
+            return;
+        }
+        if (round.holds > 0 && !round.ignoresHolds) {
+            passOver(round);
             return;
         }
         unsealed = null;

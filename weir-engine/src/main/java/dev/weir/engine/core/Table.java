@@ -8,14 +8,20 @@ public enum Table {
     AGENTS('a'),
     /** Owner, page number: the time, and the journal entries of one commit. */
     JOURNALS('j'),
-    /** Owner, last invocation before it, counted down: the revision and the journal page that a replay starts from. */
-    ERAS('b'),
+    /** Owner, page number counted down: where a replay can start, and on which revision. */
+    REPLAY_STARTS('S'),
+    /** Owner, page number: the whole checkpoint of such a start. */
+    CHECKPOINTS('K'),
+    /** Owner, last invocation before it, counted down: a start as format 1 wrote it. */
+    FORMAT_1_STARTS('b'),
+    /** Nothing: present once all agents of the partition have been loaded under format 2. */
+    MIGRATED('M'),
     /** Owner, invocation: a call that was accepted and has not started. */
     QUEUED_CALLS('q'),
     /** Owner, principal, idempotency key: a call that starts at a time. With a zero after that, its content. */
     SCHEDULED_CALLS('l'),
-    /** Owner: present while an agent may have work to go on with after a restart. */
-    BUSY_AGENTS('w'),
+    /** Owner: whether an agent is runnable, asleep until a time, or paused. One with nothing to do has none. */
+    LIFECYCLES('w'),
     /** Owner, method, session id: the invocation behind a session's URL. */
     SESSIONS('s'),
     /** Owner, principal, idempotency key: the invocation that ran under the key. */

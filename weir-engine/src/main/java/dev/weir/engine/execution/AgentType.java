@@ -4,10 +4,12 @@ import static java.util.Objects.requireNonNull;
 
 import dev.weir.api.AgentDefinition;
 import dev.weir.engine.task.Fault;
-import dev.weir.schema.Binding;
 import dev.weir.schema.agent.AgentConfig;
 import dev.weir.schema.agent.AgentSchema;
 import dev.weir.schema.agent.DefinitionException;
+import dev.weir.schema.agent.MethodSchema;
+import dev.weir.schema.agent.Slot;
+import dev.weir.state.rest.RestPoints;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Modifier;
@@ -21,9 +23,9 @@ import org.jspecify.annotations.Nullable;
 public final class AgentType {
     private final String qualifiedName;
     private final AgentSchema schema;
-    private final Class<?> implementation;
+
     private final Factory factory;
-    private final @Nullable Binding state;
+    private final AgentCode code;
     private final @Nullable AgentConfig config;
     private final boolean ephemeral;
     private final Revision revision;
@@ -44,17 +46,26 @@ public final class AgentType {
 
     /** @throws DefinitionException if the implementation cannot be instantiated */
     public AgentType(String application, String environment, AgentSchema schema, Class<?> implementation) {
-        this(application, environment, schema, implementation, constructorOf(implementation, schema));
+        this(
+                application,
+                environment,
+                schema,
+                new AgentCode(implementation, false),
+                constructorOf(implementation, schema));
     }
 
     /** The factory's objects are of the class {@code implementation}. */
     public AgentType(
             String application, String environment, AgentSchema schema, Class<?> implementation, Factory factory) {
+        this(application, environment, schema, new AgentCode(implementation, true), factory);
+    }
+
+    private AgentType(String application, String environment, AgentSchema schema, AgentCode code, Factory factory) {
         this.qualifiedName = prefix(application, environment) + schema.name();
         this.schema = schema;
-        this.implementation = implementation;
+
         this.factory = factory;
-        this.state = Instance.stateOf(implementation);
+        this.code = code;
         this.config = null;
         this.ephemeral = requireNonNull(schema.javaType().getAnnotation(AgentDefinition.class))
                 .ephemeral();
@@ -64,9 +75,9 @@ public final class AgentType {
     private AgentType(AgentType type, @Nullable AgentConfig config, Revision revision) {
         this.qualifiedName = type.qualifiedName;
         this.schema = type.schema;
-        this.implementation = type.implementation;
+
         this.factory = type.factory;
-        this.state = type.state;
+        this.code = type.code;
         this.config = config;
         this.ephemeral = type.ephemeral;
         this.revision = revision;
@@ -98,9 +109,21 @@ public final class AgentType {
         return revision.number();
     }
 
-    /** Returns the type of its snapshots, or null if it takes none. */
-    public @Nullable Binding state() {
-        return state;
+    public AgentCode code() {
+        return code;
+    }
+
+    /** Names the fields and variables that will keep its agents from having checkpoints, each with the fix. */
+    public List<String> findings() {
+        return Stream.concat(
+                        code.fields().findings().stream(),
+                        RestPoints.findings(
+                                code.implementation(),
+                                schema.methods().stream()
+                                        .map(MethodSchema::javaMethod)
+                                        .toList())
+                                .stream())
+                .toList();
     }
 
     /** Tells whether this has every method of another version, with the very same types. */
@@ -166,7 +189,7 @@ public final class AgentType {
     }
 
     public ClassLoader classLoader() {
-        return implementation.getClassLoader();
+        return code.implementation().getClassLoader();
     }
 
     Object instantiate(Object[] idValues) throws InvocationTargetException {
@@ -177,5 +200,14 @@ public final class AgentType {
         } catch (ReflectiveOperationException e) {
             throw new Fault("its class cannot be instantiated", e);
         }
+    }
+
+    /** Returns the names, numbers and kinds of a method's streams. Calls that differ in these do not fit each other. */
+    public static List<String> slotsOf(MethodSchema method) {
+        return method.slots().stream()
+                .filter(slot -> slot.kind() != Slot.Kind.VALUE)
+                .map(slot ->
+                        slot.name() + "/" + slot.index() + "/" + slot.element().isByte())
+                .toList();
     }
 }

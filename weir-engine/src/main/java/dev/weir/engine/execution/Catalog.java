@@ -17,6 +17,11 @@ public interface Catalog {
         return current(qualifiedName);
     }
 
+    /** Returns a number that changes whenever the current types may have. Never blocks. */
+    default long version() {
+        return 0;
+    }
+
     /** Returns the catalog of a node that has one version of its code. */
     static Catalog of(List<AgentType> types) {
         Map<String, AgentType> byName =

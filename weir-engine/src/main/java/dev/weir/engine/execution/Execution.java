@@ -1,379 +1,345 @@
 package dev.weir.engine.execution;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.weir.api.internal.AgentHost;
 import dev.weir.engine.core.Cause;
 import dev.weir.engine.core.Futures;
-import dev.weir.engine.core.Owner;
 import dev.weir.engine.core.Tracer;
-import dev.weir.engine.core.Watchdog;
+import dev.weir.engine.journal.Checkpoint;
 import dev.weir.engine.journal.Divergence;
 import dev.weir.engine.journal.Entry;
 import dev.weir.engine.journal.History;
+import dev.weir.engine.operation.NotedOnce;
 import dev.weir.engine.operation.Operations;
 import dev.weir.engine.operation.Peers;
 import dev.weir.engine.operation.Self;
 import dev.weir.engine.operation.TaskHost;
-import dev.weir.engine.port.EventSource;
-import dev.weir.engine.port.OutputPort;
-import dev.weir.engine.port.Port;
+import dev.weir.engine.port.TurnBoundary;
 import dev.weir.engine.port.Turns;
-import dev.weir.engine.stream.StreamRef;
-import dev.weir.engine.stream.Streams;
 import dev.weir.engine.task.Activity;
 import dev.weir.engine.task.Fault;
 import dev.weir.engine.task.Progress;
-import dev.weir.engine.task.Scheduler;
 import dev.weir.engine.task.Scope;
 import dev.weir.schema.agent.AgentConfig;
-import dev.weir.schema.agent.MethodSchema;
+import dev.weir.state.fields.StateException;
 import java.lang.reflect.InvocationTargetException;
 import java.time.Duration;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
-import java.util.function.Consumer;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One life of an agent in memory, from its constructor until it is unloaded. It is given the recorded events and then
- * new ones, and cannot tell them apart. Guarded by the partition's lock, except for the agent's object.
+ * An agent's code in memory, from a checkpoint or its constructor until it is stopped. It is given the recorded events and
+ * then new ones, and cannot tell them apart. It calls nobody back: its owner watches {@link #halted}. Guarded by the
+ * partition's lock, except for the agent's object.
  */
 public final class Execution {
+    final Turns turns;
+    final Operations operations;
+    final CheckpointBuilder builder;
     private final AgentType type;
-    private final AgentRecord record;
-    private final Keeper keeper;
-    private final Turns turns;
-    private final Map<Long, Invocation> unfinished = new LinkedHashMap<>();
-    private final EventSource nextCall = this::startNextCall;
-    private @Nullable Invocation inBody;
-    private long lastInvocation;
-    private boolean rulesRecorded;
-
-    // As of the snapshot that this run began with, if any.
-    private long restoredInvocation;
-    private long restoredOperation;
-    private int restoredBytes;
-
-    /** Made on first use, since many agents have none. */
-    private @Nullable Operations operations;
-
-    // Touched only by the task that has the turn.
-    private @Nullable AgentHost host;
+    private final StoredHistory stored;
     private final Instance instance;
+    private final Invocations invocations;
+    private final NotedOnce once = new NotedOnce();
+    private final CompletableFuture<Throwable> halted = new CompletableFuture<>();
+    /** How often a task had got the turn when the rebuild was over. */
+    private long grantsWhenRebuilt = -1;
 
-    /** Whoever keeps the run going. Called under the lock. */
-    public interface Keeper {
-        /** Removes and returns the oldest call that has not started. */
-        Entry.@Nullable Invoked takeCall();
+    private boolean hasDrawn;
+    /** Touched only by the task that has the turn. */
+    private @Nullable AgentHost host;
 
-        /** Returns the run's own way to other agents. It is asked for only once the run is live. */
-        Peers newPeers();
-
-        /** Learns that the run has stopped because the agent cannot go on. */
-        void halted(Throwable cause);
-
-        /** Whether the run is to show if code other than the agent's own can take its place. */
-        default boolean triesOtherCode() {
-            return false;
-        }
-
-        default @Nullable Tracer tracer() {
-            return null;
-        }
+    /**
+     * What a live execution is joined to.
+     *
+     * @param peers its own way to other agents, which is asked for only once it is live
+     */
+    public record Links(
+            CallSource calls,
+            Supplier<Peers> peers,
+            @Nullable Tracer tracer) {
+        /** For one that is never live. */
+        public static final Links NONE = new Links(
+                () -> null,
+                () -> {
+                    throw new IllegalStateException("A dry run is never live");
+                },
+                null);
     }
 
-    /** {@code owner} has the streams that the code reads. */
-    public Execution(AgentType type, AgentRecord record, Owner owner, Streams streams, History history, Keeper keeper) {
+    /** With {@code strict}, a value that does not fit the code's types stops it, so that a renamed member is noticed. */
+    public Execution(AgentType type, StoredHistory stored, History history, Links links, boolean strict) {
         this.type = type;
-        this.record = record;
-        this.keeper = keeper;
-        this.turns = new Turns(record.name(), owner, streams, history, type.classLoader(), new Turns.Listener() {
-            @Override
-            public void deliver(Entry.Event event) {
-                Execution.this.deliver(event);
-            }
-
-            @Override
-            public void halted(Throwable cause) {
-                keeper.halted(cause instanceof Divergence divergence ? explain(divergence) : cause);
-                release();
-            }
-
-            @Override
-            public AgentHost agentHost() {
-                return host();
-            }
-
-            @Override
-            public boolean toleratesMisfits() {
-                return type.revision() > 0 && !keeper.triesOtherCode();
-            }
-        });
-        this.instance = new Instance(type, record, turns);
+        this.stored = stored;
+        this.turns = new Turns(
+                stored.record().name(),
+                stored.owner(),
+                stored.streams(),
+                history,
+                type.classLoader(),
+                type.revision() > 0 && !strict);
+        this.instance = new Instance(type, stored.record(), turns);
+        this.invocations = new Invocations(type, turns, instance, links.calls(), links.tracer());
+        this.operations = new Operations(turns, links.peers());
+        this.builder = new CheckpointBuilder(invocations, operations, once);
     }
 
-    /** Starts the run, or lets it know that a call is waiting. */
-    public void proceed() {
-        turns.announce(nextCall);
+    /** {@code boundary} is null for one that is never live. */
+    public void start(@Nullable TurnBoundary boundary) {
+        turns.connect(new Turns.Parts(this::deliver, this::host, boundary));
+        Futures.onOutcome(turns.halted(), (cause, _) -> {
+            Throwable explained = cause instanceof Divergence divergence ? explain(divergence) : cause;
+            stop();
+            halted.complete(requireNonNull(explained));
+        });
+        Checkpoint checkpoint = stored.journal().checkpoint();
+        if (checkpoint != null) {
+            turns.setHistory(new Rebuild(
+                    this,
+                    checkpoint,
+                    turns.history(),
+                    stored.journal().stretch().isEmpty()));
+        }
+        invocations.proceed();
+    }
+
+    /** Completes under the lock, with the cause, when it has stopped because the agent cannot go on. */
+    public CompletableFuture<Throwable> halted() {
+        return halted;
     }
 
     /** Unwinds the tasks with all that they still do discarded, and cancels the effects. */
     public void stop() {
-        turns.scheduler().stop();
-        release();
+        turns.stop();
+        operations.stop();
+        invocations.unfinished().forEach(Invocation::drop);
     }
 
-    private void release() {
-        if (operations != null) {
-            operations.stop();
-        }
-        unfinished.values().forEach(Invocation::drop);
-        turns.releaseStreams();
+    /** Has it look for something to do, unless a task has the turn. */
+    public void poll() {
+        turns.dispatch();
+    }
+
+    public AgentType type() {
+        return type;
+    }
+
+    public StoredHistory stored() {
+        return stored;
+    }
+
+    public Invocations invocations() {
+        return invocations;
     }
 
     public Progress progress() {
-        return turns.scheduler().progress();
+        return turns.progress();
     }
 
-    /** The number of the last invocation that started, or 0. */
-    public long lastInvocation() {
-        return lastInvocation;
-    }
-
-    /** The number of invocations that have started and still have a task. */
-    public int unfinishedCount() {
-        return unfinished.size();
-    }
-
-    public boolean isUnfinished(long invocation) {
-        return unfinished.containsKey(invocation);
-    }
-
-    /** Has an invocation's body throw from its wait, unless it has returned. */
-    public void cancelBody(long invocation) {
-        StreamRef outcome = StreamRef.outcomeOf(invocation);
-        turns.announce(() -> inBody != null
-                        && inBody.outcome().ref().equals(outcome)
-                        && inBody.outcome().isCancellable()
-                ? new Entry.Cancelled(outcome)
-                : null);
-    }
-
-    /** Returns the streams of an invocation that the code is not done with. */
-    public List<StreamRef> openStreams(long invocation) {
-        Invocation found = unfinished.get(invocation);
-        return found == null
-                ? List.of()
-                : found.stillOpen().stream().map(Port::ref).toList();
+    /** Whether every task is at a rest point. The one that has the turn counts if it is about to read. */
+    public boolean isAtRest() {
+        return builder.isAtRest();
     }
 
     /** Whether only a new call, a change to one of its streams or a distant timer can make the agent do anything. */
-    public boolean isAtRest() {
-        return turns.scheduler().isIdle()
-                && (inBody == null || inBody.outcome().taskIsInBoundedWait())
-                && (operations == null || operations.areAtRest());
+    public boolean canLeaveMemory() {
+        return turns.isIdle() && invocations.noBodyAwaitsOutsider() && operations.areAtRest();
     }
 
-    /** Whether nothing is left of any call: no task, no effect, no timer. Only then can the run be replaced by another. */
+    /** Whether another execution could take over between two turns, and lose nothing. */
+    public boolean canBeReplaced() {
+        return !operations.haveAttemptRunning() && !instance.awaitsSnapshot();
+    }
+
+    /** Whether nothing is left of any call: no task, no effect, no timer. */
     public boolean isQuiescent() {
         // The last task is gone from here a moment before its turn is closed.
-        return turns.scheduler().isIdle()
-                && unfinished.isEmpty()
-                && (operations == null || operations.areAllFinished());
-    }
-
-    public boolean hasEffectAtWork() {
-        return operations != null && operations.haveEffectAtWork();
-    }
-
-    /** Whether a quiescent run has a state that no snapshot holds yet. */
-    public boolean canExport() {
-        return type.state() != null && !type.isEphemeral() && instance.exists() && lastInvocation > restoredInvocation;
-    }
-
-    public int restoredBytes() {
-        return restoredBytes;
-    }
-
-    /** Takes a snapshot, on a thread that is no task and so can take no step. The run must stay quiescent meanwhile. */
-    public CompletableFuture<Entry.Snapshot> export() {
-        CompletableFuture<Entry.Snapshot> exported = new CompletableFuture<>();
-        long lastOperation = operations == null ? restoredOperation : operations.lastNumber();
-        long invocation = lastInvocation;
-        turns.partition().platform().startAgentThread(() -> {
-            Thread.currentThread().setContextClassLoader(type.classLoader());
-            try {
-                exported.complete(new Entry.Snapshot(invocation, lastOperation, instance.export()));
-            } catch (Throwable e) {
-                exported.completeExceptionally(e);
-            }
-        });
-        Watchdog.watch(
-                turns.partition().platform(),
-                exported,
-                () -> 0,
-                () -> exported.completeExceptionally(new IllegalStateException(
-                        "snapshot did not return within " + Watchdog.PATIENCE_SECONDS + " s")));
-        return exported;
-    }
-
-    /** Has a quiescent dry run load its id and its snapshot. Unless that halts it, {@code next} runs under the lock. */
-    public void inspect(boolean exporting, Consumer<Entry.@Nullable Snapshot> next) {
-        Consumer<Entry.@Nullable Snapshot> locked = snapshot -> {
-            synchronized (turns.partition()) {
-                next.accept(snapshot);
-            }
-        };
-        if (exporting && canExport()) {
-            Futures.onOutcome(export(), (snapshot, _) -> locked.accept(snapshot));
-            return;
-        }
-        turns.scheduler()
-                .spawn(
-                        new Scope(new Activity(record.name(), "", 0, Cause.NONE, null)),
-                        () -> {
-                            // This applies the agent's own configuration, which may not fit either.
-                            var _ = host();
-                            instance.check();
-                            locked.accept(null);
-                        },
-                        () -> {
-                            throw new Fault("its constructor or restore does too much. Move that into a method", null);
-                        });
-        turns.scheduler().dispatch();
-    }
-
-    /** When the earliest timer is due, or {@link Long#MAX_VALUE}. */
-    public long nextDueMillis() {
-        return operations == null ? Long.MAX_VALUE : operations.timers().nextDueMillis();
+        return turns.isIdle() && invocations.unfinishedCount() == 0 && operations.areAllFinished();
     }
 
     /** Whether this is an ephemeral agent that has done its one call, and that no stream or fork can need again. */
     public boolean isSpent() {
         return type.isEphemeral()
-                && lastInvocation > 0
-                && unfinished.isEmpty()
-                && !turns.hadStreams()
+                && invocations.last() > 0
+                && invocations.unfinishedCount() == 0
+                && !turns.ports().hadStreams()
                 && nextDueMillis() == Long.MAX_VALUE;
     }
 
-    /** Readies the timers that are near, and fails a body that has waited too long, so that later calls can start. */
-    public void sweep(Duration waitLimit, long nowMillis) {
-        if (operations != null) {
-            operations.timers().arm();
-        }
-        OutputPort body = inBody == null ? null : inBody.outcome();
-        if (body != null && body.taskHasWaited(waitLimit, nowMillis)) {
-            turns.announce(() -> body.taskHasWaited(waitLimit, nowMillis) ? new Entry.TimedOut(body.ref()) : null);
-        }
+    public boolean hasEffectAtWork() {
+        return operations.haveEffectAtWork();
     }
 
-    private Entry.@Nullable Event startNextCall() {
-        if (!rulesRecorded) {
-            return new Entry.Started(Scheduler.RULES_VERSION);
+    /** Breaks the running attempts off so that they do not count, since the node is stopping. */
+    public void suspendEffects() {
+        operations.suspendEffects();
+    }
+
+    /** When the earliest timer is due, or {@link Long#MAX_VALUE}. */
+    public long nextDueMillis() {
+        return operations.timers().nextDueMillis();
+    }
+
+    /** Readies the timers that are near, and fails a body that has waited too long. */
+    public void sweep(Duration waitLimit, long nowMillis) {
+        operations.timers().arm();
+        invocations.timeOutBody(waitLimit, nowMillis);
+    }
+
+    public List<Runnable> farewells() {
+        return operations.farewells();
+    }
+
+    /**
+     * Looks at a dry run that stands still for good: between two turns, or with {@code midTurn} in a step that never
+     * returns. The future completes outside the lock, unless the execution halts.
+     */
+    public CompletableFuture<Inspection> inspect(boolean midTurn) {
+        // Whatever its rest points are, code that has just been rebuilt can be rebuilt again.
+        boolean unchanged = grantsWhenRebuilt == turns.scheduler().grants();
+        String busy = midTurn
+                ? Objects.requireNonNullElse(builder.obstacle(), "it is in the middle of a turn")
+                : builder.obstacle();
+        Supplier<byte[]> capture = busy == null ? builder.prepareCapture() : null;
+        Set<String> methods = invocations.unfinished().stream()
+                .map(call -> call.method().name())
+                .collect(Collectors.toSet());
+        CompletableFuture<Inspection> found = new CompletableFuture<>();
+        turns.startHelper(() -> {
+            try {
+                String obstacle = busy;
+                byte[] state = null;
+                try {
+                    // Its id and its own configuration may not fit either.
+                    var _ = instance.id();
+                    var _ = config();
+                    state = capture == null ? null : capture.get();
+                } catch (StateException e) {
+                    obstacle = e.getMessage();
+                    state = unchanged && !builder.carriesValues() ? builder.lastState() : null;
+                }
+                found.complete(
+                        state != null
+                                ? new Inspection(takeWhole(state), null, false, Map.of(), methods)
+                                : new Inspection(null, obstacle, busy != null, instance.digests(), methods));
+            } catch (Throwable e) {
+                var _ = turns.fail(e);
+            }
+        });
+        return found;
+    }
+
+    /** Returns the digests of the fields. It runs the application's code, outside the lock, while no task runs. */
+    public Map<String, Integer> digests() {
+        return instance.digests();
+    }
+
+    private Checkpoint takeWhole(byte[] state) {
+        synchronized (turns.partition()) {
+            return builder.take(state, true);
         }
-        return inBody == null ? keeper.takeCall() : null;
     }
 
     private void deliver(Entry.Event event) {
         switch (event) {
-            case Entry.Started(int version) -> {
-                if (version != Scheduler.RULES_VERSION) {
-                    throw new Fault("its journal was written by a newer Weir. Upgrade Weir", null);
-                }
-                rulesRecorded = true;
-                turns.note(nextCall);
-            }
+            case Entry.Started(int version) -> invocations.started(version);
             case Entry.Snapshot snapshot -> {
-                lastInvocation = snapshot.lastInvocation();
-                restoredInvocation = snapshot.lastInvocation();
-                restoredOperation = snapshot.lastOperation();
-                restoredBytes = snapshot.state().length;
+                invocations.restoreLast(snapshot.lastInvocation());
+                operations.restoreNumber(snapshot.lastOperation());
                 instance.reset(snapshot.state());
             }
+            case Entry.Restored _ -> {
+                spawn(this::restoreSnapshot);
+                invocations.lookForCall();
+            }
+            case Entry.Audited audit -> spawn(() -> check(audit));
             case Entry.Revised _ -> {}
-            case Entry.Invoked call -> start(call);
-            case Entry.OperationEvent e -> operations().deliver(e);
+            case Entry.Invoked call -> invocations.start(call);
+            case Entry.OperationEvent e -> operations.deliver(e);
             default -> throw new IllegalArgumentException("A port takes " + event);
         }
     }
 
-    private void start(Entry.Invoked call) {
-        if (call.isWithdrawn()) {
-            lastInvocation = call.invocation();
-            finished(call.invocation());
-            turns.note(nextCall);
-            return;
+    /** Starts a task of the engine's own, which belongs to no call. */
+    void spawn(Runnable body) {
+        turns.scheduler().spawn(new Scope(new Activity(turns.agentName(), "", 0, Cause.NONE, null)), body, () -> {
+            throw new Fault("its constructor or restore does too much. Move that into a method", null);
+        });
+    }
+
+    private void restoreSnapshot() {
+        try {
+            var _ = instance.get();
+        } catch (InvocationTargetException e) {
+            throw new IllegalStateException("Only a first construction throws this", e);
         }
-        MethodSchema method = type.schema()
-                .method(call.method())
-                .orElseThrow(() -> new Fault(
-                        "call " + call.invocation() + " is to " + call.method() + ", which the code no longer has."
-                                + " Put the method back",
-                        null));
-        turns.forget(nextCall);
-        lastInvocation = call.invocation();
-        // An ephemeral agent gets a second call only when the id of an expired session is used again.
-        if (type.isEphemeral()) {
-            instance.reset(null);
+    }
+
+    /** Runs as a task. */
+    private void check(Entry.Audited audit) {
+        Optional<String> field = Inspection.differingField(audit.fields(), instance.digests());
+        if (field.isPresent() || audit.outputs() != turns.outputDigest()) {
+            throw StepNames.otherValues(field.map(name -> "its field " + name + " comes out with another value")
+                    .orElse("one of its earlier results, items or effects has another value"));
         }
-        Activity activity = new Activity(
-                turns.agentName(),
-                type.schema().name() + "." + call.method(),
-                call.invocation(),
-                call.cause(),
-                keeper.tracer());
-        inBody = new Invocation(this, turns, call.invocation(), method, new Scope(activity));
-        unfinished.put(call.invocation(), inBody);
-        inBody.start(call.arguments());
+    }
+
+    /** Ends a rebuild. */
+    void restored(Checkpoint checkpoint, Checkpoint.Context context, boolean drew) {
+        invocations.restoreLast(checkpoint.lastInvocation());
+        operations.restore(checkpoint);
+        turns.ports().restore(checkpoint);
+        once.restore(context);
+        builder.restored(checkpoint);
+        grantsWhenRebuilt = turns.scheduler().grants();
+        hasDrawn = drew;
+    }
+
+    /** Returns, once, whether the rebuild got values that are stored nowhere. */
+    boolean takeDrawn() {
+        boolean was = hasDrawn;
+        hasDrawn = false;
+        return was;
     }
 
     private Fault explain(Divergence divergence) {
-        return new Fault(
-                StepNames.explain(divergence, ref -> {
-                    if (ref.isOfOperation()) {
-                        return "a stream of " + operations().describe(-ref.invocation());
-                    }
-                    Invocation invocation = unfinished.get(ref.invocation());
-                    return invocation == null ? "a stream of call " + ref.invocation() : invocation.describe(ref);
-                }),
-                null);
+        return StepNames.explain(divergence, ref -> {
+            if (ref.isOfOperation()) {
+                return "a stream of " + operations.describe(-ref.invocation());
+            }
+            Invocation invocation = invocations.find(ref.invocation());
+            return invocation == null ? "a stream of call " + ref.invocation() : invocation.describe(ref);
+        });
     }
 
-    private Operations operations() {
-        operations = operations == null ? new Operations(turns, keeper::newPeers, restoredOperation) : operations;
-        return operations;
+    private @Nullable AgentConfig config() {
+        return turns.values()
+                .stored(
+                        "its own configuration",
+                        () -> Optional.ofNullable(stored.record().config().applyTo(type)))
+                .orElse(null);
     }
 
     private AgentHost host() {
         if (host == null) {
-            AgentConfig config = turns.stored(
-                            "its own configuration",
-                            () -> Optional.ofNullable(record.config().applyTo(type)))
-                    .orElse(null);
-            Self self = new Self(type.schema(), type.classLoader(), config, record.phantom());
-            host = new TaskHost(turns.scheduler().call(_ -> operations()), self);
+            host = new TaskHost(
+                    operations,
+                    new Self(
+                            type.schema(),
+                            type.classLoader(),
+                            config(),
+                            stored.record().phantom(),
+                            instance::digestOfCaptures),
+                    once);
         }
         return host;
-    }
-
-    void bodyReturned() {
-        inBody = null;
-        turns.note(nextCall);
-    }
-
-    void finished(long invocation) {
-        unfinished.remove(invocation);
-        turns.history().remark(new Entry.Done(invocation));
-    }
-
-    Object instance() throws InvocationTargetException {
-        return instance.get();
-    }
-
-    public List<Runnable> farewells() {
-        return operations == null ? List.of() : operations.farewells();
     }
 }

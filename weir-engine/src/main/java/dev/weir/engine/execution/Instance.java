@@ -2,111 +2,179 @@ package dev.weir.engine.execution;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.weir.api.Snapshotted;
-import dev.weir.engine.port.OutputPort;
+import dev.weir.engine.journal.RecordedSteps;
 import dev.weir.engine.port.Turns;
 import dev.weir.engine.task.Fault;
-import dev.weir.schema.Binding;
-import dev.weir.schema.PlainJson;
-import dev.weir.schema.UnsupportedTypeException;
-import dev.weir.schema.agent.DefinitionException;
+import dev.weir.engine.task.Prologue;
+import dev.weir.engine.task.Task;
+import dev.weir.engine.task.Unwind;
+import dev.weir.state.fields.FieldCodec;
+import dev.weir.state.fields.StateException;
+import dev.weir.state.value.Captures;
 import java.lang.reflect.InvocationTargetException;
-import java.lang.reflect.Method;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** An agent's object, which is made when the first call needs it. Touched only by the task that has the turn, or while none has. */
-final class Instance {
-
+/**
+ * An agent's object, which is made when the first call needs it. Touched only by the task that has the turn, or while none
+ * has.
+ */
+final class Instance implements Prologue.Fields {
     private final AgentType type;
     private final AgentRecord record;
     private final Turns turns;
-
+    private final FieldCodec codec;
     private @Nullable Object object;
-    private byte @Nullable [] savedState;
+    private @Nullable Prologue constructor;
+    private byte @Nullable [] snapshot;
+    /** Whether the object is another than at the last checkpoint. */
+    private boolean replaced;
 
     Instance(AgentType type, AgentRecord record, Turns turns) {
         this.type = type;
         this.record = record;
         this.turns = turns;
-    }
-
-    /** Returns the type of the state that a class exposes, or null if it does not. */
-    static @Nullable Binding stateOf(Class<?> implementation) {
-        if (!Snapshotted.class.isAssignableFrom(implementation)) {
-            return null;
-        }
-        try {
-            Method snapshot = implementation.getMethod("snapshot");
-            Binding state = Binding.of(snapshot.getAnnotatedReturnType(), implementation);
-            if (state.hasStreams()) {
-                throw new DefinitionException(snapshot, "a snapshot cannot hold a stream; leave it out of the record");
-            }
-            return state;
-        } catch (NoSuchMethodException | UnsupportedTypeException e) {
-            throw new DefinitionException(implementation, "its snapshot cannot be stored: " + e.getMessage());
-        }
+        this.codec = type.code().fields();
     }
 
     boolean exists() {
         return object != null;
     }
 
-    /** Has the next use make a new object, from a snapshot or from nothing. */
-    void reset(byte @Nullable [] state) {
+    /** Has the next use make a new object, from a snapshot of format 1 or from nothing. */
+    void reset(byte @Nullable [] json) {
+        replaced |= object != null;
         object = null;
-        savedState = state;
+        constructor = null;
+        snapshot = json;
+    }
+
+    boolean awaitsSnapshot() {
+        return snapshot != null;
     }
 
     /** Runs as a task. */
     Object get() throws InvocationTargetException {
-        if (object == null) {
-            object = savedState == null ? type.instantiate(id()) : restore(savedState);
-            savedState = null;
+        if (object != null) {
+            return object;
         }
-        return object;
+        byte[] json = snapshot;
+        if (json == null) {
+            return construct(newPrologue(null, false));
+        }
+        snapshot = null;
+        Object made = reconstruct(newPrologue(null, false));
+        restoring(() -> codec.restoreSnapshot(made, json));
+        return made;
     }
 
-    /** Runs as a task, and pauses the agent if what is stored of it does not fit the code. */
-    void check() {
-        if (object == null && savedState != null) {
-            object = restore(savedState);
-            savedState = null;
-        } else {
-            var _ = id();
-        }
+    static Prologue newPrologue(@Nullable RecordedSteps source, boolean mayDraw) {
+        return new Prologue("its constructor", null, source, mayDraw);
     }
 
-    private Object[] id() {
-        return turns.stored("its id", () -> type.schema().id().decode(record.id()));
-    }
-
-    /** A failure here is not the call's, which would lose the state for good. */
-    @SuppressWarnings("unchecked") // The binding is that of the class's own snapshot.
-    private Object restore(byte[] json) {
-        Binding binding = type.state();
-        if (binding == null) {
-            throw new Fault("it has a snapshot, and its class no longer implements Snapshotted. Put that back", null);
-        }
-        Record state = (Record) turns.stored("its snapshot", () -> PlainJson.decode(binding, json, 0, json.length));
+    private Object construct(Prologue steps) throws InvocationTargetException {
+        Object[] id = id();
+        Task task = requireNonNull(turns.scheduler().running());
+        task.setPrologue(steps);
+        Object made;
         try {
-            Object made = type.instantiate(id());
-            ((Snapshotted<Record>) made).restore(state);
-            return made;
-        } catch (Fault fault) {
-            throw fault;
-        } catch (InvocationTargetException | RuntimeException e) {
-            Throwable thrown = e instanceof InvocationTargetException ? requireNonNull(e.getCause()) : e;
-            throw new Fault(
-                    "its constructor or restore threw " + thrown.getClass().getName() + " on its snapshot. Mend that",
-                    thrown);
+            made = type.instantiate(id);
+        } finally {
+            task.setPrologue(null);
+        }
+        type.code().warmUp(made);
+        object = made;
+        constructor = steps;
+        replaced = true;
+        return made;
+    }
+
+    /** Runs as a task. A failure here is no call's, which would lose the state for good. */
+    Object reconstruct(Prologue steps) {
+        try {
+            return construct(steps);
+        } catch (InvocationTargetException e) {
+            throw threw("its constructor", requireNonNull(e.getCause()));
+        } catch (RuntimeException e) {
+            throw threw("its constructor", e);
         }
     }
 
-    /** Runs the application's code, on an object that exists. */
-    byte[] export() {
-        byte[] json =
-                PlainJson.encode(requireNonNull(type.state()), ((Snapshotted<?>) requireNonNull(object)).snapshot());
-        OutputPort.requireSize(json);
-        return json;
+    private static Fault threw(String what, Throwable thrown) {
+        return switch (thrown) {
+            case Fault fault -> fault;
+            case StateException unfit -> new Fault(requireNonNull(unfit.getMessage()), unfit.getCause());
+            case Unwind unwind -> throw unwind;
+            case VirtualMachineError error -> throw error;
+            default ->
+                new Fault(
+                        what + " threw " + thrown.getClass().getName() + " as its stored state was loaded. Mend that",
+                        thrown);
+        };
+    }
+
+    private static void restoring(Runnable work) {
+        try {
+            work.run();
+        } catch (RuntimeException e) {
+            throw threw("restore", e);
+        }
+    }
+
+    /** Runs as a task, and pauses the agent if its id does not fit the code. */
+    Object[] id() {
+        return turns.values().stored("its id", () -> type.schema().id().decode(record.id()));
+    }
+
+    @Override
+    public byte[] capture() {
+        return codec.captureFields(requireNonNull(object));
+    }
+
+    @Override
+    public void restore(byte[] stored) {
+        restoring(() -> codec.restoreFields(requireNonNull(object), stored));
+    }
+
+    /** Runs the application's code, outside the lock. */
+    byte[] captureState(List<Object> carried) {
+        return object == null ? new byte[0] : codec.capture(object, carried);
+    }
+
+    /** Runs as a task. Returns the values that the loops carried. */
+    List<Object> restoreState(byte[] stored) {
+        List<Object> carried = new ArrayList<>();
+        if (object != null) {
+            Object agent = object;
+            restoring(() -> carried.addAll(codec.restore(agent, stored)));
+        }
+        return carried;
+    }
+
+    Map<String, Integer> digests() {
+        return object == null ? Map.of() : codec.digests(object);
+    }
+
+    /** Whether a value that a function has captured is still the agent's own after a checkpoint is loaded. */
+    boolean keepsIdentity(Object value) {
+        return object != null && codec.keepsIdentity(object, value);
+    }
+
+    int digestOfCaptures(Object action) {
+        Object agent = object;
+        return Captures.digest(action, value -> agent != null && codec.isUnmanaged(agent, value));
+    }
+
+    @Nullable
+    Prologue constructor() {
+        return constructor;
+    }
+
+    boolean takeReplaced() {
+        boolean was = replaced;
+        replaced = false;
+        return was;
     }
 }

@@ -2,8 +2,14 @@ package dev.weir.engine.execution;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.weir.api.AgentStream;
+import dev.weir.api.Producer;
+import dev.weir.api.StreamFailedException;
+import dev.weir.api.internal.Carried;
+import dev.weir.engine.journal.Entry;
 import dev.weir.engine.port.NestedStreams;
 import dev.weir.engine.port.OutputPort;
+import dev.weir.engine.port.Port;
 import dev.weir.engine.port.Ports;
 import dev.weir.engine.port.Turns;
 import dev.weir.engine.stream.StreamRef;
@@ -23,27 +29,37 @@ import org.jspecify.annotations.Nullable;
  * since nothing would ever read them. Guarded by the partition's lock, except where a method says it runs as a task.
  */
 final class Invocation extends Ports {
-    private final Execution run;
+    private final Invocations all;
     private final Turns turns;
-    private final long number;
+    private final Entry.Invoked call;
     private final MethodSchema method;
     private final Scope scope;
+    private final @Nullable RestingCall resting;
     private final OutputPort outcome;
     private final List<OutputPort> slotOutputs = new ArrayList<>(1);
     private int tasksAlive = 1;
     private @Nullable String problem;
+    private @Nullable Ending failure;
 
-    Invocation(Execution run, Turns turns, long number, MethodSchema method, Scope scope) {
-        super(turns, number, scope);
-        this.run = run;
-        this.turns = turns;
-        this.number = number;
+    /** {@code origin} is given to rebuild a call from a checkpoint. */
+    Invocation(
+            Invocations all,
+            Entry.Invoked call,
+            MethodSchema method,
+            Scope scope,
+            RestingCall.@Nullable Origin origin) {
+        super(all.turns, call.invocation(), scope);
+        this.all = all;
+        this.turns = all.turns;
+        this.call = call;
         this.method = method;
         this.scope = scope;
+        this.resting =
+                RestingCall.canRest(method) ? new RestingCall(this, all.instance, all.type.code(), origin) : null;
         this.outcome = output(0);
     }
 
-    void start(byte[] arguments) {
+    void start() {
         if (turns.history().isLive()) {
             scope.activity().goLive();
         }
@@ -54,7 +70,7 @@ final class Invocation extends Ports {
                 slotOutputs.add(output(slot.index()));
             }
         }
-        outcome.startTask(() -> runBody(arguments));
+        outcome.startTask(() -> runBody(call.arguments()));
     }
 
     /** Runs as the body's task. */
@@ -62,15 +78,21 @@ final class Invocation extends Ports {
         NestedStreams nested = new NestedStreams(this);
         byte[] value;
         try {
-            Object[] values = (Object[]) turns.received(
-                    "call " + number,
-                    method.parameters().row(),
-                    arguments,
-                    0,
-                    arguments.length,
-                    nested,
-                    IllegalArgumentException::new);
-            Object result = method.javaMethod().invoke(run.instance(), values);
+            Object[] values = (Object[]) turns.values()
+                    .received(
+                            "call " + number(),
+                            method.parameters().row(),
+                            arguments,
+                            0,
+                            arguments.length,
+                            nested,
+                            IllegalArgumentException::new);
+            Object agent = all.instance.get();
+            if (resting != null) {
+                resting.beginBody(requireNonNull(outcome.task()));
+            }
+            Object result = method.javaMethod().invoke(agent, values);
+            requireNonNull(outcome.task()).setPrologue(null);
             value = method.result() == null ? null : PlainJson.encode(method.result(), result, nested);
             OutputPort.requireSize(value);
         } catch (InvocationTargetException e) {
@@ -86,8 +108,8 @@ final class Invocation extends Ports {
         taskDone(true);
     }
 
-    private void bodyFailed(Throwable failure) {
-        Ending ending = outcome.fail(failure, Ending.INVOCATION_FAILED);
+    private void bodyFailed(Throwable thrown) {
+        Ending ending = outcome.fail(thrown, Ending.INVOCATION_FAILED);
         slotOutputs.forEach(output -> output.end(ending));
         taskDone(true);
     }
@@ -98,14 +120,36 @@ final class Invocation extends Ports {
         if (isNew && turns.history().isLive()) {
             scope.activity().goLive();
         }
+        if (ending.isFailure()) {
+            failure = ending;
+        }
         if (problem == null && ending.isAbrupt()) {
             problem = ending.isFailure() ? ending.code() : "cancelled";
         }
     }
 
     @Override
-    protected void producerStarts() {
-        tasksAlive++;
+    protected void opened(Port port) {
+        if (resting != null) {
+            resting.opened(port, turns.scheduler().running());
+        }
+    }
+
+    @Override
+    protected void startProducers(List<Producer> producers) {
+        tasksAlive += producers.size();
+        if (resting != null) {
+            resting.startProducers(producers);
+        } else {
+            super.startProducers(producers);
+        }
+    }
+
+    @Override
+    protected void producerRuns(OutputPort output, AgentStream<?> source) {
+        if (resting != null) {
+            resting.beginProducer(output, source);
+        }
     }
 
     @Override
@@ -115,18 +159,18 @@ final class Invocation extends Ports {
 
     /** Runs as the task that is done. */
     private void taskDone(boolean body) {
-        boolean last = turns.scheduler().call(_ -> {
+        boolean last = turns.call(_ -> {
             if (body) {
-                run.bodyReturned();
+                all.bodyReturned();
             }
             return --tasksAlive == 0;
         });
         if (last) {
             scope.close();
-            turns.scheduler().call(_ -> {
+            turns.call(_ -> {
                 scope.activity().end(problem);
                 drop();
-                run.finished(number);
+                all.finished(this);
                 return true;
             });
         }
@@ -150,6 +194,45 @@ final class Invocation extends Ports {
                         .map(slot -> "stream " + slot.name())
                         .findFirst()
                         .orElse("stream " + ref.index());
-        return stream + " of " + method.name() + " (call " + number + ")";
+        return stream + " of " + this;
+    }
+
+    long number() {
+        return call.invocation();
+    }
+
+    Entry.Invoked call() {
+        return call;
+    }
+
+    MethodSchema method() {
+        return method;
+    }
+
+    Scope scope() {
+        return scope;
+    }
+
+    /** Returns null for a call that is never in a checkpoint. */
+    @Nullable
+    RestingCall resting() {
+        return resting;
+    }
+
+    /** Ends a rebuild, as {@link RestingCall#restore} does. */
+    List<Carried> restore() {
+        problem = null;
+        return requireNonNull(resting).restore();
+    }
+
+    /** Returns how one of its streams has failed, for the log. */
+    @Nullable
+    Throwable failure() {
+        return failure == null ? null : new StreamFailedException(failure.message());
+    }
+
+    @Override
+    public String toString() {
+        return method.name() + " (call " + number() + ")";
     }
 }

@@ -4,22 +4,53 @@ import dev.weir.engine.core.In;
 import dev.weir.engine.journal.Divergence;
 import dev.weir.engine.journal.Entry;
 import dev.weir.engine.stream.StreamRef;
+import dev.weir.engine.task.Fault;
 import dev.weir.protocol.streams.Ending;
 import java.util.function.Function;
+import java.util.regex.Pattern;
 
 /** Puts a failed replay into words. */
-final class StepNames {
+public final class StepNames {
+    private static final String ADVICE = ". Run the code that wrote the journal";
+
     private StepNames() {}
 
-    static String explain(Divergence divergence, Function<StreamRef, String> streams) {
-        return "its code no longer does what its journal holds. At step " + divergence.step() + " it was recorded to "
-                + name(divergence.recorded(), streams) + ", but attempted to " + name(divergence.attempted(), streams)
-                + ". Run the code that wrote the journal, and keep clocks, randomness and I/O out of agent code";
+    /** Leaves out what is no help to an agent that still runs on its own code. */
+    public static String withoutAdvice(String explanation) {
+        return explanation.split(Pattern.quote(ADVICE), 2)[0];
+    }
+
+    static Fault explain(Divergence divergence, Function<StreamRef, String> streams) {
+        Entry attempted = divergence.attempted();
+        if (attempted == null) {
+            return otherValues("at step " + divergence.step() + " " + otherValue(divergence.recorded(), streams));
+        }
+        return new Fault(
+                "its code no longer does what its journal holds. At step " + divergence.step() + " it was recorded to "
+                        + name(divergence.recorded(), streams) + ", but attempted to " + name(attempted, streams)
+                        + ADVICE + ", and keep clocks, randomness and I/O out of agent code",
+                null);
+    }
+
+    static Fault otherValues(String where) {
+        return new Fault(
+                "its code would change its past: " + where + ADVICE + " until the agent has a"
+                        + " checkpoint, or take the new values on purpose with 'weir agent resume --accept'",
+                null);
+    }
+
+    private static String otherValue(Entry recorded, Function<StreamRef, String> streams) {
+        return switch (recorded) {
+            case Entry.Moved moved
+            when moved.stream().isOutcome() -> streams.apply(moved.stream()) + " has another value";
+            case Entry.Moved moved -> "it emits other items to " + streams.apply(moved.stream());
+            default -> "it hands over other values to " + name(recorded, streams);
+        };
     }
 
     private static String name(Entry entry, Function<StreamRef, String> streams) {
         return switch (entry) {
-            case Entry.Moved(StreamRef stream, long count) ->
+            case Entry.Moved(StreamRef stream, long count, int _) ->
                 (stream.isInput() ? "read " : "emit ")
                         + count
                         + (count == 1 ? " item" : " items")
@@ -52,7 +83,7 @@ final class StepNames {
                         }
                         + began.target();
             case Entry.Dropped _ -> "cancel a timer, an effect or a call";
-            case Entry.Idle _, Entry.Event _, Entry.Remark _ -> "wait";
+            case Entry.Yielded _, Entry.Idle _, Entry.Event _, Entry.Remark _ -> "wait";
         };
     }
 }

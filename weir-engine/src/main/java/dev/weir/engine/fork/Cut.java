@@ -1,9 +1,14 @@
 package dev.weir.engine.fork;
 
+import dev.weir.engine.agent.AgentCopy;
+import dev.weir.engine.agent.Lineage;
 import dev.weir.engine.core.Owner;
 import dev.weir.engine.core.Partition;
 import dev.weir.engine.core.Refusal;
-import dev.weir.engine.execution.ReplayStart;
+import dev.weir.engine.execution.AgentRecord;
+import dev.weir.engine.journal.Checkpoint;
+import dev.weir.engine.journal.Entry;
+import dev.weir.engine.journal.ReplayStart;
 import dev.weir.engine.stream.StreamHead;
 import dev.weir.engine.stream.StreamId;
 import dev.weir.engine.stream.StreamRef;
@@ -13,18 +18,23 @@ import dev.weir.store.Store;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * An agent as it was at a fork's cut.
  *
- * @param era that of the copy
+ * @param originPage the page of the origin's journal that the search for the cut started from
+ * @param start that of the copy
+ * @param checkpoint what the copy's journal starts with, if anything
  * @param journal the pages of the copy's journal
  * @param whole whether that is all of the origin's, because the code has not got past the cut yet
  */
 public record Cut(
         StreamRef stream,
         long position,
-        ReplayStart era,
+        long originPage,
+        ReplayStart start,
+        @Nullable Checkpoint checkpoint,
         List<byte[]> journal,
         Map<StreamRef, StreamProgress> progress,
         boolean whole) {
@@ -86,8 +96,24 @@ public record Cut(
 
     /** Refuses if the journal that the cut was found in has been removed since. */
     public void requireKept(Partition partition, Owner origin) {
-        if (era.afterInvocation() < TrimPoint.of(partition, origin).lastCallUnreplayed()) {
+        TrimPoint trimmed = TrimPoint.of(partition, origin);
+        if (originPage < trimmed.firstPage() || start.lastInvocation() < trimmed.lastCallUnreplayed()) {
             throw TrimPoint.passed();
         }
+    }
+
+    /** Returns the same cut with another account of the past, for the code of a revision. */
+    Cut on(long revision, @Nullable Checkpoint from, List<byte[]> pages) {
+        ReplayStart first = new ReplayStart(
+                0,
+                revision,
+                Math.max(start.lastInvocation(), from == null ? 0 : from.lastInvocation()),
+                from != null,
+                0);
+        return new Cut(stream, position, originPage, first, from, pages, progress, whole);
+    }
+
+    public AgentCopy toCopy(Owner owner, AgentRecord record, Lineage lineage, Entry.@Nullable Invoked queuedCall) {
+        return new AgentCopy(owner, record, lineage, start, checkpoint, journal, queuedCall);
     }
 }

@@ -1,10 +1,15 @@
 package dev.weir.engine.fork;
 
-import dev.weir.engine.execution.ReplayStart;
+import dev.weir.engine.core.Partition;
+import dev.weir.engine.journal.Checkpoint;
 import dev.weir.engine.journal.Entry;
 import dev.weir.engine.journal.History;
+import dev.weir.engine.journal.OpenCall;
 import dev.weir.engine.journal.PageWriter;
+import dev.weir.engine.journal.PortState;
 import dev.weir.engine.journal.Replay;
+import dev.weir.engine.journal.ReplayStart;
+import dev.weir.engine.journal.StoredJournal;
 import dev.weir.engine.stream.StreamRef;
 import dev.weir.engine.task.Fault;
 import java.util.ArrayList;
@@ -12,7 +17,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.LongConsumer;
-import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,7 +28,9 @@ final class ForkPointFinder implements History {
     private static final int PAGE_BYTES = 64 * 1024;
 
     private final Replay replay;
-    private final ReplayStart era;
+    private final StoredJournal journal;
+    private final @Nullable Checkpoint checkpoint;
+    private final RestWatch rests;
 
     private final StreamRef cutStream;
     private final long cut;
@@ -47,41 +53,91 @@ final class ForkPointFinder implements History {
 
     /** {@code onPage} is told the size of each page of the copy, and may refuse it. */
     ForkPointFinder(
-            Replay replay,
-            ReplayStart era,
+            Partition partition,
+            StoredJournal journal,
             StreamRef cutStream,
             long cut,
-            LongSupplier nowMillis,
+            RestWatch rests,
             LongConsumer onPage) {
-        this.page = new PageWriter(nowMillis);
-        this.replay = replay;
-        this.era = era;
-
+        this.page = new PageWriter(partition.platform()::nowMillis);
+        this.replay = new Replay(partition, journal);
+        this.journal = journal;
         this.cutStream = cutStream;
         this.cut = cut;
+        this.rests = rests;
         this.onPage = onPage;
+        Checkpoint stored = journal.checkpoint();
+        this.checkpoint = stored == null
+                ? null
+                : stored.withCalls(stored.calls().stream().map(this::resume).toList());
+        if (checkpoint != null) {
+            page.add(new Entry.Checkpointed(null));
+        }
     }
 
-    @Override
-    public boolean isReplaying() {
-        return true;
+    /** Tells whether the stream of a cut had yet to get past it at a checkpoint. */
+    static boolean isBefore(OpenCall call, StreamRef stream, long cut) {
+        PortState port = call.port(stream.index());
+        return port != null && port.isOpen() && port.position() <= cut;
+    }
+
+    /** Takes up a call of the checkpoint, and returns it without what had arrived past the cut. */
+    private OpenCall resume(OpenCall call) {
+        OpenCall kept = call;
+        for (PortState port : call.ports()) {
+            StreamRef ref = new StreamRef(call.number(), port.index());
+            if (isTracked(ref)) {
+                of(ref).moved = port.position();
+                switch (port) {
+                    case PortState.Output output -> {
+                        of(ref).ended = !output.isOpen();
+                        of(ref).cancelled = output.cancelled();
+                    }
+                    case PortState.Input input -> {
+                        Entry.Arrived arrived = arrive(new Entry.Arrived(ref, input.arrived(), input.ending()));
+                        of(ref).ended = input.closed() && !input.endingRead();
+                        kept = kept.withPort(new PortState.Input(
+                                input.index(),
+                                input.position(),
+                                arrived.tail(),
+                                arrived.ending(),
+                                input.endingRead(),
+                                input.closed()));
+                    }
+                }
+            }
+        }
+        return kept;
+    }
+
+    /** Returns what the replay has to start from. */
+    StoredJournal start() {
+        return journal.from(checkpoint);
+    }
+
+    private void add(Entry entry) {
+        page.add(entry);
+        rests.record(entry);
     }
 
     @Override
     public Entry.Event nextRecorded() {
         Entry.Event event = replay.nextEvent();
+        rests.check();
         switch (event) {
             case null -> throw reachEnd();
-            // What follows in a later era is for other code, or for another instance.
-            case Entry.Snapshot later when later.lastInvocation() > era.afterInvocation() -> throw reachEnd();
-            case Entry.Revised later when later.lastInvocation() > era.afterInvocation() -> throw reachEnd();
+            // What follows is for another instance, or for other code.
+            case Entry.Snapshot later
+            when later.lastInvocation() > journal.start().lastInvocation() -> throw reachEnd();
+            case Entry.Revised later
+            when later.lastInvocation() > journal.start().lastInvocation() -> throw reachEnd();
             case Entry.Invoked call -> begin(call);
             case Entry.Arrived arrived -> event = arrive(arrived);
             case Entry.Cancelled(StreamRef output) when output.equals(cutStream) -> throw new Reached();
             case Entry.Cancelled(StreamRef output) -> of(output).cancelled = true;
             default -> {}
         }
-        page.add(event);
+        add(event);
         if (page.sizeBytes() >= PAGE_BYTES) {
             finishPage();
         }
@@ -89,13 +145,13 @@ final class ForkPointFinder implements History {
     }
 
     @Override
-    public Entry.@Nullable Noted upcomingNote() {
-        return replay.upcomingNote();
+    public @Nullable Entry upcoming() {
+        return replay.upcoming();
     }
 
     @Override
     public void remark(Entry.Remark remark) {
-        page.add(remark);
+        add(remark);
     }
 
     @Override
@@ -126,6 +182,7 @@ final class ForkPointFinder implements History {
 
     @Override
     public void aboutToRead(StreamRef input, long position, int countMax) {
+        rests.check();
         if (withheldUpTo >= 0
                 && input.equals(cutStream)
                 && (position == cut || Math.min(position + countMax, withheldUpTo) > cut)) {
@@ -134,23 +191,21 @@ final class ForkPointFinder implements History {
     }
 
     @Override
-    public boolean take(Entry.Step step) {
-        recall(step);
-        return false;
-    }
-
-    @Override
     public <S extends Entry.Step> S recall(S step) {
-        if (replay.isOver()) {
+        if (replay.isOver() && !(step instanceof Entry.Idle)) {
             throw reachEnd();
+        }
+        if (replay.isOver()) {
+            add(step);
+            return step;
         }
         if (isPastTheCut(step)) {
             throw new Reached();
         }
         S recorded = replay.check(step);
-        page.add(recorded);
+        add(recorded);
         switch (step) {
-            case Entry.Moved(StreamRef stream, long count) when isTracked(stream) -> of(stream).moved += count;
+            case Entry.Moved(StreamRef stream, long count, int _) when isTracked(stream) -> of(stream).moved += count;
             case Entry.Ended ended when isTracked(ended.stream()) -> of(ended.stream()).ended = true;
             case Entry.Began began
             when cutStream.equals(StreamRef.ofOperation(began.operation(), 0)) -> throw new Reached();
@@ -162,7 +217,7 @@ final class ForkPointFinder implements History {
     private boolean isPastTheCut(Entry.Step step) {
         return !cutStream.isInput()
                 && switch (step) {
-                    case Entry.Moved(StreamRef stream, long count) ->
+                    case Entry.Moved(StreamRef stream, long count, int _) ->
                         stream.equals(cutStream) && of(stream).moved + count > cut;
                     case Entry.Ended ended -> ended.stream().equals(cutStream);
                     default -> false;
@@ -179,17 +234,12 @@ final class ForkPointFinder implements History {
         return new Reached();
     }
 
-    @Override
-    public void record(Entry.Event event) {
-        throw new IllegalStateException("A rehearsal ends with the journal");
-    }
-
     private StreamProgress of(StreamRef stream) {
         return progress.computeIfAbsent(stream, _ -> new StreamProgress());
     }
 
     private void finishPage() {
-        byte[] bytes = page.finish();
+        byte[] bytes = page.finish().bytes();
         if (bytes.length > 0) {
             onPage.accept(bytes.length);
             pages.add(bytes);
@@ -198,6 +248,8 @@ final class ForkPointFinder implements History {
 
     Cut finish(long revision) {
         finishPage();
-        return new Cut(cutStream, cut, new ReplayStart(era.afterInvocation(), revision, 0), pages, progress, whole);
+        ReplayStart start = journal.startOn(revision);
+        return new Cut(cutStream, cut, journal.start().page(), start, null, List.of(), progress, whole)
+                .on(revision, checkpoint, pages);
     }
 }

@@ -1,113 +1,187 @@
 package dev.weir.engine.fork;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.weir.engine.access.ForkAdmission;
+import dev.weir.engine.core.Futures;
 import dev.weir.engine.core.Partition;
 import dev.weir.engine.core.Refusal;
 import dev.weir.engine.execution.AgentRecord;
 import dev.weir.engine.execution.AgentType;
+import dev.weir.engine.execution.Catalog;
 import dev.weir.engine.execution.Execution;
-import dev.weir.engine.execution.ReplayStart;
-import dev.weir.engine.journal.Entry;
-import dev.weir.engine.journal.Replay;
+import dev.weir.engine.execution.Inspection;
+import dev.weir.engine.execution.StepNames;
+import dev.weir.engine.execution.StoredHistory;
+import dev.weir.engine.journal.Checkpoint;
+import dev.weir.engine.journal.StoredJournal;
 import dev.weir.engine.node.LoadedPartition;
-import dev.weir.engine.operation.Peers;
 import dev.weir.engine.stream.StreamId;
+import dev.weir.engine.stream.StreamRef;
 import dev.weir.engine.task.Fault;
+import dev.weir.engine.upgrade.UpgradeCheck;
+import dev.weir.engine.upgrade.UpgradePlan;
 import dev.weir.store.Store;
 import dev.weir.store.StoreDamagedException;
 import dev.weir.store.StoreException;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Runs a throwaway instance of an agent on its journal up to a cut. It reads the origin's streams and writes nothing. */
-public final class ForkReplay implements Execution.Keeper {
+/**
+ * Finds a cut by running a throwaway instance of the agent from the checkpoint before it, on the revision that wrote that
+ * stretch. It reads the origin's streams and writes nothing.
+ */
+public final class ForkReplay {
     private static final Logger LOG = LoggerFactory.getLogger(ForkReplay.class);
 
     private final Partition partition;
+    private final StoredHistory origin;
+    private final AgentType type;
+    private final StreamRef stream;
+    private final long cut;
     private final ForkAdmission admission;
-    private final ForkPointFinder finder;
-    private final CompletableFuture<Cut> found = new CompletableFuture<>();
-    private final Execution run;
-    private final long revision;
+    /** Guarded by the partition's lock. */
     private long copiedBytes;
 
-    private ForkReplay(
-            LoadedPartition loaded,
-            AgentRecord agent,
-            AgentType type,
-            ReplayStart era,
-            StreamId stream,
-            long cut,
-            ForkAdmission admission) {
-        this.revision = type.revision();
-        this.partition = loaded.partition();
+    private ForkReplay(StoredHistory origin, AgentType type, StreamRef stream, long cut, ForkAdmission admission) {
+        this.partition = origin.partition();
+        this.origin = origin;
+        this.type = type;
+        this.stream = stream;
+        this.cut = cut;
         this.admission = admission;
-
-        this.finder = new ForkPointFinder(
-                new Replay(partition, stream.owner(), era.firstPage()),
-                era,
-                stream.ref(),
-                cut,
-                loaded::nowMillis,
-                bytes -> {
-                    admission.copy(bytes, copiedBytes + bytes);
-                    copiedBytes += bytes;
-                });
-        this.run = new Execution(type, agent, stream.owner(), loaded.streams(), finder, this);
     }
 
-    /** Finds the cut at a durable position of one of the agent's streams. Stream 0 of an operation stands for the step that began it. Blocks. */
+    /**
+     * Finds the cut at a durable position of one of the agent's streams. Stream 0 of an operation stands for the step that
+     * began it, and that copy goes on with its origin's code. Any other does new work only on the current code. Blocks.
+     */
     public static CompletableFuture<Cut> find(
             LoadedPartition loaded, AgentRecord agent, StreamId stream, long cut, ForkAdmission admission) {
-        Store store = loaded.partition().store();
-        ReplayStart era = stream.ref().isOfOperation()
-                ? ReplayStart.latest(store, stream.owner())
-                : ReplayStart.ofInvocation(store, stream.owner(), stream.ref().invocation());
-        AgentType type = loaded.agents().catalog().at(agent.type(), era.revision());
+        StoredJournal journal =
+                journalBefore(loaded.partition().store(), stream, cut).withoutAudit();
+        Catalog catalog = loaded.agents().catalog();
+        AgentType type = catalog.at(agent.type(), journal.start().revision());
         if (type == null) {
             throw refusalFor(new Fault("its type is not deployed", null));
         }
-        synchronized (loaded.partition()) {
-            loaded.partition().requireOpen();
-            ForkReplay forkReplay = new ForkReplay(loaded, agent, type, era, stream, cut, admission);
-            loaded.partition().whileOpen(forkReplay.found, forkReplay::abandon);
-            forkReplay.run.proceed();
-            return forkReplay.found;
+        AgentType current = stream.ref().isOfOperation() ? null : catalog.current(agent.type());
+        ForkReplay replay =
+                new ForkReplay(new StoredHistory(loaded.streams(), agent, journal), type, stream.ref(), cut, admission);
+        return current == null || current.revision() == type.revision()
+                ? replay.findCut(null)
+                : replay.findCutFor(current);
+    }
+
+    private static StoredJournal journalBefore(Store store, StreamId stream, long cut) {
+        StreamRef ref = stream.ref();
+        if (!ref.isOfOperation()) {
+            return StoredJournal.loadBefore(
+                    store, stream.owner(), ref.invocation(), call -> ForkPointFinder.isBefore(call, ref, cut));
         }
+        StoredJournal latest = StoredJournal.load(store, stream.owner());
+        if (latest.checkpoint() instanceof Checkpoint checkpoint && checkpoint.lastOperation() >= -ref.invocation()) {
+            throw new Refusal(Refusal.Reason.CONFLICT, "The agent has given the fork up.");
+        }
+        return latest;
     }
 
-    private void abandon(Refusal reason) {
-        run.stop();
-        halted(reason);
-    }
-
-    @Override
-    public Entry.@Nullable Invoked takeCall() {
-        return null;
-    }
-
-    @Override
-    public Peers newPeers() {
-        throw new IllegalStateException("A rehearsal is never live");
-    }
-
-    @Override
-    public void halted(Throwable cause) {
-        Runnable answer;
-        try {
-            if (!(cause instanceof ForkPointFinder.Reached)) {
-                throw refusalFor(cause);
+    private CompletableFuture<Cut> findCut(@Nullable RestWatch rests) {
+        CompletableFuture<Cut> found = new CompletableFuture<>();
+        synchronized (partition) {
+            ForkPointFinder finder = new ForkPointFinder(
+                    partition, origin.journal(), stream, cut, rests == null ? new RestWatch(-1) : rests, bytes -> {
+                        admission.copy(bytes, copiedBytes + bytes);
+                        copiedBytes += bytes;
+                    });
+            Execution execution = prepare(finder, found, cause -> {
+                try {
+                    if (!(cause instanceof ForkPointFinder.Reached)) {
+                        throw refusalFor(cause);
+                    }
+                    return finder.finish(type.revision());
+                } finally {
+                    admission.copied(copiedBytes);
+                    copiedBytes = 0;
+                }
+            });
+            if (rests != null) {
+                rests.watch(execution);
             }
-            Cut cut = finder.finish(revision);
-            answer = () -> found.complete(cut);
-        } catch (Refusal refusal) {
-            answer = () -> found.completeExceptionally(refusal);
+            execution.start(null);
         }
-        admission.copied(copiedBytes);
-        copiedBytes = 0;
-        partition.platform().runInBackground(answer);
+        return found;
+    }
+
+    /** Returns an execution whose end, whatever its cause, completes a future outside the lock. */
+    private <T> Execution prepare(ForkPointFinder finder, CompletableFuture<T> outcome, Function<Throwable, T> onEnd) {
+        partition.requireOpen();
+        Execution execution = new Execution(type, origin.with(finder.start()), finder, Execution.Links.NONE, false);
+        Consumer<Throwable> end = cause -> {
+            execution.stop();
+            try {
+                T value = onEnd.apply(cause);
+                partition.platform().runInBackground(() -> outcome.complete(value));
+            } catch (Refusal refusal) {
+                partition.platform().runInBackground(() -> outcome.completeExceptionally(refusal));
+            }
+        };
+        partition.whileOpen(outcome, end::accept);
+        Futures.onOutcome(execution.halted(), (cause, _) -> end.accept(requireNonNull(cause)));
+        return execution;
+    }
+
+    /** The less of the past the current code has to replay, the less it can differ in. */
+    private CompletableFuture<Cut> findCutFor(AgentType current) {
+        RestWatch rests = new RestWatch(-1);
+        return findCut(rests)
+                .thenCompose(whole -> rests.lastRest() < 0
+                        ? CompletableFuture.completedFuture(whole)
+                        : inspectAt(rests.lastRest())
+                                .thenApply(rest -> rest.checkpoint() instanceof Checkpoint checkpoint
+                                        ? whole.on(
+                                                type.revision(),
+                                                checkpoint,
+                                                rests.journalAfter(checkpoint, partition.platform()::nowMillis))
+                                        : whole))
+                .thenCompose(shortest -> moveTo(current, shortest));
+    }
+
+    private CompletableFuture<Inspection> inspectAt(long rest) {
+        CompletableFuture<Inspection> found = new CompletableFuture<>();
+        RestWatch rests = new RestWatch(rest);
+        synchronized (partition) {
+            Execution execution = prepare(
+                    new ForkPointFinder(partition, origin.journal(), stream, cut, rests, _ -> {}), found, cause -> {
+                        throw refusalFor(cause);
+                    });
+            rests.watch(execution);
+            Futures.onOutcome(rests.stopped().thenCompose(_ -> execution.inspect(false)), (inspection, _) -> {
+                synchronized (partition) {
+                    execution.stop();
+                }
+                partition.platform().runInBackground(() -> found.complete(requireNonNull(inspection)));
+            });
+            execution.start(null);
+        }
+        return found;
+    }
+
+    private CompletableFuture<Cut> moveTo(AgentType current, Cut found) {
+        StoredHistory copy = origin.with(StoredJournal.of(origin.owner(), found.checkpoint(), found.journal()));
+        return new UpgradeCheck(copy, type, current).planWithoutOwnCode().thenApply(plan -> {
+            if (plan instanceof UpgradePlan.ByReplay(Checkpoint checkpoint)) {
+                return found.on(current.revision(), checkpoint, found.journal());
+            }
+            throw new Refusal(
+                    Refusal.Reason.CONFLICT,
+                    "A fork does new work only on the current code, which cannot go on from this point: "
+                            + plan.reason() + ". Fork where the agent waits for its input.");
+        });
     }
 
     private static Refusal refusalFor(Throwable cause) {
@@ -121,7 +195,9 @@ public final class ForkReplay implements Execution.Keeper {
         if (!(cause instanceof Fault)) {
             LOG.error("An agent could not be replayed for a fork", cause);
         }
-        String why = cause instanceof Fault ? cause.getMessage() : "it could not run. See the server's log";
+        String why = cause instanceof Fault
+                ? StepNames.withoutAdvice(requireNonNull(cause.getMessage()))
+                : "it could not run. See the server's log";
         return new Refusal(Refusal.Reason.PAUSED, "The agent cannot be forked: " + why + ".");
     }
 }

@@ -9,9 +9,12 @@ import dev.weir.engine.core.Owner;
 import dev.weir.engine.core.Scans;
 import dev.weir.engine.core.Table;
 import dev.weir.engine.execution.AgentRecord;
-import dev.weir.engine.execution.ReplayStart;
+import dev.weir.engine.journal.Checkpoint;
 import dev.weir.engine.journal.Entry;
 import dev.weir.engine.journal.JournalPage;
+import dev.weir.engine.journal.OpenCall;
+import dev.weir.engine.journal.ReplayStart;
+import dev.weir.engine.journal.StoredJournal;
 import dev.weir.engine.session.SessionRecord;
 import dev.weir.engine.stream.StreamHead;
 import dev.weir.engine.stream.StreamId;
@@ -20,17 +23,21 @@ import dev.weir.engine.stream.TrimPoint;
 import dev.weir.store.Store;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Consumer;
+import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** The calls and relatives of one agent. Its methods block, and take as long as reading what a replay reads. */
 public final class AgentView {
     private final Store store;
     private final Owner owner;
+    private @Nullable List<ReplayStart> starts;
 
     /** A session that has URLs. */
     public record Named(String method, String id, SessionRecord record) {}
@@ -63,17 +70,11 @@ public final class AgentView {
         for (Entry.Invoked call : AgentCopy.queuedCalls(store, owner)) {
             open.put(call.invocation(), summary(call, CallSummary.State.QUEUED, null));
         }
-        JournalPage.forEach(
-                store,
-                owner,
-                ReplayStart.latest(store, owner).firstPage(),
-                page -> page.entries().forEach(entry -> {
-                    if (entry instanceof Entry.Invoked call) {
-                        open.put(call.invocation(), summary(call, CallSummary.State.RUNNING, page.atMillis()));
-                    } else if (entry instanceof Entry.Done(long number) && open.containsKey(number)) {
-                        keep.accept(open.remove(number).in(CallSummary.State.OVER));
-                    }
-                }));
+        forEachRecentCall(before, count, call -> open.put(call.number(), call), number -> {
+            if (open.containsKey(number)) {
+                keep.accept(open.remove(number).in(CallSummary.State.OVER));
+            }
+        });
         open.values().removeIf(call -> call.method().isEmpty());
         forEachSession(session -> {
             CallSummary known = open.getOrDefault(session.number(), over.getOrDefault(session.number(), session));
@@ -106,6 +107,45 @@ public final class AgentView {
         }
         calls.sort(Comparator.comparingLong(CallSummary::number).reversed());
         return new Listing(calls, more ? over.firstKey() : 0);
+    }
+
+    /** Tells of the calls that are running, and of those that started just before a number, as they start and end. */
+    private void forEachRecentCall(long before, int count, Consumer<CallSummary> onStart, LongConsumer onEnd) {
+        StoredJournal latest = StoredJournal.load(store, owner);
+        Checkpoint checkpoint = latest.checkpoint();
+        long checkpointed = checkpoint == null ? 0 : checkpoint.lastInvocation();
+        Set<Long> open = new HashSet<>();
+        for (OpenCall call : checkpoint == null ? List.<OpenCall>of() : checkpoint.calls()) {
+            open.add(call.number());
+            onStart.accept(summary(call.decodeOpening().call(), CallSummary.State.RUNNING, null));
+        }
+        Consumer<JournalPage> reader = page -> page.entries().forEach(entry -> {
+            if (entry instanceof Entry.Invoked call) {
+                onStart.accept(summary(call, CallSummary.State.RUNNING, page.atMillis()));
+                if (call.invocation() <= checkpointed && !open.contains(call.invocation())) {
+                    onEnd.accept(call.invocation());
+                }
+            } else if (entry instanceof Entry.Done(long number)) {
+                onEnd.accept(number);
+            }
+        });
+        // The stretch after a start has the calls up to the next start's last, and most have none that is wanted.
+        long oldest = Math.min(before - 1, latest.start().lastInvocation()) - count - open.size() - 1;
+        List<ReplayStart> starts = new ArrayList<>(starts());
+        starts.add(ReplayStart.FIRST);
+        for (int i = starts.size() - 1; i > 0; i--) {
+            ReplayStart start = starts.get(i);
+            ReplayStart next = starts.get(i - 1);
+            if (start.lastInvocation() < Math.min(next.lastInvocation(), before) && next.lastInvocation() > oldest) {
+                JournalPage.forEach(store, owner, start.page(), next.page(), reader);
+            }
+        }
+        JournalPage.forEach(store, owner, latest.start().page(), latest.endPage(), reader);
+    }
+
+    private List<ReplayStart> starts() {
+        starts = starts != null ? starts : ReplayStart.all(store, owner);
+        return starts;
     }
 
     private static CallSummary summary(Entry.Invoked call, CallSummary.State state, @Nullable Long startedMillis) {
@@ -158,7 +198,11 @@ public final class AgentView {
     }
 
     public long revisionOf(long call) {
-        return ReplayStart.ofInvocation(store, owner, call).revision();
+        return starts().stream()
+                .filter(start -> start.lastInvocation() < call)
+                .findFirst()
+                .orElseGet(() -> ReplayStart.ofFormat1(store, owner, call))
+                .revision();
     }
 
     public StreamHead head(long call, int index) {

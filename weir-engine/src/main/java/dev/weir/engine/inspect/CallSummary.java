@@ -5,7 +5,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * One call of an agent.
  *
- * @param startedMillis null while it waits, and if it started before the agent's last snapshot
+ * @param startedMillis null while it waits, and if the page of its start is not read or not kept
  * @param session the id of its session, or for one on a WebSocket its idempotency key
  */
 public record CallSummary(

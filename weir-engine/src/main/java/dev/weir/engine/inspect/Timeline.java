@@ -3,6 +3,7 @@ package dev.weir.engine.inspect;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.weir.engine.core.In;
+import dev.weir.engine.journal.Checkpoint;
 import dev.weir.engine.journal.Entry;
 import dev.weir.engine.journal.JournalPage;
 import dev.weir.engine.stream.StreamRef;
@@ -37,7 +38,7 @@ public final class Timeline {
                 .thenComparingLong(StreamRef::invocation)
                 .thenComparingInt(StreamRef::index));
         for (Entry entry : page.entries()) {
-            if (entry instanceof Entry.Moved(StreamRef stream, long count)) {
+            if (entry instanceof Entry.Moved(StreamRef stream, long count, int _)) {
                 moved.merge(stream, count, Long::sum);
             } else {
                 drain(moved, entries);
@@ -49,14 +50,26 @@ public final class Timeline {
     }
 
     private static void drain(Map<StreamRef, Long> moved, List<Entry> into) {
-        moved.forEach((stream, count) -> into.add(new Entry.Moved(stream, count)));
+        moved.forEach((stream, count) -> into.add(new Entry.Moved(stream, count, 0)));
         moved.clear();
     }
 
     /** Returns null for what only orders the tasks. */
     private static @Nullable Line tell(Entry entry) {
         return switch (entry) {
-            case Entry.Started _, Entry.Idle _, Entry.Resumed _, Entry.Released _, Entry.Spent _ -> null;
+            case Entry.Started _,
+                    Entry.Idle _,
+                    Entry.Resumed _,
+                    Entry.Released _,
+                    Entry.Spent _,
+                    Entry.Yielded _,
+                    Entry.Restored _,
+                    Entry.Audited _ -> null;
+            // A small state has one in nearly every page.
+            case Entry.Checkpointed(Checkpoint changes) ->
+                changes == null ? line("checkpoint", "Stored a whole checkpoint") : null;
+            case Entry.Suspended(long operation) ->
+                line("suspended", "An orderly stop broke off the attempt of operation " + operation);
             case Entry.Snapshot snapshot ->
                 line(
                         "snapshot",
@@ -89,11 +102,12 @@ public final class Timeline {
             case Entry.Noted noted -> line("noted", fact(noted));
             case Entry.Began began -> line("began", "Operation " + began.operation() + " began: " + operation(began));
             case Entry.Dropped dropped -> line("dropped", "Gave up operation " + dropped.operation());
-            case Entry.Moved(StreamRef stream, long _) when stream.isOutcome() && !stream.isOfOperation() -> null;
+            case Entry.Moved(StreamRef stream, long _, int _)
+            when stream.isOutcome() && !stream.isOfOperation() -> null;
             case Entry.Ended(StreamRef stream, Ending.Kind kind)
             when stream.isOutcome() && kind == Ending.Kind.COMPLETED ->
                 line("returned", "Call " + stream.invocation() + " returned");
-            case Entry.Moved(StreamRef stream, long count) ->
+            case Entry.Moved(StreamRef stream, long count, int _) ->
                 stream.isInput()
                         ? line("read", "Read " + count(count, "item") + " from " + name(stream))
                         : line("emitted", "Emitted " + count(count, "item") + " to " + name(stream));

@@ -5,6 +5,10 @@ import dev.weir.engine.core.In;
 import dev.weir.engine.core.Out;
 import dev.weir.engine.stream.Endings;
 import dev.weir.engine.stream.StreamRef;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
 
 /** The stored form of journal entries. */
 final class Entries {
@@ -20,7 +24,8 @@ final class Entries {
             case Entry.Cancelled e -> about(out, 4, e.output());
             case Entry.Resumed e -> about(out, 5, e.task());
             case Entry.TimedOut e -> about(out, 6, e.task());
-            case Entry.Moved e -> about(out, 7, e.stream()).number(e.count());
+            case Entry.Moved e when e.digest() == 0 -> about(out, 7, e.stream()).number(e.count());
+            case Entry.Moved e -> about(out, 21, e.stream()).number(e.count()).digest(e.digest());
             case Entry.Ended e -> Endings.writeKind(about(out, 8, e.stream()), e.kind());
             case Entry.Idle _ -> out.oneByte(9);
             case Entry.Attempted e -> out.oneByte(10).number(e.operation()).number(e.position());
@@ -29,11 +34,12 @@ final class Entries {
             case Entry.Released e -> out.oneByte(13).number(e.operation());
             case Entry.Noted e -> out.oneByte(14).choice(e.fact()).bytes(e.value());
             case Entry.Began e ->
-                out.oneByte(15)
+                out.oneByte(22)
                         .number(e.operation())
                         .choice(e.kind())
                         .text(e.target())
-                        .bytes(e.memo());
+                        .bytes(e.memo())
+                        .digest(e.digest());
             case Entry.Dropped e -> out.oneByte(16).number(e.operation());
             case Entry.Snapshot e ->
                 out.oneByte(17)
@@ -43,6 +49,16 @@ final class Entries {
             case Entry.Revised e -> out.oneByte(18).number(e.lastInvocation()).number(e.revision());
             case Entry.Done e -> out.oneByte(19).number(e.invocation());
             case Entry.Spent _ -> out.oneByte(20);
+            case Entry.Yielded e -> about(out, 23, e.input());
+            case Entry.Suspended e -> out.oneByte(24).number(e.operation());
+            case Entry.Restored _ -> out.oneByte(25);
+            case Entry.Checkpointed e -> out.oneByte(26).optional(e.changes(), Checkpoint::write);
+            case Entry.Audited e ->
+                out.oneByte(27)
+                        .digest(e.outputs())
+                        .list(
+                                List.copyOf(new TreeMap<>(e.fields()).entrySet()),
+                                (o, field) -> o.text(field.getKey()).digest(field.getValue()));
         }
     }
 
@@ -59,7 +75,7 @@ final class Entries {
             case 4 -> new Entry.Cancelled(StreamRef.read(in));
             case 5 -> new Entry.Resumed(StreamRef.read(in));
             case 6 -> new Entry.TimedOut(StreamRef.read(in));
-            case 7 -> new Entry.Moved(StreamRef.read(in), in.number());
+            case 7 -> new Entry.Moved(StreamRef.read(in), in.number(), 0);
             case 8 -> new Entry.Ended(StreamRef.read(in), Endings.readKind(in));
             case 9 -> new Entry.Idle();
             case 10 -> new Entry.Attempted(in.number(), in.number());
@@ -67,12 +83,23 @@ final class Entries {
             case 12 -> new Entry.Finished(in.number(), in.bytes());
             case 13 -> new Entry.Released(in.number());
             case 14 -> new Entry.Noted(in.choice(Entry.Fact.values()), in.bytes());
-            case 15 -> new Entry.Began(in.number(), in.choice(Entry.Kind.values()), in.text(), in.bytes());
+            case 15 -> new Entry.Began(in.number(), in.choice(Entry.Kind.values()), in.text(), in.bytes(), 0);
             case 16 -> new Entry.Dropped(in.number());
             case 17 -> new Entry.Snapshot(in.number(), in.number(), in.bytes());
             case 18 -> new Entry.Revised(in.number(), in.number());
             case 19 -> new Entry.Done(in.number());
             case 20 -> new Entry.Spent();
+            case 21 -> new Entry.Moved(StreamRef.read(in), in.number(), in.digest());
+            case 22 -> new Entry.Began(in.number(), in.choice(Entry.Kind.values()), in.text(), in.bytes(), in.digest());
+            case 23 -> new Entry.Yielded(StreamRef.read(in));
+            case 24 -> new Entry.Suspended(in.number());
+            case 25 -> new Entry.Restored();
+            case 26 -> new Entry.Checkpointed(in.optional(Checkpoint::read));
+            case 27 ->
+                new Entry.Audited(
+                        in.digest(),
+                        in.list(i -> Map.entry(i.text(), i.digest())).stream()
+                                .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue)));
             default -> throw In.damaged("a journal holds an unknown entry");
         };
     }

@@ -3,11 +3,12 @@ package dev.weir.engine.journal;
 import dev.weir.engine.core.Cause;
 import dev.weir.engine.stream.StreamRef;
 import dev.weir.protocol.streams.Ending;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
  * One entry of a journal. A journal is a sequence of turns: an {@link Event}, the {@link Step}s that the agent's code
- * took because of it, and {@link Idle}. A crash may cut the last turn short. A stream's items are never in it, only their counts.
+ * took because of it, and {@link Idle}. A crash may cut the last turn short. A stream's items are never in it, only their counts and digests. A digest of 0 is unknown.
  */
 public sealed interface Entry {
     /** Something that happened to the agent. */
@@ -27,10 +28,24 @@ public sealed interface Entry {
     /** From here on, tasks are scheduled by this version of the rules. */
     record Started(int schedulingVersion) implements Event {}
 
-    /** The agent's state between two calls. A replay may start here. */
+    /** What {@code Snapshotted} gave under format 1. A replay may start here. */
     record Snapshot(long lastInvocation, long lastOperation, byte[] state) implements Event {}
 
-    /** The calls after this one run on another revision of the code. */
+    /** The agent's object is made from the snapshot before this, so that a checkpoint can replace that. */
+    record Restored() implements Event {}
+
+    /** A checkpoint, as its changes since the one before. Null stands for a whole one, which has a record of its own. */
+    record Checkpointed(@Nullable Checkpoint changes) implements Remark {}
+
+    /**
+     * What an agent that could take no checkpoint had come to. A replay passes over all but the last.
+     *
+     * @param outputs the sum of the digests of all steps since the checkpoint, also those that format 1 left out
+     * @param fields the digests of the fields that have one
+     */
+    record Audited(int outputs, Map<String, Integer> fields) implements Event, Remark {}
+
+    /** What follows runs on another revision of the code. */
     record Revised(long lastInvocation, long revision) implements Event {}
 
     /** A method body starts, unless the call was withdrawn. */
@@ -63,6 +78,9 @@ public sealed interface Entry {
     /** An attempt failed, and the next is due at a time. */
     record Postponed(long operation, long dueMillis) implements OperationEvent {}
 
+    /** An orderly stop broke an attempt off, so it does not count. */
+    record Suspended(long operation) implements OperationEvent {}
+
     /** An operation has its outcome, in a form that its kind decides. */
     record Finished(long operation, byte[] outcome) implements OperationEvent {}
 
@@ -72,8 +90,16 @@ public sealed interface Entry {
     /** The code asked for a value that a replay could not work out. */
     record Noted(Fact fact, byte[] value) implements Step {}
 
-    /** The code started an operation. The memo is what was settled then, such as its key or its due time. */
-    record Began(long operation, Kind kind, String target, byte[] memo) implements Step {}
+    /**
+     * The code started an operation.
+     *
+     * @param memo what was settled then, such as its key or its due time
+     * @param digest of a call's arguments, or of what an effect's action has captured
+     */
+    record Began(long operation, Kind kind, String target, byte[] memo, int digest) implements Step {}
+
+    /** A task let its turn end at a rest point although items were waiting, so that a checkpoint could be taken. */
+    record Yielded(StreamRef input) implements Step {}
 
     /** The code gave up an operation. */
     record Dropped(long operation) implements Step {}
@@ -101,7 +127,12 @@ public sealed interface Entry {
     }
 
     /** Items were read from an input or emitted to an output. Neighbouring entries of this kind have no order. */
-    record Moved(StreamRef stream, long count) implements Step {}
+    record Moved(StreamRef stream, long count, int digest) implements Step {
+        /** Returns this together with more of the same stream. */
+        public Moved plus(Moved more) {
+            return new Moved(stream, count + more.count, digest == 0 || more.digest == 0 ? 0 : digest + more.digest);
+        }
+    }
 
     /** The code ended an output, or gave up an input. */
     record Ended(StreamRef stream, Ending.Kind kind) implements Step {}

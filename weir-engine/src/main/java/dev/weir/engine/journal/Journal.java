@@ -4,30 +4,63 @@ import dev.weir.engine.core.DirtyState;
 import dev.weir.engine.core.Owner;
 import dev.weir.engine.core.Partition;
 import dev.weir.store.Batch;
+import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /** An agent's own history: it replays what is stored, then records what follows, one page for each commit. */
 public final class Journal extends DirtyState implements History {
-
     private final Partition partition;
     private final Owner owner;
-    private final Runnable onCaughtUp;
+    private final long revision;
+    private final Runnable onWrite;
     private final PageWriter page;
+    private final CompletableFuture<Boolean> caughtUp = new CompletableFuture<>();
     private @Nullable Replay replay;
     private long pages;
+    private long bytesSinceStart;
     private long work;
+    private boolean hasStretch;
+    private boolean isAudited;
+    private boolean startsAtCheckpoint;
+    /** Whether the latest whole checkpoint goes when the next is stored. */
+    private boolean provisional;
+    /** The page of such a one that is stored, or -1. */
+    private long provisionalPage = -1;
 
-    public Journal(Partition partition, Owner owner, long firstPage, Runnable onCaughtUp) {
+    /** How a checkpoint is stored. */
+    public enum Form {
+        /** In the page, as the changes since the one before. */
+        CHANGES,
+        /** Whole, until the next whole one. Nothing may build on it. */
+        PROVISIONAL,
+        /** Whole, for loads and forks to start from, until retention removes it. */
+        KEPT
+    }
+
+    /** {@code onWrite} runs before each entry is added, so what it changes is in the same commit. */
+    public Journal(Partition partition, StoredJournal stored, long revision, Runnable onWrite) {
         this.partition = partition;
-        this.owner = owner;
-        this.onCaughtUp = onCaughtUp;
+        this.owner = stored.owner();
+        this.revision = revision;
+        this.onWrite = onWrite;
         this.page = new PageWriter(partition.platform()::nowMillis);
-        this.replay = new Replay(partition, owner, firstPage);
+        this.replay = new Replay(partition, stored);
+        this.pages = stored.endPage();
+        this.bytesSinceStart = stored.sizeBytes();
+        this.hasStretch = !stored.stretch().isEmpty();
+        this.isAudited = stored.stretch().isAudited();
+        this.startsAtCheckpoint =
+                stored.start().hasCheckpoint() && stored.start().page() == stored.firstPage();
+    }
+
+    /** Completes, under the lock, when the replay is over. */
+    public CompletableFuture<Boolean> caughtUp() {
+        return caughtUp;
     }
 
     @Override
-    public boolean isReplaying() {
-        return replay != null;
+    public boolean isLive() {
+        return replay == null;
     }
 
     @Override
@@ -42,6 +75,7 @@ public final class Journal extends DirtyState implements History {
 
     @Override
     public void record(Entry.Event event) {
+        work++;
         add(event);
     }
 
@@ -49,19 +83,8 @@ public final class Journal extends DirtyState implements History {
     public void remark(Entry.Remark remark) {
         if (replay == null) {
             add(remark);
+            isAudited |= remark instanceof Entry.Audited;
         }
-    }
-
-    @Override
-    public boolean isLive() {
-        return replay == null;
-    }
-
-    @Override
-    public boolean take(Entry.Step step) {
-        boolean isNew = replay == null;
-        recall(step);
-        return isNew;
     }
 
     @Override
@@ -77,51 +100,107 @@ public final class Journal extends DirtyState implements History {
     }
 
     @Override
-    public Entry.@Nullable Noted upcomingNote() {
-        return replay == null ? null : replay.upcomingNote();
+    public @Nullable Entry upcoming() {
+        return replay == null ? null : replay.upcoming();
     }
 
-    /** Records an event that no task sees, between two turns. */
-    public void recordTurn(Entry.Event event) {
-        add(event);
-        add(new Entry.Idle());
+    /** Records a checkpoint between two turns. */
+    public void record(Checkpoint checkpoint, Form form) {
+        onWrite.run();
+        page.add(checkpoint, form != Form.CHANGES);
+        partition.changedLocked(this, checkpoint.sizeBytes());
+        hasStretch = false;
+        isAudited = true;
+        startsAtCheckpoint = form != Form.CHANGES;
+        if (form != Form.CHANGES) {
+            provisional = form == Form.PROVISIONAL;
+            bytesSinceStart = 0;
+        }
     }
 
-    /** How many steps and items a replay would take. */
+    /** How many steps and items there have been since the agent was loaded, those replayed included. */
     public long work() {
         return work;
     }
 
-    /** The number of the next page, once the journal is live and durable. */
-    public long pages() {
-        return pages;
+    /** How much a load would read after the last whole checkpoint. */
+    public long bytesSinceStart() {
+        return bytesSinceStart;
     }
 
-    /** Deletes a journal that is live, durable and never used again. */
+    /** Whether a load would have to replay anything. */
+    public boolean hasStretch() {
+        return hasStretch;
+    }
+
+    /** Whether no turn has followed the last checkpoint or audit. */
+    public boolean isAudited() {
+        return isAudited;
+    }
+
+    /** Whether the last checkpoint is a whole one. */
+    public boolean startsAtCheckpoint() {
+        return startsAtCheckpoint;
+    }
+
+    public boolean isProvisional() {
+        return provisional;
+    }
+
+    /** Deletes a journal that is live, durable and never used again, with its starts. */
     public void erase() {
         partition.writeLocked(0, batch -> {
             for (long number = 0; number < pages; number++) {
-                batch.delete(Replay.pageKey(owner, number).toArray());
+                batch.delete(JournalPage.key(owner, number).bytes());
+                ReplayStart.delete(batch, owner, number);
             }
         });
     }
 
     private void leaveIfOver(Replay past) {
         if (past.isOver()) {
-            pages = past.pages();
             replay = null;
-            onCaughtUp.run();
+            caughtUp.complete(true);
         }
     }
 
     private void add(Entry entry) {
+        onWrite.run();
         int before = page.sizeBytes();
         page.add(entry);
         partition.changedLocked(this, page.sizeBytes() - before);
+        if (!(entry instanceof Entry.Remark)) {
+            hasStretch = true;
+            isAudited = false;
+        }
     }
 
     @Override
     protected void seal(Batch batch) {
-        batch.put(Replay.pageKey(owner, pages++).toArray(), page.finish());
+        PageWriter.Page sealed = page.finish();
+        Checkpoint whole = sealed.whole();
+        if (whole != null) {
+            new ReplayStart(pages, revision, whole.lastInvocation(), true, 0).write(batch, owner, whole);
+            if (provisionalPage >= 0) {
+                ReplayStart.delete(batch, owner, provisionalPage);
+            }
+            provisionalPage = provisional ? pages : -1;
+        }
+        bytesSinceStart += sealed.bytes().length;
+        batch.put(JournalPage.key(owner, pages++).bytes(), sealed.bytes());
+    }
+
+    /** Makes a checkpoint the end of a journal that nothing else is writing, and its start on another revision. */
+    public static void moveLocked(Partition partition, StoredJournal stored, Checkpoint whole, long revision) {
+        PageWriter page = new PageWriter(partition.platform()::nowMillis);
+        page.add(new Entry.Revised(whole.lastInvocation(), revision));
+        page.add(new Entry.Idle());
+        page.add(new Entry.Checkpointed(null));
+        byte[] bytes = page.finish().bytes();
+        partition.writeLocked(
+                bytes.length,
+                batch -> batch.put(
+                        JournalPage.key(stored.owner(), stored.endPage()).bytes(), bytes));
+        stored.only(whole).startOn(revision).storeLocked(partition, stored.owner(), whole);
     }
 }

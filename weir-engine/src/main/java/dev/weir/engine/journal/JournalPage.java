@@ -3,43 +3,64 @@ package dev.weir.engine.journal;
 import dev.weir.engine.core.In;
 import dev.weir.engine.core.Key;
 import dev.weir.engine.core.Owner;
+import dev.weir.engine.core.Scans;
 import dev.weir.engine.core.Table;
 import dev.weir.store.Store;
+import dev.weir.store.StoreDamagedException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
 
 /** The entries of one commit, with the time of the first. In a copy that is the time of the fork. */
-public record JournalPage(long number, long atMillis, List<Entry> entries) {
+public record JournalPage(long number, long atMillis, List<Entry> entries, int sizeBytes) {
     private static final int SCAN_PAGES = 1024;
     private static final int SCAN_BYTES = 1 << 20;
 
     static JournalPage of(Store.Entry stored) {
-        In in = new In(stored.value());
+        return of(Key.trailingNumber(stored.key()), stored.value());
+    }
+
+    static JournalPage of(long number, byte[] stored) {
+        In in = new In(stored);
         long atMillis = in.number();
         List<Entry> entries = new ArrayList<>();
         while (in.hasMore()) {
             entries.add(Entries.read(in));
         }
-        return new JournalPage(Key.trailingNumber(stored.key()), atMillis, entries);
+        return new JournalPage(number, atMillis, entries, stored.length);
+    }
+
+    public static Key key(Owner owner, long page) {
+        return Table.JOURNALS.key(owner).fixed(page).toKey();
+    }
+
+    void requireNumber(Owner owner, long expected) {
+        if (number != expected) {
+            throw missing(owner, expected);
+        }
+    }
+
+    static StoreDamagedException missing(Owner owner, long page) {
+        return In.damaged("the journal of " + owner + " lacks page " + page);
     }
 
     /** Returns some of the pages that are kept from a number on, and none only at the end. Blocks. */
     public static List<JournalPage> read(Store store, Owner owner, long first, int pagesMax) {
         byte[] end = Table.JOURNALS.key(owner).toKey().prefixEnd().bytes();
-        return store
-                .scan(Replay.pageKey(owner, first).toArray(), end, Math.min(pagesMax, SCAN_PAGES), SCAN_BYTES)
-                .stream()
+        return store.scan(key(owner, first).bytes(), end, Math.min(pagesMax, SCAN_PAGES), SCAN_BYTES).stream()
                 .map(JournalPage::of)
                 .toList();
     }
 
     /** Blocks. */
     public static void forEach(Store store, Owner owner, long first, Consumer<JournalPage> action) {
-        for (List<JournalPage> pages = read(store, owner, first, SCAN_PAGES);
-                !pages.isEmpty();
-                pages = read(store, owner, pages.getLast().number + 1, SCAN_PAGES)) {
-            pages.forEach(action);
+        forEach(store, owner, first, Long.MAX_VALUE, action);
+    }
+
+    /** Blocks. */
+    public static void forEach(Store store, Owner owner, long first, long end, Consumer<JournalPage> action) {
+        if (first < end) {
+            Scans.forEach(store, key(owner, first), key(owner, end), stored -> action.accept(of(stored)));
         }
     }
 

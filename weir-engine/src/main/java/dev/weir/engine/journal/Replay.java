@@ -1,12 +1,8 @@
 package dev.weir.engine.journal;
 
 import dev.weir.engine.core.In;
-import dev.weir.engine.core.Key;
 import dev.weir.engine.core.NotReady;
-import dev.weir.engine.core.Out;
-import dev.weir.engine.core.Owner;
 import dev.weir.engine.core.Partition;
-import dev.weir.engine.core.Table;
 import dev.weir.engine.stream.StreamRef;
 import dev.weir.store.Store;
 import java.util.ArrayDeque;
@@ -17,59 +13,45 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Hands out a stored journal's events and checks the code's steps against it. Guarded by the partition's lock. */
+/** Hands out the events after a checkpoint, and checks the code's steps against them. Guarded by the partition's lock. */
 public final class Replay {
-    private static final int LOAD_PAGES = 2048;
-    private static final int LOAD_BYTES = 64 * 1024;
+    private static final int LOAD_PAGES = 1024;
 
     private final Partition partition;
-    private final Owner owner;
-    private final long endPage;
+    private final StoredJournal journal;
     private final Deque<Entry> loaded = new ArrayDeque<>();
-
-    /** What is left of the run of {@link Entry.Moved} entries that the code is in. */
-    private final Map<StreamRef, Long> owed = new LinkedHashMap<>();
+    /** The run of {@link Entry.Moved} entries that the code is in, for the streams that it has not caught up with. */
+    private final Map<StreamRef, Items> owed = new LinkedHashMap<>();
 
     private int eventsLoaded;
-    private long pagesLoaded;
-    private boolean allLoaded;
+    private long nextPage;
     private long entriesTaken;
 
-    public Replay(Partition partition, Owner owner, long firstPage) {
-        this(partition, owner, firstPage, Long.MAX_VALUE);
+    private static final class Items {
+        Entry.Moved recorded;
+        long count;
+        int digest;
+
+        Items(Entry.Moved recorded) {
+            this.recorded = recorded;
+        }
     }
 
-    /** Stops before a page, as if the journal ended there. */
-    public Replay(Partition partition, Owner owner, long firstPage, long endPage) {
-        this.endPage = endPage;
-        this.pagesLoaded = firstPage;
+    public Replay(Partition partition, StoredJournal journal) {
         this.partition = partition;
-        this.owner = owner;
-    }
-
-    public static Out pageKey(Owner owner, long page) {
-        return Table.JOURNALS.key(owner).fixed(page);
+        this.journal = journal;
+        this.nextPage = journal.stretch().isEmpty() ? journal.endPage() : journal.firstPage();
     }
 
     /** Whether the code has caught up with all that was recorded. */
     public boolean isOver() {
-        return allLoaded && loaded.isEmpty() && owed.isEmpty();
-    }
-
-    /** The number of pages that the journal has, once the replay is over. */
-    public long pages() {
-        return pagesLoaded;
-    }
-
-    /** The number of the last entry that was taken, from 1. */
-    public long position() {
-        return entriesTaken;
+        return nextPage == journal.endPage() && loaded.isEmpty() && owed.isEmpty();
     }
 
     /** Returns the next event, or null at the end. Its steps are loaded first, so checking them never waits. */
     public Entry.@Nullable Event nextEvent() {
-        if (eventsLoaded < 2 && !allLoaded) {
-            long first = pagesLoaded;
+        if (eventsLoaded < 2 && nextPage < journal.endPage()) {
+            long first = nextPage;
             throw new NotReady(partition.load(store -> readPages(store, first), this::install));
         }
         if (loaded.isEmpty()) {
@@ -79,36 +61,64 @@ public final class Replay {
         if (next() instanceof Entry.Event event) {
             return event;
         }
-        throw In.damaged("the journal of " + owner + " has a step outside a turn");
+        throw In.damaged("the journal of " + journal.owner() + " has a step outside a turn");
     }
 
-    public Entry.@Nullable Noted upcomingNote() {
-        return owed.isEmpty() && loaded.peek() instanceof Entry.Noted note ? note : null;
+    public @Nullable Entry upcoming() {
+        return owed.isEmpty() ? loaded.peek() : null;
     }
 
     /** Checks a step, while the replay is not over, and returns it as it was recorded. */
     @SuppressWarnings("unchecked") // Only a step of the same class is the same step.
     public <S extends Entry.Step> S check(S step) {
-        while (loaded.peek() instanceof Entry.Moved(StreamRef stream, long count)) {
+        while (loaded.peek() instanceof Entry.Moved recorded) {
             next();
-            owed.merge(stream, count, Long::sum);
+            Items known = owed.putIfAbsent(recorded.stream(), new Items(recorded));
+            if (known != null) {
+                known.recorded = known.recorded.plus(recorded);
+            }
         }
-        if (step instanceof Entry.Moved(StreamRef stream, long count) && owed.getOrDefault(stream, 0L) >= count) {
-            owed.compute(stream, (_, left) -> left == null || left == count ? null : left - count);
+        if (step instanceof Entry.Moved moved && payOff(moved)) {
             return step;
         }
         if (!owed.isEmpty()) {
-            Map.Entry<StreamRef, Long> missing = owed.entrySet().iterator().next();
-            throw new Divergence(entriesTaken, new Entry.Moved(missing.getKey(), missing.getValue()), step);
+            Items missing = owed.values().iterator().next();
+            throw new Divergence(
+                    entriesTaken,
+                    new Entry.Moved(missing.recorded.stream(), missing.recorded.count() - missing.count, 0),
+                    step);
         }
         Entry recorded = next();
         if (!isSame(recorded, step)) {
             throw new Divergence(entriesTaken, recorded, step);
         }
+        if (recorded instanceof Entry.Began then && step instanceof Entry.Began now) {
+            requireSame(then.digest(), now.digest(), then);
+        }
         return (S) recorded;
     }
 
-    /** Kinds and targets count, and values do not. */
+    private boolean payOff(Entry.Moved moved) {
+        Items items = owed.get(moved.stream());
+        if (items == null || items.count + moved.count() > items.recorded.count()) {
+            return false;
+        }
+        items.count += moved.count();
+        items.digest += moved.digest();
+        if (items.count == items.recorded.count()) {
+            owed.remove(moved.stream());
+            requireSame(items.recorded.digest(), items.digest, items.recorded);
+        }
+        return true;
+    }
+
+    private void requireSame(int recorded, int attempted, Entry.Step step) {
+        if (recorded != attempted && recorded != 0 && attempted != 0) {
+            throw new Divergence(entriesTaken, step, null);
+        }
+    }
+
+    /** What the code was given does not count here: it gets the recorded value. */
     private static boolean isSame(Entry recorded, Entry.Step step) {
         return switch (step) {
             case Entry.Noted noted -> recorded instanceof Entry.Noted then && then.fact() == noted.fact();
@@ -127,22 +137,43 @@ public final class Replay {
     }
 
     private List<List<Entry>> readPages(Store store, long first) {
-        List<List<Entry>> pages = new ArrayList<>();
-        byte[] end = pageKey(owner, endPage).toArray();
-        for (Store.Entry stored : store.scan(pageKey(owner, first).toArray(), end, LOAD_PAGES, LOAD_BYTES)) {
-            if (Key.trailingNumber(stored.key()) != first + pages.size()) {
-                throw In.damaged("the journal of " + owner + " lacks page " + (first + pages.size()));
-            }
-            pages.add(JournalPage.of(stored).entries().stream()
-                    .filter(entry -> !(entry instanceof Entry.Remark))
-                    .toList());
+        List<byte[]> copy = journal.copy();
+        List<JournalPage> pages = copy != null
+                ? List.of(JournalPage.of(first, copy.get((int) first)))
+                : JournalPage.read(
+                        store, journal.owner(), first, (int) Math.min(LOAD_PAGES, journal.endPage() - first));
+        if (pages.isEmpty()) {
+            throw JournalPage.missing(journal.owner(), first);
         }
-        return pages;
+        List<List<Entry>> replayed = new ArrayList<>();
+        for (JournalPage page : pages) {
+            page.requireNumber(journal.owner(), first + replayed.size());
+            replayed.add(toReplay(page));
+        }
+        return replayed;
+    }
+
+    private List<Entry> toReplay(JournalPage page) {
+        boolean accepted = page.number() < journal.start().acceptedPages();
+        List<Entry> entries = new ArrayList<>();
+        for (Entry entry : page.entries()) {
+            switch (entry) {
+                case Entry.Checkpointed _
+                when journal.checkpoint() != null && page.number() == journal.firstPage() -> entries.clear();
+                case Entry.Audited _
+                when page.number() == journal.stretch().auditPage() -> entries.addAll(List.of(entry, new Entry.Idle()));
+                case Entry.Remark _ -> {}
+                case Entry.Moved e when accepted -> entries.add(new Entry.Moved(e.stream(), e.count(), 0));
+                case Entry.Began e
+                when accepted -> entries.add(new Entry.Began(e.operation(), e.kind(), e.target(), e.memo(), 0));
+                default -> entries.add(entry);
+            }
+        }
+        return entries;
     }
 
     private void install(List<List<Entry>> pages) {
-        allLoaded = pages.isEmpty();
-        pagesLoaded += pages.size();
+        nextPage += pages.size();
         for (List<Entry> page : pages) {
             loaded.addAll(page);
             eventsLoaded +=

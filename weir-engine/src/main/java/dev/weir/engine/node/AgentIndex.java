@@ -1,6 +1,7 @@
 package dev.weir.engine.node;
 
 import dev.weir.engine.agent.AgentStatus;
+import dev.weir.engine.agent.Lifecycle;
 import dev.weir.engine.core.Codec;
 import dev.weir.engine.core.Key;
 import dev.weir.engine.core.Owner;
@@ -9,13 +10,18 @@ import dev.weir.engine.core.Scans;
 import dev.weir.engine.core.Table;
 import dev.weir.engine.execution.AgentRecord;
 import dev.weir.engine.execution.AgentType;
-import dev.weir.engine.execution.ReplayStart;
-import dev.weir.engine.upgrade.StoredHistory;
+import dev.weir.engine.execution.StoredHistory;
+import dev.weir.engine.journal.ReplayStart;
+import dev.weir.engine.journal.StoredJournal;
+import dev.weir.engine.upgrade.DryRun;
 import dev.weir.engine.upgrade.UpgradeCheck;
+import dev.weir.engine.upgrade.UpgradePlan;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.BiFunction;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -30,14 +36,14 @@ public final class AgentIndex {
     /** It is asked with any owner of the partition. */
     private final PartitionRpc.Procedure<Owner, List<Owner>> pausedIn;
 
-    public record Found(Owner owner, AgentRecord record, ReplayStart era, AgentStatus presence) {}
+    public record Found(Owner owner, AgentRecord record, long revision, AgentStatus status) {}
 
     public AgentIndex(Partitions partitions, PartitionRpc rpc) {
         this.partitions = partitions;
         this.presence = rpc.define(
                 "presence", new Codec<>(Owner::write, Owner::read), AgentStatus.CODEC, owner -> owner, owner -> {
                     LoadedPartition loaded = partitions.of(owner);
-                    return loaded.partition().submit(() -> loaded.agents().presence(owner));
+                    return loaded.partition().submit(() -> loaded.agents().status(owner));
                 });
         this.pausedIn = rpc.define(
                 "paused",
@@ -88,23 +94,49 @@ public final class AgentIndex {
 
     /** An agent whose partition is moving is in nobody's memory. */
     private CompletableFuture<Found> describe(Owner owner, AgentRecord record) {
-        ReplayStart era = ReplayStart.latest(partitions.store(), owner);
+        long revision = ReplayStart.latest(partitions.store(), owner).revision();
+        String pause =
+                Lifecycle.load(partitions.store(), owner) instanceof Lifecycle.Paused paused ? paused.reason() : null;
         return presence.ask(owner)
                 .exceptionally(_ -> AgentStatus.STORED)
-                .thenApply(now -> new Found(owner, record, era, now));
+                .thenApply(now ->
+                        new Found(owner, record, revision, now.inMemory() ? now : new AgentStatus(false, pause, null)));
     }
 
-    /** Tries other code on an agent's stored past, and changes nothing. */
-    public CompletableFuture<UpgradeCheck> prospect(Found agent, AgentType offered) {
-        StoredHistory past = new StoredHistory(
-                partitions.forReading(agent.owner()).streams(),
-                agent.owner(),
-                agent.record(),
-                agent.era(),
-                agent.presence().journalPages());
-        return UpgradeCheck.of(
-                past,
-                () -> partitions.catalog().at(agent.record().type(), agent.era().revision()),
-                offered);
+    /** Tries other code on what an agent has stored, and changes nothing. */
+    public CompletableFuture<UpgradePlan> plan(Found agent, AgentType offered) {
+        return withHistory(agent, (stored, own) -> new UpgradeCheck(stored, own, offered).plan());
+    }
+
+    /** Finds out, by a dry run if need be, what keeps an agent from having a checkpoint of its present state. */
+    public CompletableFuture<Optional<String>> checkpointObstacle(Found agent) {
+        return withHistory(
+                agent,
+                (stored, own) -> own == null || stored.journal().stretch().isEmpty()
+                        ? CompletableFuture.completedFuture(Optional.empty())
+                        : DryRun.of(stored, own, false)
+                                .thenApply(verdict -> Optional.ofNullable(
+                                        verdict instanceof DryRun.Fit fit
+                                                ? fit.end().obstacle()
+                                                : null)));
+    }
+
+    /** Another node may be writing the agent, so its streams' heads are read only after its journal. */
+    private <T> CompletableFuture<T> withHistory(
+            Found agent, BiFunction<StoredHistory, @Nullable AgentType, CompletableFuture<T>> work) {
+        return CompletableFuture.completedFuture(agent.owner())
+                .thenComposeAsync(
+                        owner -> {
+                            StoredJournal journal = StoredJournal.load(partitions.store(), owner);
+                            return work.apply(
+                                    new StoredHistory(
+                                            partitions.forReading(owner).streams(), agent.record(), journal),
+                                    partitions
+                                            .catalog()
+                                            .at(
+                                                    agent.record().type(),
+                                                    journal.start().revision()));
+                        },
+                        partitions.platform()::runInBackground);
     }
 }

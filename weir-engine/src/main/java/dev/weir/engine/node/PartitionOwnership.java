@@ -6,6 +6,8 @@ import dev.weir.store.StoreException;
 import java.time.Duration;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 import org.slf4j.Logger;
@@ -38,13 +40,13 @@ public final class PartitionOwnership {
     }
 
     private void open(int number, BooleanSupplier leased) {
-        LoadedPartition loaded = partitions.newPartition(number, null, leased);
-        partitions.install(loaded);
         try {
-            loaded.recover();
+            LoadedPartition loaded = partitions.open(number, leased);
+            partitions.install(loaded);
+            loaded.agents().recover();
         } catch (StoreException e) {
             LOG.warn("Partition {} could not be loaded, and will be tried again: {}", number, e.getMessage());
-            partitions.drop(loaded.partition());
+            partitions.drop(partitions.at(number).partition());
         }
     }
 
@@ -53,12 +55,22 @@ public final class PartitionOwnership {
         LoadedPartition loaded = partitions.at(number);
         long deadlineMillis = loaded.nowMillis() + grace.toMillis();
         CompletableFuture<Boolean> closed = new CompletableFuture<>();
+        AtomicBoolean cutOff = new AtomicBoolean();
+        AtomicLong suspendedSince = new AtomicLong(Long.MAX_VALUE);
         BooleanSupplier isWaiting = () -> {
             Partition partition = loaded.partition();
             synchronized (partition) {
                 partition.drainLocked();
-                boolean drained = !loaded.agents().haveEffectAtWork();
-                if (!drained && loaded.nowMillis() < deadlineMillis) {
+                if (loaded.agents().haveEffectAtWork()) {
+                    if (loaded.nowMillis() < deadlineMillis) {
+                        return true;
+                    }
+                    cutOff.set(true);
+                }
+                if (!loaded.agents().suspend()
+                        && loaded.nowMillis()
+                                < suspendedSince.accumulateAndGet(loaded.nowMillis(), Math::min)
+                                        + Partitions.SUSPEND_MILLIS) {
                     return true;
                 }
                 // With no commit on its way, whoever is refused by the closing has changed nothing.
@@ -66,7 +78,7 @@ public final class PartitionOwnership {
                         partition.durableLocked(),
                         (_, _) -> Futures.onOutcome(
                                 partitions.committer().betweenCommits(() -> partitions.drop(partition)),
-                                (_, _) -> closed.complete(drained)));
+                                (_, _) -> closed.complete(!cutOff.get())));
                 return false;
             }
         };

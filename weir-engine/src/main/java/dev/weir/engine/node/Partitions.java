@@ -19,6 +19,7 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicReferenceArray;
 import java.util.function.BooleanSupplier;
+import java.util.function.Predicate;
 import java.util.function.ToLongFunction;
 import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
@@ -32,6 +33,9 @@ import org.slf4j.LoggerFactory;
  */
 public final class Partitions {
     private static final Logger LOG = LoggerFactory.getLogger(Partitions.class);
+    /** How long an orderly stop waits for agents to store their state. */
+    public static final long SUSPEND_MILLIS = 3000;
+
     private static final long SWEEP_MILLIS_MAX = 500;
     private static final long RECOVERY_RETRY_MILLIS = 1000;
 
@@ -64,16 +68,20 @@ public final class Partitions {
     /** Opens the partitions, unless the store is shared, and sets unfinished work going. Blocks. */
     public void start(Alarms.Bell bell) {
         for (int number = 0; number < Partition.COUNT; number++) {
-            all.set(number, shared ? absent(number) : newPartition(number, null, Partition.FOR_GOOD));
+            all.set(number, shared ? absent(number) : open(number, Partition.FOR_GOOD));
         }
         if (!shared) {
-            all().forEach(LoadedPartition::recover);
+            recover();
         }
         sweep(bell);
         Limits limits = services.limits();
         long shortest = Math.min(
                 limits.inputWaitTimeout().toMillis(), limits.agentIdleTimeout().toMillis());
         platform.repeat(Math.clamp(shortest / 4, 10, SWEEP_MILLIS_MAX), () -> sweep(bell));
+    }
+
+    private void recover() {
+        all().forEach(loaded -> loaded.agents().recover());
     }
 
     public LoadedPartition of(Owner owner) {
@@ -123,16 +131,25 @@ public final class Partitions {
 
     /** Starts no more effects, and returns a future that is done once all so far is durable, or null while one is at work. */
     public @Nullable CompletableFuture<?> drain() {
+        return untilDone(loaded -> !loaded.agents().haveEffectAtWork());
+    }
+
+    private @Nullable CompletableFuture<?> untilDone(Predicate<LoadedPartition> isDone) {
         List<CompletableFuture<Boolean>> commits = new ArrayList<>();
         boolean atWork = false;
         for (LoadedPartition loaded : all()) {
             synchronized (loaded.partition()) {
                 loaded.partition().drainLocked();
-                atWork |= loaded.agents().haveEffectAtWork();
+                atWork |= !isDone.test(loaded);
                 commits.add(loaded.partition().durableLocked());
             }
         }
         return atWork ? null : CompletableFuture.allOf(commits.toArray(CompletableFuture<?>[]::new));
+    }
+
+    /** Like {@link #drain}, for the last step of an orderly stop: effects are broken off, and agents store their state. */
+    public @Nullable CompletableFuture<?> suspend() {
+        return untilDone(loaded -> loaded.agents().suspend());
     }
 
     /** Returns a time that no timer or alarm is due before, or {@link Long#MAX_VALUE}. */
@@ -171,6 +188,13 @@ public final class Partitions {
         return new LoadedPartition(partition, streams, new Agents(streams, alarms, services), alarms);
     }
 
+    /** Returns a partition that is ready to serve. Blocks. */
+    LoadedPartition open(int number, BooleanSupplier leased) {
+        LoadedPartition loaded = newPartition(number, null, leased);
+        loaded.agents().prepare();
+        return loaded;
+    }
+
     private LoadedPartition absent(int number) {
         LoadedPartition loaded = newPartition(number, null, Partition.FOR_GOOD);
         loaded.close(new Elsewhere(number));
@@ -199,7 +223,10 @@ public final class Partitions {
         // A call between agents counts as queued before it is durable, so no partition may outlive another.
         all().forEach(loaded -> loaded.close(cannotWrite));
         for (int number = 0; number < Partition.COUNT; number++) {
-            install(newPartition(number, readOnly, Partition.FOR_GOOD));
+            install(
+                    readOnly == null
+                            ? open(number, Partition.FOR_GOOD)
+                            : newPartition(number, readOnly, Partition.FOR_GOOD));
         }
         writable = readOnly == null;
     }
@@ -233,11 +260,11 @@ public final class Partitions {
             store.recover();
             // The failed commit may have been applied after all, behind the backs of the read-only partitions.
             reopen(null);
-            all().forEach(LoadedPartition::recover);
+            recover();
             LOG.info("The store has recovered; writes are accepted again");
         } catch (StoreException e) {
             LOG.debug("The store has not recovered", e);
-            if (writable) {
+            if (writable || !has(Partition.COUNT - 1)) {
                 reopen(cannotWrite);
             }
             retryStoreLater();

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.weir.api.AgentCallException;
 import dev.weir.api.StreamFailedException;
 import dev.weir.api.Unit;
+import dev.weir.engine.core.Digests;
 import dev.weir.engine.core.In;
 import dev.weir.engine.core.Out;
 import dev.weir.engine.journal.Entry;
@@ -62,7 +63,13 @@ final class AgentCall<T> extends Operation {
         OutputPort.requireSize(arguments);
     }
 
-    private boolean hasStreams() {
+    @Override
+    int digest() {
+        return Digests.of(0, arguments, 0, arguments.length);
+    }
+
+    @Override
+    boolean hasStreams() {
         return request.method().hasStreams();
     }
 
@@ -84,7 +91,7 @@ final class AgentCall<T> extends Operation {
     @Override
     public Entry.@Nullable Event event() {
         Sending sent = requireNonNull(sending);
-        Peers.Answer answer = sent.answerTo(request, arguments, true, 0);
+        Peers.Answer answer = sent.answerTo(request.to(), request.method().name(), arguments, true, 0);
         if (sent.isInherited()) {
             failInherited();
         } else {
@@ -148,16 +155,17 @@ final class AgentCall<T> extends Operation {
         if (result == null) {
             return (T) Unit.VALUE;
         }
-        Object value = turns.received(
-                "the result of " + this + " (operation " + number + ")",
-                result,
-                json,
-                0,
-                json.length,
-                new NestedStreams(streams),
-                why -> new AgentCallException(AgentCallException.Reason.FAILED, why));
+        Object value = turns.values()
+                .received(
+                        "the result of " + this + " (operation " + number + ")",
+                        result,
+                        json,
+                        0,
+                        json.length,
+                        new NestedStreams(streams),
+                        why -> new AgentCallException(AgentCallException.Reason.FAILED, why));
         if (result.hasStreams()) {
-            turns.scheduler().call(_ -> {
+            turns.call(_ -> {
                 resultRead = true;
                 streams.inputIsDone();
                 return true;
@@ -168,7 +176,7 @@ final class AgentCall<T> extends Operation {
 
     /** Runs as the scope's last task, which closes the inputs too. */
     private void closeWithScope() {
-        turns.scheduler().call(_ -> {
+        turns.call(_ -> {
             promise.cancelLocked();
             leave();
             return true;

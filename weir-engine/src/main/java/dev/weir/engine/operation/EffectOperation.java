@@ -30,11 +30,16 @@ abstract class EffectOperation extends Operation {
     private String key = "";
     private boolean inherited;
     private int attempts;
+    /** How many of the attempts were broken off by an orderly stop. */
+    private int suspensions;
+
     private boolean attemptOpen;
     private long dueMillis;
 
     /** The open attempt, if this run started it. */
     private @Nullable Attempt attempt;
+
+    private boolean suspending;
 
     EffectOperation(Operations operations, Entry.Kind kind, Self self, EffectOptions options, Retry retry) {
         super(operations, kind, options.name());
@@ -75,13 +80,19 @@ abstract class EffectOperation extends Operation {
             attempt = inherited && attempts == 0 ? null : new Attempt(this, key, attempts + 1, retry);
             return new Entry.Attempted(number, prepareAttempt());
         }
+        if (suspending) {
+            return new Entry.Suspended(number);
+        }
         Attempt.Outcome outcome = attempt == null ? interrupted() : outcomeOf(attempt);
         if (outcome == null) {
             return null;
         }
         operations.timers().clear(this);
-        if (outcome instanceof Attempt.Failure failure && failure.mayRetry() && attempts < retry.maxAttempts()) {
-            return new Entry.Postponed(number, Timers.after(turns.nowMillis(), retry.delayAfter(attempts)));
+        if (outcome instanceof Attempt.Failure failure
+                && failure.mayRetry()
+                && attempts - suspensions < retry.maxAttempts()) {
+            return new Entry.Postponed(
+                    number, Timers.after(turns.nowMillis(), retry.delayAfter(attempts - suspensions)));
         }
         return conclude(outcome);
     }
@@ -90,8 +101,8 @@ abstract class EffectOperation extends Operation {
         return new Attempt.Failure(
                 RecordedFailure.ofOwn(
                         EffectInterruptedException.class,
-                        "A crash, a restart or a fork interrupted attempt " + attempts + " of " + retry.maxAttempts()
-                                + " of " + this),
+                        "A crash, a restart or a fork interrupted attempt " + (attempts - suspensions) + " of "
+                                + retry.maxAttempts() + " of " + this),
                 true);
     }
 
@@ -120,6 +131,13 @@ abstract class EffectOperation extends Operation {
                 attempt = null;
                 dueMillis = postponed.dueMillis();
             }
+            case Entry.Suspended _ -> {
+                attemptOpen = false;
+                attempt = null;
+                suspending = false;
+                suspensions++;
+                operations.timers().clear(this);
+            }
             default -> throw unexpected(event);
         }
         turns.note(this);
@@ -135,6 +153,19 @@ abstract class EffectOperation extends Operation {
     @Override
     boolean isActive() {
         return attemptOpen;
+    }
+
+    final boolean hasAttemptRunning() {
+        return attemptOpen && attempt != null && isActive();
+    }
+
+    /** An effect that may run only once is left to count as interrupted. */
+    final void suspend() {
+        if (attempt != null && hasAttemptRunning() && attempt.outcome() == null && retry.maxAttempts() > 1) {
+            attempt.cancel();
+            suspending = true;
+            turns.note(this);
+        }
     }
 
     final boolean isAtWork() {

@@ -9,6 +9,7 @@ import dev.weir.engine.port.EventSource;
 import dev.weir.engine.port.Turns;
 import dev.weir.engine.task.Activity;
 import dev.weir.engine.task.Fault;
+import dev.weir.engine.task.Prologue;
 import dev.weir.engine.task.Task;
 import org.jspecify.annotations.Nullable;
 
@@ -26,10 +27,18 @@ abstract class Operation implements EventSource {
     final String target;
     private @Nullable Activity activity;
 
+    /** What records its outcome, if it was begun in a prologue. */
+    @Nullable
+    Prologue prologue;
+
     Operation(Operations operations, Entry.Kind kind, String target) {
+        this(operations, operations.nextNumber(), kind, target);
+    }
+
+    Operation(Operations operations, long number, Entry.Kind kind, String target) {
         this.operations = operations;
         this.turns = operations.turns;
-        this.number = operations.nextNumber();
+        this.number = number;
         this.kind = kind;
         this.target = target;
     }
@@ -46,6 +55,11 @@ abstract class Operation implements EventSource {
     /** Settles what has to be the same in every replay. */
     abstract void writeMemo(Out out);
 
+    /** Runs as the task that begins it. Returns a digest of what the code hands over, or 0. */
+    int digest() {
+        return 0;
+    }
+
     /** Called in the step that begins it, with the memo as it was first written. */
     abstract void began(In memo, Task task);
 
@@ -57,6 +71,15 @@ abstract class Operation implements EventSource {
     /** Whether it needs its agent in memory, which waiting for a timer does not. */
     boolean isActive() {
         return true;
+    }
+
+    /** Whether a checkpoint can be taken while it is unfinished, provided that no task waits for it. */
+    boolean allowsCheckpoint() {
+        return false;
+    }
+
+    boolean hasStreams() {
+        return false;
     }
 
     /** Whether the task has to wait before it may begin this. */

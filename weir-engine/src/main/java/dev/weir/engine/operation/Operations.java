@@ -3,9 +3,12 @@ package dev.weir.engine.operation;
 import dev.weir.api.AgentCallException;
 import dev.weir.engine.core.In;
 import dev.weir.engine.core.Out;
+import dev.weir.engine.journal.Checkpoint;
 import dev.weir.engine.journal.Entry;
 import dev.weir.engine.port.Turns;
+import dev.weir.engine.task.Activity;
 import dev.weir.engine.task.Fault;
+import dev.weir.engine.task.Prologue;
 import dev.weir.engine.task.Task;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -32,13 +35,14 @@ public final class Operations {
     private @Nullable Peers peers;
     private long unsentBytes;
     private long lastDone;
+    private long restoredNumber;
+    private int checkpointObstacles;
+    private final Set<Trigger> triggers = new LinkedHashSet<>();
 
     /** Touched only by the task that has the turn. */
     private long lastNumber;
 
-    /** {@code lastNumber} is that of the last operation before this run. */
-    public Operations(Turns turns, Supplier<Peers> newPeers, long lastNumber) {
-        this.lastNumber = lastNumber;
+    public Operations(Turns turns, Supplier<Peers> newPeers) {
         this.turns = turns;
         this.timers = new Timers(turns);
         this.newPeers = newPeers;
@@ -63,7 +67,7 @@ public final class Operations {
 
     /** Runs as a task, and does something that counts towards its quantum. By returning null, that waits. */
     <T> T step(Function<Task, @Nullable T> action) {
-        return turns.scheduler().callInterruptibly(Operations::noRoomInTime, task -> {
+        return turns.callInterruptibly(Operations::noRoomInTime, task -> {
             if (task.mustYield()) {
                 return null;
             }
@@ -85,6 +89,7 @@ public final class Operations {
 
     /** Runs as a task. */
     void begin(Operation operation) {
+        int digest = operation.digest();
         this.<Boolean>step(task -> {
             if (operation.lacksRoom()) {
                 waitingForRoom.add(task);
@@ -99,27 +104,63 @@ public final class Operations {
             if (!turns.history().isReplaying()) {
                 operation.writeMemo(memo);
             }
-            Entry.Began began = turns.history()
-                    .recall(new Entry.Began(operation.number, operation.kind, operation.target, memo.toArray()));
-            unfinished.put(operation.number, operation);
-            turns.note(operation);
-            operation.beganIn(task.scope().activity());
+            Entry.Began began =
+                    new Entry.Began(operation.number, operation.kind, operation.target, memo.toArray(), digest);
+            Prologue prologue = task.prologue();
+            began = prologue != null && prologue.isRerun()
+                    ? new Entry.Began(
+                            operation.number,
+                            operation.kind,
+                            operation.target,
+                            prologue.recall(began, operation.toString()),
+                            0)
+                    : turns.history().recall(began);
+            turns.gaveOut(digest);
+            add(operation, task.scope().activity());
             operation.began(new In(began.memo()), task);
+            if (prologue != null) {
+                operation.prologue = prologue;
+                prologue.record(began);
+                if (operation.hasStreams()) {
+                    prologue.spoil("it used the streams of " + operation
+                            + " before its first read. Do that in a method of its own, or for the first item");
+                }
+            }
             return true;
         });
     }
 
+    private void add(Operation operation, Activity activity) {
+        unfinished.put(operation.number, operation);
+        checkpointObstacles += operation.allowsCheckpoint() ? 0 : 1;
+        if (operation instanceof Trigger trigger) {
+            triggers.add(trigger);
+        }
+        turns.note(operation);
+        operation.beganIn(activity);
+    }
+
     public void deliver(Entry.OperationEvent event) {
         Operation operation = unfinished.get(event.operation());
+        if (operation == null && event.operation() <= restoredNumber) {
+            // A timer that the checkpoint has left out.
+            return;
+        }
         if (operation == null) {
             throw new Fault("its journal has an event for an effect, a timer or a call that is over", null);
+        }
+        if (operation.prologue != null && event instanceof Entry.Finished finished) {
+            operation.prologue.record(finished);
         }
         operation.deliver(event);
     }
 
     void finish(Operation operation) {
         operation.stop();
-        unfinished.remove(operation.number);
+        if (unfinished.remove(operation.number) != null) {
+            checkpointObstacles -= operation.allowsCheckpoint() ? 0 : 1;
+            triggers.remove(operation);
+        }
         timers.clear(operation);
         turns.forget(operation);
     }
@@ -141,14 +182,68 @@ public final class Operations {
         return lastNumber;
     }
 
+    public boolean allowCheckpoint() {
+        return checkpointObstacles == 0;
+    }
+
+    /** Names one that is in the way of a checkpoint, if any. */
+    public @Nullable String checkpointObstacle() {
+        return unfinished.values().stream()
+                .filter(operation -> !operation.allowsCheckpoint())
+                .map(operation -> operation + " is unfinished")
+                .findFirst()
+                .orElse(null);
+    }
+
+    /** About how much the triggered calls hold that their agents have yet to take. */
+    public long unsentBytes() {
+        return unsentBytes;
+    }
+
+    public List<byte[]> storeTriggers() {
+        return triggers.isEmpty()
+                ? List.of()
+                : triggers.stream().map(Trigger::store).toList();
+    }
+
+    /** Drops what the reruns of prologues have begun, and goes on from a checkpoint. */
+    public void restore(Checkpoint checkpoint) {
+        List.copyOf(unfinished.values()).forEach(this::finish);
+        unsentBytes = 0;
+        restoreNumber(checkpoint.lastOperation());
+        for (byte[] stored : checkpoint.triggers()) {
+            Trigger.restore(this, new In(stored), this::add);
+        }
+    }
+
+    public void restoreNumber(long last) {
+        lastNumber = last;
+        restoredNumber = last;
+    }
+
+    /** Whether this execution runs an effect's attempt, which would count as interrupted in another. */
+    public boolean haveAttemptRunning() {
+        return checkpointObstacles > 0 && effects().anyMatch(EffectOperation::hasAttemptRunning);
+    }
+
+    /** Breaks the running attempts off for an orderly stop. */
+    public void suspendEffects() {
+        effects().forEach(EffectOperation::suspend);
+    }
+
+    private java.util.stream.Stream<EffectOperation> effects() {
+        return unfinished.values().stream()
+                .filter(EffectOperation.class::isInstance)
+                .map(EffectOperation.class::cast);
+    }
+
     public boolean areAllFinished() {
         return unfinished.isEmpty();
     }
 
     /** Whether an effect is under way that would end by itself. */
     public boolean haveEffectAtWork() {
-        return unfinished.values().stream()
-                .anyMatch(operation -> operation instanceof EffectOperation effect && effect.isAtWork());
+        return effects().anyMatch(EffectOperation::isAtWork);
     }
 
     public boolean areAtRest() {

@@ -5,7 +5,7 @@ import dev.weir.api.Pending;
 import dev.weir.api.StreamFailedException;
 import dev.weir.engine.core.In;
 import dev.weir.engine.journal.Entry;
-import dev.weir.engine.task.Scheduler;
+import dev.weir.engine.port.Turns;
 import dev.weir.engine.task.Task;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -61,10 +61,10 @@ final class Promise<T> implements Pending<T> {
     }
 
     /** Runs as a task. If its wait is broken off, what it started itself is cancelled, since nobody else would. */
-    static int awaitFirst(Scheduler scheduler, List<Promise<?>> promises, Predicate<Task> givesUp) {
+    static int awaitFirst(Turns turns, List<Promise<?>> promises, Predicate<Task> givesUp) {
         Task[] waiter = new Task[1];
         try {
-            return scheduler.<Integer>callInterruptibly(promises.getFirst()::timeout, task -> {
+            return turns.<Integer>callInterruptibly(promises.getFirst()::timeout, task -> {
                 waiter[0] = task;
                 int first = indexOfFirst(promises);
                 if (first >= 0 || givesUp.test(task)) {
@@ -79,7 +79,7 @@ final class Promise<T> implements Pending<T> {
                 return null;
             });
         } catch (RuntimeException e) {
-            scheduler.call(_ -> {
+            turns.call(_ -> {
                 promises.forEach(promise -> promise.waiting.remove(waiter[0]));
                 promises.stream()
                         .filter(promise -> waiter[0].equals(promise.starter))
@@ -118,7 +118,7 @@ final class Promise<T> implements Pending<T> {
 
     @Override
     public T await() {
-        awaitFirst(operation.turns.scheduler(), List.of(this), _ -> false);
+        awaitFirst(operation.turns, List.of(this), _ -> false);
         if (value == null) {
             if (outcome == null) {
                 throw new CancellationException("The wait for " + operation + " was cancelled");
@@ -132,12 +132,17 @@ final class Promise<T> implements Pending<T> {
     @Override
     public boolean isDone() {
         // Asking costs something, so that a task which polls yields and lets the outcome in.
-        return operation.operations.step(_ -> isSettled());
+        return operation.operations.step(task -> {
+            if (!isSettled()) {
+                task.spoilPrologue("it polled " + operation + " before its first read. Wait for it with Durable.first");
+            }
+            return isSettled();
+        });
     }
 
     @Override
     public void cancel() {
-        operation.turns.scheduler().call(_ -> {
+        operation.turns.call(_ -> {
             cancelLocked();
             return true;
         });

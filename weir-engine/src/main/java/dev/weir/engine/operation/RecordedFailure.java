@@ -4,8 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import dev.weir.engine.core.In;
 import dev.weir.engine.core.Out;
+import dev.weir.engine.port.Turns;
 import dev.weir.engine.task.Fault;
-import dev.weir.engine.task.Scheduler;
 import dev.weir.protocol.streams.Ending;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
@@ -108,11 +108,11 @@ record RecordedFailure(String type, @Nullable String message, byte[] serialized)
     }
 
     /** Runs as a task, and pauses the agent if the type is gone. */
-    Throwable rebuild(ClassLoader loader, Scheduler scheduler) {
+    Throwable rebuild(ClassLoader loader, Turns turns) {
         try {
             return rebuild(loader).fillInStackTrace();
         } catch (ReflectiveOperationException e) {
-            throw scheduler.fail(new Fault(
+            throw turns.fail(new Fault(
                     "its journal holds an exception of type " + type
                             + ", which the code no longer has. Put the class back",
                     e));

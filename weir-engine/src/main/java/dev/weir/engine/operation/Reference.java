@@ -77,8 +77,7 @@ final class Reference<A> implements AgentRef<A> {
     }
 
     private <T> Pending<T> start(NotedCall noted) {
-        AgentCall<T> call = new AgentCall<>(
-                operations, requestOf(noted), operations.turns.scheduler().call(Task::scope));
+        AgentCall<T> call = new AgentCall<>(operations, requestOf(noted), operations.turns.call(Task::scope));
         operations.begin(call);
         return call.promise;
     }

@@ -34,7 +34,8 @@ final class Sending {
     }
 
     /** Sends the call unless this run has, and returns the answer if it has come. The operation is told when it does. */
-    Peers.@Nullable Answer answerTo(Request request, byte[] arguments, boolean awaited, long startMillis) {
+    Peers.@Nullable Answer answerTo(
+            Peers.@Nullable Address to, String method, byte[] arguments, boolean awaited, long startMillis) {
         if (inherited) {
             return Answers.forked();
         }
@@ -44,8 +45,8 @@ final class Sending {
                 call.markLocked(partition);
             }
             Peers.Message message = new Peers.Message(
-                    request.to(),
-                    request.method().name(),
+                    to,
+                    method,
                     arguments,
                     call,
                     awaited,

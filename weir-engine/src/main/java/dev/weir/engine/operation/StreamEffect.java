@@ -69,7 +69,7 @@ final class StreamEffect<T> extends EffectOperation {
             @SuppressWarnings("unchecked") // The binding is that of T.
             public @Nullable T next() {
                 if (items == null && !closed) {
-                    turns.scheduler().call(task -> {
+                    turns.call(task -> {
                         task.throwIfAborted();
                         task.scope().requireOpen();
                         return true;
@@ -92,6 +92,16 @@ final class StreamEffect<T> extends EffectOperation {
 
     private InputPort port() {
         return requireNonNull(port);
+    }
+
+    @Override
+    int digest() {
+        return self.digestOfCaptures().applyAsInt(action);
+    }
+
+    @Override
+    boolean hasStreams() {
+        return true;
     }
 
     @Override
@@ -175,8 +185,7 @@ final class StreamEffect<T> extends EffectOperation {
 
         @Override
         protected RuntimeException failureOf(Ending ending) {
-            Throwable cause =
-                    RecordedFailure.of(ending).rebuild(self.classLoader(), StreamEffect.this.turns.scheduler());
+            Throwable cause = RecordedFailure.of(ending).rebuild(self.classLoader(), StreamEffect.this.turns);
             return new StreamFailedException("The effect " + target + " failed: " + cause, cause);
         }
     }

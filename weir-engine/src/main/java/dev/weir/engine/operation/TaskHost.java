@@ -15,20 +15,22 @@ import dev.weir.api.internal.Source;
 import dev.weir.engine.core.In;
 import dev.weir.engine.core.Out;
 import dev.weir.engine.journal.Entry;
+import dev.weir.engine.journal.History;
+import dev.weir.engine.port.TaskSignal;
 import dev.weir.engine.port.Turns;
+import dev.weir.engine.task.Prologue;
 import dev.weir.engine.task.Scope;
-import dev.weir.engine.task.TaskSignal;
+import dev.weir.engine.task.Task;
 import dev.weir.schema.Binding;
+import dev.weir.schema.InvalidValueException;
 import dev.weir.schema.agent.AgentConfig;
 import java.lang.reflect.Type;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import java.util.UUID;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -45,27 +47,46 @@ public final class TaskHost implements AgentHost {
     private final Operations operations;
     private final Turns turns;
     private final Self self;
-    private byte[] lastConfig = new byte[0];
+    private final NotedOnce once;
+    /** The configuration that the code read last, and what it was made of. */
     private @Nullable Object config;
 
-    /** The guards that this run has passed, which need no second note. */
-    private final Set<String> patches = new HashSet<>();
+    private byte[] configBytes = {};
 
-    public TaskHost(Operations operations, Self self) {
+    public TaskHost(Operations operations, Self self, NotedOnce once) {
         this.operations = operations;
         this.turns = operations.turns;
         this.self = self;
+        this.once = once;
     }
 
     private In note(Entry.Fact fact, Consumer<Out> value) {
-        return operations.step(_ -> {
-            Out out = new Out();
-            if (!turns.history().isReplaying()) {
-                value.accept(out);
+        return new In(operations.step(task -> {
+            Entry.Noted noted = noteLocked(task, fact, value);
+            Prologue prologue = task.prologue();
+            if (prologue != null) {
+                prologue.record(noted);
             }
-            return new In(
-                    turns.history().recall(new Entry.Noted(fact, out.toArray())).value());
-        });
+            return noted.value();
+        }));
+    }
+
+    private Entry.Noted noteLocked(Task task, Entry.Fact fact, Consumer<Out> value) {
+        Prologue rerun = rerunOf(task);
+        Entry.Noted earlier = rerun == null ? null : rerun.recall(fact);
+        if (earlier != null) {
+            return earlier;
+        }
+        Out out = new Out();
+        if (rerun != null || turns.history().isLive()) {
+            value.accept(out);
+        }
+        return turns.history().recall(new Entry.Noted(fact, out.toArray()));
+    }
+
+    private static @Nullable Prologue rerunOf(Task task) {
+        Prologue prologue = task.prologue();
+        return prologue != null && prologue.isRerun() ? prologue : null;
     }
 
     @Override
@@ -89,18 +110,22 @@ public final class TaskHost implements AgentHost {
             throw new IllegalStateException(
                     self.schema().name() + " has no configuration. Declare a record named Config in its interface.");
         }
-        // A read that gives what the last one gave records only that.
-        byte[] changed = note(
-                        Entry.Fact.CONFIG,
-                        out -> out.optional(
-                                Arrays.equals(current.recorded(), lastConfig) && config != null
-                                        ? null
-                                        : current.recorded(),
-                                Out::bytes))
-                .optional(In::bytes);
-        if (changed != null) {
-            lastConfig = changed;
-            config = turns.stored("a configuration that it read", () -> current.instantiate(changed));
+        byte[] recorded = operations.step(task -> noteConfig(task, current));
+        Prologue prologue = requireNonNull(turns.scheduler().running()).prologue();
+        if (config == null || !Arrays.equals(recorded, configBytes)) {
+            if (prologue != null && prologue.isRerun() && !fits(current, recorded)) {
+                // The code that is run again has other settings than the code that read them.
+                prologue.requireMayDraw("has another Config");
+                recorded = current.recorded();
+            }
+            byte[] fitting = recorded;
+            config = turns.values().stored("a configuration that it read", () -> current.instantiate(fitting));
+            configBytes = fitting;
+        }
+        if (prologue != null) {
+            prologue.record(new Entry.Noted(
+                    Entry.Fact.CONFIG,
+                    new Out().optional(configBytes, Out::bytes).toArray()));
         }
         if (!type.isInstance(config)) {
             throw new IllegalArgumentException("An agent reads only its own configuration, which is "
@@ -109,23 +134,57 @@ public final class TaskHost implements AgentHost {
         return requireNonNull(config);
     }
 
+    /** A read that gives what the last one gave records only that. */
+    private byte[] noteConfig(Task task, AgentConfig current) {
+        boolean reruns = rerunOf(task) != null;
+        Entry.Noted noted = noteLocked(
+                task,
+                Entry.Fact.CONFIG,
+                out -> out.optional(
+                        !reruns && Arrays.equals(current.recorded(), once.config()) ? null : current.recorded(),
+                        Out::bytes));
+        byte[] changed = new In(noted.value()).optional(In::bytes);
+        if (changed != null && !reruns) {
+            once.setConfig(changed);
+        }
+        return changed != null ? changed : once.config();
+    }
+
+    private static boolean fits(AgentConfig config, byte[] recorded) {
+        try {
+            var _ = config.instantiate(recorded);
+            return true;
+        } catch (InvalidValueException _) {
+            return false;
+        }
+    }
+
     @Override
     public boolean isPatched(String change) {
-        if (!patches.contains(change)) {
-            Entry.Noted note =
-                    new Entry.Noted(Entry.Fact.PATCH, new Out().text(change).toArray());
-            // It costs no quantum, or adding a guard would move the points at which a task yields.
-            turns.scheduler().call(_ -> {
-                Entry.Noted next = turns.history().upcomingNote();
-                if (!turns.history().isReplaying()
-                        || (next != null && next.fact() == note.fact() && Arrays.equals(next.value(), note.value()))) {
-                    turns.history().take(note);
-                    patches.add(change);
-                }
-                return true;
-            });
+        Entry.Noted note =
+                new Entry.Noted(Entry.Fact.PATCH, new Out().text(change).toArray());
+        // It costs no quantum, or adding a guard would move the points at which a task yields.
+        return turns.call(task -> {
+            Prologue prologue = task.prologue();
+            boolean passed = prologue != null && prologue.isRerun() ? prologue.had(note) : pass(change, note);
+            if (passed && prologue != null) {
+                prologue.record(note);
+            }
+            return passed;
+        });
+    }
+
+    private boolean pass(String change, Entry.Noted note) {
+        History history = turns.history();
+        if (!once.hasPassed(change)
+                && (history.isLive()
+                        || (history.upcoming() instanceof Entry.Noted next
+                                && next.fact() == note.fact()
+                                && Arrays.equals(next.value(), note.value())))) {
+            history.take(note);
+            once.pass(change);
         }
-        return patches.contains(change);
+        return once.hasPassed(change);
     }
 
     @Override
@@ -164,12 +223,12 @@ public final class TaskHost implements AgentHost {
 
     @Override
     public int awaitFirst(List<? extends Pending<?>> pending) {
-        return Promise.awaitFirst(turns.scheduler(), promises(pending), _ -> false);
+        return Promise.awaitFirst(turns, promises(pending), _ -> false);
     }
 
     @Override
     public int awaitFirst(List<? extends Pending<?>> pending, Host.Signal signal) {
-        return ((TaskSignal) signal).during(woken -> Promise.awaitFirst(turns.scheduler(), promises(pending), woken));
+        return ((TaskSignal) signal).during(woken -> Promise.awaitFirst(turns, promises(pending), woken));
     }
 
     private List<Promise<?>> promises(List<? extends Pending<?>> pending) {
@@ -210,7 +269,7 @@ public final class TaskHost implements AgentHost {
 
     @Override
     public Runnable dropAfterCall(Runnable drop) {
-        Scope scope = turns.scheduler().call(task -> {
+        Scope scope = turns.call(task -> {
             task.scope().addDrop(drop);
             return task.scope();
         });

@@ -51,4 +51,10 @@ final class TimerOperation extends Operation {
     boolean isActive() {
         return false;
     }
+
+    /** A timer that no task and no field refers to has nothing left to do, so a checkpoint leaves it out. */
+    @Override
+    boolean allowsCheckpoint() {
+        return true;
+    }
 }

@@ -87,7 +87,7 @@ public final class Timers {
                 turns.note(operation);
             }
             arm();
-            turns.scheduler().dispatch();
+            turns.dispatch();
         }
     }
 

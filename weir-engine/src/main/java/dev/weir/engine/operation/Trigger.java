@@ -3,11 +3,15 @@ package dev.weir.engine.operation;
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.api.AgentCallException;
+import dev.weir.engine.core.Cause;
+import dev.weir.engine.core.Digests;
 import dev.weir.engine.core.In;
 import dev.weir.engine.core.Out;
 import dev.weir.engine.journal.Entry;
 import dev.weir.engine.port.OutputPort;
+import dev.weir.engine.task.Activity;
 import dev.weir.engine.task.Task;
+import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -19,10 +23,12 @@ final class Trigger extends Operation {
     /** About what an unsent call holds in memory apart from its arguments. */
     private static final int CALL_BYTES = 1024;
 
-    private final Request request;
+    private final Peers.@Nullable Address to;
+    private final String method;
     private final byte[] arguments;
     private final long startMillis;
     private @Nullable Sending sending;
+    private byte[] memo = {};
     private long bytes;
 
     /** {@code startMillis} is 0 for at once. */
@@ -32,10 +38,53 @@ final class Trigger extends Operation {
             throw new IllegalArgumentException(
                     request.name() + " has streams, which need a caller that stays. Use call() or start.");
         }
-        this.request = request;
+        this.to = request.to();
+        this.method = request.method().name();
         this.arguments = request.method().parameters().encode(request.arguments());
         this.startMillis = startMillis;
         OutputPort.requireSize(arguments);
+    }
+
+    private Trigger(Operations operations, In stored) {
+        super(operations, stored.number(), Entry.Kind.TRIGGER, stored.text());
+        this.to = stored.optional(in -> new Peers.Address(in.text(), in.bytes(), in.optional(In::uuid)));
+        this.method = stored.text();
+        this.arguments = stored.bytes();
+        this.startMillis = stored.number();
+    }
+
+    /** Returns it as a checkpoint holds it. */
+    byte[] store() {
+        Out out = new Out()
+                .number(number)
+                .text(target)
+                .optional(
+                        to,
+                        (o, address) ->
+                                o.text(address.type()).bytes(address.id()).optional(address.phantom(), Out::uuid))
+                .text(method)
+                .bytes(arguments)
+                .number(startMillis)
+                .bytes(memo)
+                .number(activity().call());
+        Cause.write(out, new Cause(null, activity().traceparent()));
+        return out.toArray();
+    }
+
+    static void restore(Operations operations, In stored, BiConsumer<Operation, Activity> add) {
+        Trigger trigger = new Trigger(operations, stored);
+        trigger.takeMemo(new In(stored.bytes()));
+        add.accept(trigger, new Activity(operations.turns.agentName(), "", stored.number(), Cause.read(stored), null));
+    }
+
+    @Override
+    int digest() {
+        return Digests.of(startMillis, arguments, 0, arguments.length);
+    }
+
+    @Override
+    boolean allowsCheckpoint() {
+        return true;
     }
 
     @Override
@@ -50,15 +99,20 @@ final class Trigger extends Operation {
     }
 
     @Override
-    void began(In memo, Task task) {
-        sending = new Sending(this, memo);
-        bytes = memo.number();
+    void began(In recorded, Task task) {
+        takeMemo(recorded);
+    }
+
+    private void takeMemo(In recorded) {
+        memo = recorded.all();
+        sending = new Sending(this, recorded);
+        bytes = recorded.number();
         operations.addUnsent(bytes);
     }
 
     @Override
     public Entry.@Nullable Event event() {
-        Peers.Answer answer = requireNonNull(sending).answerTo(request, arguments, false, startMillis);
+        Peers.Answer answer = requireNonNull(sending).answerTo(to, method, arguments, false, startMillis);
         if (answer instanceof Peers.Failure(AgentCallException.Reason reason, String message)
                 && reason != AgentCallException.Reason.FORKED) {
             LOG.error("{}: {} was refused: {}", turns.agentName(), this, message);

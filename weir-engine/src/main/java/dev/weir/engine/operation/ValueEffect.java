@@ -35,6 +35,11 @@ final class ValueEffect<T> extends EffectOperation {
     }
 
     @Override
+    int digest() {
+        return self.digestOfCaptures().applyAsInt(action);
+    }
+
+    @Override
     void began(In memo, Task task) {
         super.began(memo, task);
         promise.startedBy(task);
@@ -80,9 +85,10 @@ final class ValueEffect<T> extends EffectOperation {
     private T read(In outcome) {
         if (outcome.flag()) {
             byte[] json = outcome.bytes();
-            return (T) turns.stored("the result of " + this, () -> PlainJson.decode(binding, json, 0, json.length));
+            return (T) turns.values()
+                    .stored("the result of " + this, () -> PlainJson.decode(binding, json, 0, json.length));
         }
-        throw switch (RecordedFailure.read(outcome).rebuild(self.classLoader(), turns.scheduler())) {
+        throw switch (RecordedFailure.read(outcome).rebuild(self.classLoader(), turns)) {
             case RuntimeException unchecked -> unchecked;
             case Exception checked -> new CheckedFailure(checked);
             // Thrown bare, an error such as a missing class would pause the agent in every replay.

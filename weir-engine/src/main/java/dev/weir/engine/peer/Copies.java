@@ -1,7 +1,6 @@
 package dev.weir.engine.peer;
 
 import dev.weir.engine.access.ForkAdmission;
-import dev.weir.engine.agent.AgentCopy;
 import dev.weir.engine.agent.AgentId;
 import dev.weir.engine.agent.Lineage;
 import dev.weir.engine.core.Owner;
@@ -62,9 +61,7 @@ public final class Copies {
                 partition.requireRoomLocked();
                 ForkReference.takeLocked(partition, copy.owner(), heads.values());
                 heads.forEach((ref, head) -> head.storeLocked(partition, new StreamId(copy.owner(), ref)));
-                loaded.agents()
-                        .adopt(new AgentCopy(
-                                copy.owner(), record, new Lineage(origin, null), cut.era(), cut.journal(), null));
+                loaded.agents().adopt(cut.toCopy(copy.owner(), record, new Lineage(origin, null), null));
             }
             return true;
         });

@@ -7,6 +7,8 @@ import dev.weir.api.internal.ByteSource;
 import dev.weir.api.internal.Source;
 import dev.weir.api.internal.Sources;
 import dev.weir.engine.journal.Entry;
+import dev.weir.engine.journal.History;
+import dev.weir.engine.journal.PortState;
 import dev.weir.engine.stream.Chunk;
 import dev.weir.engine.stream.Slice;
 import dev.weir.engine.stream.Stream;
@@ -81,6 +83,9 @@ public final class InputPort extends Port {
 
     /** Waits for something to read and takes up to {@code countMax} positions. Returns 0 at completion. */
     private int take(int countMax, int cost) {
+        if (!ref.isOfOperation()) {
+            turns.beforeRead(this);
+        }
         try {
             return takeOrFail(countMax, cost);
         } catch (Failed failed) {
@@ -90,25 +95,40 @@ public final class InputPort extends Port {
     }
 
     private int takeOrFail(int countMax, int cost) {
-        return turns.scheduler().<Integer>call(task -> {
+        return turns.<Integer>call(task -> {
             task.throwIfAborted();
             if (closed) {
                 throw new IllegalStateException("The input was closed, by the code or because its call is over."
                         + " Read it in the method, or in a stream that the method returns.");
             }
+            touch();
+            task.arriveAt(this);
             turns.history().aboutToRead(ref, position, countMax);
             if (position == delivered) {
                 return atTail(task);
             }
-            if (task.mustYield()) {
+            if (task.mustYield() || yieldsToRest(task)) {
                 return null;
             }
+            task.arriveAt(null);
             int count = (int) Math.min(countMax, delivered - position);
-            turns.history().take(new Entry.Moved(ref, count));
+            turns.history().take(new Entry.Moved(ref, count, 0));
             task.spend((long) count * cost);
             position += count;
             return count;
         });
+    }
+
+    /** While items keep waiting, a task whose turns all end elsewhere would never be at rest between two of them. */
+    private boolean yieldsToRest(Task task) {
+        History history = turns.history();
+        if (history.isLive()
+                ? task.owesRest()
+                : history.upcoming() instanceof Entry.Yielded(StreamRef input) && input.equals(ref)) {
+            history.take(new Entry.Yielded(ref));
+            task.yieldNow();
+        }
+        return task.hasYielded();
     }
 
     private @Nullable Integer atTail(Task task) {
@@ -117,6 +137,7 @@ public final class InputPort extends Port {
             task.waitFor(group.inputWait());
             return null;
         }
+        task.arriveAt(null);
         if (!endingRead) {
             endingRead = true;
             group.done(this);
@@ -136,8 +157,7 @@ public final class InputPort extends Port {
     }
 
     private Slice fetch(long from) {
-        return turns.scheduler()
-                .<Supplier<Slice>>call(_ -> {
+        return turns.<Supplier<Slice>>call(_ -> {
                     Stream stream = stream();
                     if (from >= stream.head().tail()) {
                         throw new Fault("its journal names items that stream " + stream.id() + " lacks", null);
@@ -153,7 +173,7 @@ public final class InputPort extends Port {
         try {
             return Slice.load(turns.partition().store(), id, head, from, LOAD_BYTES);
         } catch (StoreException e) {
-            throw turns.scheduler().fail(e);
+            throw turns.fail(e);
         }
     }
 
@@ -162,7 +182,7 @@ public final class InputPort extends Port {
      * difference, since a fork withholds it.
      */
     void close() {
-        turns.scheduler().call(_ -> {
+        turns.call(_ -> {
             if (!closed && !endingRead) {
                 endLocked(Ending.CANCELLED);
                 group.done(this);
@@ -174,6 +194,33 @@ public final class InputPort extends Port {
         });
     }
 
+    public PortState.Input state() {
+        return new PortState.Input(ref.index(), position, delivered, ending, endingRead, closed);
+    }
+
+    /** Puts a port that was rebuilt where it was at a checkpoint. */
+    public void restore(PortState.Input state) {
+        boolean wasOpen = state().isOpen();
+        position = state.position();
+        delivered = state.arrived();
+        ending = state.ending();
+        endingRead = state.endingRead();
+        closed = state.closed();
+        if (wasOpen && !state.isOpen()) {
+            group.done(this);
+        }
+    }
+
+    /** Forgets a reader that was rebuilt as one which has yielded. */
+    public void forgetYieldedReader() {
+        reader = reader != null && reader.hasYielded() ? null : reader;
+    }
+
+    /** A source that reads a port, and holds nothing but its position. */
+    public interface Reader extends Source.Stored {
+        InputPort port();
+    }
+
     private static final class Failed extends RuntimeException {
         private final Ending ending;
 
@@ -183,7 +230,7 @@ public final class InputPort extends Port {
         }
     }
 
-    private final class Items implements Source<Object> {
+    private final class Items implements Source<Object>, Reader {
         private final Binding element;
 
         Items(Binding element) {
@@ -199,23 +246,29 @@ public final class InputPort extends Port {
             Chunk chunk = sliceAt(at).chunkAt(at);
             int start = chunk.offsetOf(at);
             int length = chunk.offsetOf(at + 1) - start - 1;
-            return turns.received(
-                    "an input item",
-                    element,
-                    chunk.data(),
-                    start,
-                    length,
-                    element.hasStreams() ? new NestedStreams(group) : null,
-                    StreamFailedException::new);
+            return turns.values()
+                    .received(
+                            "an input item",
+                            element,
+                            chunk.data(),
+                            start,
+                            length,
+                            element.hasStreams() ? new NestedStreams(group) : null,
+                            StreamFailedException::new);
         }
 
         @Override
         public void close() {
             InputPort.this.close();
         }
+
+        @Override
+        public InputPort port() {
+            return InputPort.this;
+        }
     }
 
-    private final class Bytes extends ByteSource {
+    private final class Bytes extends ByteSource implements Reader {
         @Override
         public int read(byte[] buffer, int offset, int length) {
             int count = take(Math.min(length, READ_BYTES_MAX), 1);
@@ -233,6 +286,11 @@ public final class InputPort extends Port {
         @Override
         public void close() {
             InputPort.this.close();
+        }
+
+        @Override
+        public InputPort port() {
+            return InputPort.this;
         }
     }
 }

@@ -3,6 +3,7 @@ package dev.weir.engine.port;
 import dev.weir.api.AgentStream;
 import dev.weir.api.ByteStream;
 import dev.weir.api.UByte;
+import dev.weir.engine.core.NotReady;
 import dev.weir.engine.stream.Stream;
 import dev.weir.engine.stream.StreamRef;
 import dev.weir.protocol.streams.Ending;
@@ -25,7 +26,7 @@ public final class NestedStreams implements StreamRefs {
 
     @Override
     public AgentStream<?> open(int number, Binding element) {
-        return group.turns.scheduler().call(_ -> {
+        return group.turns.call(_ -> {
             InputPort input = group.input(number + group.indexShift());
             group.carried(input, element);
             return input.asStream(element);
@@ -45,11 +46,16 @@ public final class NestedStreams implements StreamRefs {
 
     /** Called under the lock, with the step that stores the value. */
     public void startProducers() {
+        if (exported.isEmpty()) {
+            return;
+        }
+        List<Ports.Producer> producers = new ArrayList<>();
         for (Exported next : exported) {
             OutputPort output = group.output(next.ref().index());
             group.carried(output, next.element());
-            output.startProducer(next.stream(), next.element());
+            producers.add(new Ports.Producer(output, next.stream(), next.element()));
         }
+        group.startProducers(producers);
     }
 
     /** Ends the streams as a reader would. May throw {@link NotReady}, before it has ended any. */

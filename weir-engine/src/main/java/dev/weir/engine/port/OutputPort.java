@@ -6,7 +6,9 @@ import dev.weir.api.AgentStream;
 import dev.weir.api.Binary;
 import dev.weir.api.ByteStream;
 import dev.weir.api.StreamFailedException;
+import dev.weir.engine.core.Digests;
 import dev.weir.engine.journal.Entry;
+import dev.weir.engine.journal.PortState;
 import dev.weir.engine.stream.Stream;
 import dev.weir.engine.stream.StreamHead;
 import dev.weir.engine.stream.StreamRef;
@@ -82,7 +84,7 @@ public final class OutputPort extends Port {
 
     void resumeTask() {
         turns.forget(resumption);
-        turns.scheduler().resume(requireNonNull(task));
+        turns.scheduler().resumeYielded(requireNonNull(task));
     }
 
     public boolean taskIsInBoundedWait() {
@@ -103,9 +105,9 @@ public final class OutputPort extends Port {
 
     /** Starts the task that emits all that a stream has. */
     void startProducer(AgentStream<?> source, Binding element) {
-        group.producerStarts();
         startTask(() -> {
             try {
+                group.producerRuns(this, source);
                 pump(source, element);
                 end(Ending.COMPLETED);
             } catch (Throwable e) {
@@ -132,6 +134,7 @@ public final class OutputPort extends Port {
                         1,
                         Task.ITEM_COST,
                         json.length + 1,
+                        digestOf(json, 0, json.length),
                         nested,
                         (stream, _) -> stream.appendItem(json, 0, json.length));
             });
@@ -147,13 +150,19 @@ public final class OutputPort extends Port {
                     count,
                     count,
                     count,
+                    digestOf(bytes, from, count),
                     null,
                     (stream, kept) -> stream.appendBytes(bytes, from + kept, count - kept, false));
         }
     }
 
-    private void emit(int count, int cost, int bytes, @Nullable NestedStreams nested, Appender append) {
-        turns.scheduler().<Boolean>call(caller -> {
+    /** Runs as the port's task. */
+    private int digestOf(byte[] bytes, int offset, int length) {
+        return Digests.of(position, bytes, offset, length);
+    }
+
+    private void emit(int count, int cost, int bytes, int digest, @Nullable NestedStreams nested, Appender append) {
+        turns.<Boolean>call(caller -> {
             caller.throwIfAborted();
             if (ended) {
                 throw new IllegalStateException("The stream has ended, so it takes no more items");
@@ -161,19 +170,21 @@ public final class OutputPort extends Port {
             if (caller.mustYield()) {
                 return null;
             }
-            emitLocked(count, bytes, nested, append);
+            emitLocked(count, bytes, digest, nested, append);
             caller.spend(cost);
             return true;
         });
     }
 
-    private void emitLocked(int count, int bytes, @Nullable NestedStreams nested, Appender append) {
+    private void emitLocked(int count, int bytes, int digest, @Nullable NestedStreams nested, Appender append) {
         prepareToWrite();
         if (nested != null && !turns.history().isReplaying() && !(stream().isOpen() && hasRoomFor(bytes))) {
             // Nobody will ever learn of the streams in an item that is not stored.
             nested.cancelStreams();
         }
-        if (turns.history().take(new Entry.Moved(ref, count)) && stream().isOpen()) {
+        boolean isNew = turns.history().take(new Entry.Moved(ref, count, digest));
+        turns.gaveOut(digest);
+        if (isNew && stream().isOpen()) {
             Stream stream = stream();
             // A fork can be cut in the middle of the bytes that one call emitted.
             long kept = stream.head().tail() - position;
@@ -203,15 +214,18 @@ public final class OutputPort extends Port {
         if (!turns.history().isReplaying()) {
             stream();
             turns.partition().requireRoomLocked();
+            turns.holdCommit();
         }
     }
 
     /** Runs as the body's task. The value and the completion go into the same commit. */
     public void complete(byte @Nullable [] value, NestedStreams nested) {
-        turns.scheduler().call(_ -> {
+        int digest = value == null ? 0 : digestOf(value, 0, value.length);
+        turns.call(_ -> {
             // A fork's replay can end between the two steps, and this then runs again to load the stream.
             if (value != null && position == 0) {
-                emitLocked(1, value.length + 1, nested, (stream, _) -> stream.appendItem(value, 0, value.length));
+                emitLocked(
+                        1, value.length + 1, digest, nested, (stream, _) -> stream.appendItem(value, 0, value.length));
             }
             return finishLocked(Ending.COMPLETED);
         });
@@ -228,15 +242,58 @@ public final class OutputPort extends Port {
 
     /** Runs as a task. Returns true if the stream fails here and now, rather than in a replay. */
     public boolean end(Ending ending) {
-        return turns.scheduler().call(_ -> finishLocked(cancelled ? Ending.CANCELLED : ending));
+        return turns.call(_ -> finishLocked(cancelled ? Ending.CANCELLED : ending));
     }
 
     private boolean finishLocked(Ending ending) {
+        turns.holdCommit();
         boolean isNew = endLocked(ending);
         group.ended(ending, isNew);
         ended = true;
         turns.forget(resumption);
         group.done(this);
         return isNew && ending.isFailure();
+    }
+
+    /** Returns null until it is started. */
+    public @Nullable Task task() {
+        return task;
+    }
+
+    public boolean hasEnded() {
+        return ended;
+    }
+
+    /** For one that has ended, or whose task is at an input or a signal. */
+    public PortState.Output state(int carried) {
+        if (ended || task == null) {
+            return new PortState.Output(ref.index(), position, PortState.Producer.DONE, cancelled, 0, 0);
+        }
+        PortState.Producer producer = task.isRunning()
+                ? PortState.Producer.RUNNING
+                : task.hasYielded()
+                        ? PortState.Producer.YIELDED
+                        : task.place() instanceof InputPort
+                                ? PortState.Producer.WAITS_FOR_INPUT
+                                : PortState.Producer.WAITS_FOR_TASK;
+        return new PortState.Output(ref.index(), position, producer, cancelled, task.spent(), carried);
+    }
+
+    /** Has a producer that is being rebuilt close its stream instead of reading it, since it had ended. */
+    public void skip() {
+        cancelled = true;
+    }
+
+    /** Puts a port that was rebuilt where it was at a checkpoint. */
+    public void restore(PortState.Output state) {
+        position = state.position();
+        cancelled = state.cancelled();
+        if (state.isOpen()) {
+            requireNonNull(task)
+                    .restore(
+                            state.spent(),
+                            state.producer() == PortState.Producer.YIELDED
+                                    || state.producer() == PortState.Producer.RUNNING);
+        }
     }
 }

@@ -53,6 +53,11 @@ public abstract class Port implements EventSource {
 
     abstract Entry.@Nullable Event eventFor(StreamHead head);
 
+    /** Notes that it may differ from the last checkpoint. */
+    final void touch() {
+        turns.scheduler().touch(group.scope);
+    }
+
     /** Takes the step of ending the stream. Returns false if it is only being replayed. */
     final boolean endLocked(Ending ending) {
         if (!turns.history().isReplaying()) {

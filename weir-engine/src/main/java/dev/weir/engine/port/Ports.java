@@ -1,5 +1,6 @@
 package dev.weir.engine.port;
 
+import dev.weir.api.AgentStream;
 import dev.weir.api.StreamFailedException;
 import dev.weir.engine.stream.StreamRef;
 import dev.weir.engine.task.Scope;
@@ -30,6 +31,13 @@ public abstract class Ports {
         this.scope = scope;
     }
 
+    /** A stream that the code has returned or sent, with the port that it goes to. */
+    public record Producer(OutputPort output, AgentStream<?> source, Binding element) {
+        public void start() {
+            output.startProducer(source, element);
+        }
+    }
+
     /** Names a stream in a message. */
     public abstract String describe(StreamRef ref);
 
@@ -47,7 +55,16 @@ public abstract class Ports {
     /** Learns that the code has ended an output or an outcome, for the first time or in a replay. */
     protected void ended(Ending ending, boolean isNew) {}
 
-    protected void producerStarts() {}
+    /** Learns that the code has got hold of a stream. */
+    protected void opened(Port port) {}
+
+    /** Starts the producers of the streams in one value, which is given in their order. */
+    protected void startProducers(List<Producer> producers) {
+        producers.forEach(Producer::start);
+    }
+
+    /** Runs as the task of a producer, before it reads the stream that the code returned. */
+    protected void producerRuns(OutputPort output, AgentStream<?> source) {}
 
     /** Runs as that producer's task. */
     protected void producerIsDone() {}
@@ -84,7 +101,14 @@ public abstract class Ports {
 
     private void add(Port port) {
         open.put(port.ref.index(), port);
-        turns.add(port);
+        turns.ports().add(port);
+        // Only its own body ends an outcome in a way that matters to the agent.
+        if (!port.ref.isOutcome()) {
+            turns.history().opened(port.ref);
+            turns.note(port);
+        }
+        port.touch();
+        opened(port);
     }
 
     final StreamRef nextOutput() {
@@ -92,9 +116,22 @@ public abstract class Ports {
         return new StreamRef(invocation, lastOutput);
     }
 
+    public final int lastOutput() {
+        return lastOutput;
+    }
+
+    public final void restoreLastOutput(int index) {
+        lastOutput = index;
+    }
+
+    public final int openCount() {
+        return open.size();
+    }
+
     final void done(Port port) {
         open.remove(port.ref.index());
-        turns.remove(port);
+        turns.ports().remove(port);
+        port.touch();
         if (port instanceof InputPort input) {
             scope.remove(input.closer);
             inputIsDone();

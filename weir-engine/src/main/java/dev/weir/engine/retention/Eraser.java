@@ -9,9 +9,9 @@ import dev.weir.engine.core.Partition;
 import dev.weir.engine.core.Scans;
 import dev.weir.engine.core.Table;
 import dev.weir.engine.execution.AgentRecord;
-import dev.weir.engine.execution.ReplayStart;
 import dev.weir.engine.journal.Entry;
 import dev.weir.engine.journal.JournalPage;
+import dev.weir.engine.journal.ReplayStart;
 import dev.weir.engine.node.LoadedPartition;
 import dev.weir.engine.node.Partitions;
 import dev.weir.engine.session.CallKeys;
@@ -39,9 +39,11 @@ public final class Eraser {
     private static final Set<Table> OF_AGENTS = EnumSet.of(
             Table.AGENTS,
             Table.JOURNALS,
-            Table.ERAS,
+            Table.REPLAY_STARTS,
+            Table.CHECKPOINTS,
+            Table.FORMAT_1_STARTS,
             Table.QUEUED_CALLS,
-            Table.BUSY_AGENTS,
+            Table.LIFECYCLES,
             Table.ATTACHMENTS,
             Table.SESSION_STREAMS,
             Table.ATTEMPTS,
@@ -191,9 +193,9 @@ public final class Eraser {
             LongAccumulator lastCall = new LongAccumulator(Math::max, 0);
             LongAdder bytes = new LongAdder();
             try {
-                ReplayStart era = ReplayStart.latest(store, owner);
+                ReplayStart start = ReplayStart.latest(store, owner);
                 lastCall.accumulate(Math.max(
-                        era.afterInvocation(), TrimPoint.load(store, owner).lastCall()));
+                        start.lastInvocation(), TrimPoint.load(store, owner).lastCall()));
                 Scans.forEach(
                         store,
                         Table.QUEUED_CALLS.key(owner).toKey(),
@@ -207,7 +209,7 @@ public final class Eraser {
                 JournalPage.forEach(
                         store,
                         owner,
-                        era.firstPage(),
+                        start.page(),
                         page -> page.entries().forEach(entry -> {
                             if (entry instanceof Entry.Invoked call) {
                                 lastCall.accumulate(call.invocation());

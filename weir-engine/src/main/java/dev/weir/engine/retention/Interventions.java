@@ -32,12 +32,14 @@ public final class Interventions {
         return new Refusal(Refusal.Reason.NOT_FOUND, "There is no such agent. See 'weir agent list'.");
     }
 
-    /** Has a paused agent replay afresh, and refuses with its reason if it pauses again. Any other is only loaded. */
-    public CompletableFuture<Boolean> resume(Owner owner) {
+    /** Has a paused agent replay afresh, and refuses with its reason if it pauses again. Any other is only loaded.
+     * With {@code accept}, values that differ from those in its journal are no reason to pause.
+     */
+    public CompletableFuture<Boolean> resume(Owner owner, boolean accept) {
         LoadedPartition loaded = partitions.of(owner);
         return loaded.partition()
                 .submit(() -> {
-                    loaded.agents().retry(owner);
+                    loaded.agents().retry(owner, accept);
                     return true;
                 })
                 .thenCompose(_ -> loaded.partition().submit(() -> {
@@ -56,11 +58,11 @@ public final class Interventions {
             if (withdraw(loaded, agent, call)) {
                 return Stage.QUEUED;
             }
-            if (!agent.isRunning(call.invocation())) {
+            if (!agent.invocations().isUnfinished(call.invocation())) {
                 return Stage.OVER;
             }
             Calls.abandonLocked(loaded, call, List.of());
-            agent.cancelBody(call.invocation());
+            agent.invocations().cancelBody(call.invocation());
             return Stage.RUNNING;
         });
     }

@@ -16,6 +16,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.concurrent.atomic.LongAccumulator;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -66,6 +67,9 @@ final class Removal {
 
     /** Removes what an agent has of the calls from {@code first} to {@code last}, or of the operations with those negative numbers. */
     void calls(Owner owner, long first, long last, TrimPoint trimPoint) {
+        if (first > last) {
+            return;
+        }
         Function<Table, Key> from = table -> table.key(owner).fixed(first).toKey();
         Function<Table, Key> to = table -> table.key(owner).fixed(last).toKey().prefixEnd();
         SortedMap<Key, StreamId> kept = new TreeMap<>();
@@ -95,6 +99,29 @@ final class Removal {
             range(gap, to.apply(table));
         }
         OF_CALLS.forEach(table -> range(from.apply(table), to.apply(table)));
+    }
+
+    /** Removes the chunks of a stream that lie before a position, but for those that a fork shares. */
+    void itemsBefore(StreamId id, long position) {
+        LongAccumulator shared = new LongAccumulator(Math::max, 0);
+        Scans.forEach(
+                store,
+                id.key(Table.FORK_REFERENCES).toKey(),
+                entry -> shared.accumulate(ForkReference.of(entry.key()).sharedUpTo(store)));
+        Key from = id.key(Table.CHUNKS).toKey();
+        if (shared.get() > 0) {
+            // A chunk's key has its end, so the first from there on holds the last item that is shared.
+            List<Store.Entry> last = store.scan(
+                    id.key(Table.CHUNKS).fixed(shared.get()).toArray(),
+                    from.prefixEnd().bytes(),
+                    1,
+                    1);
+            from = last.isEmpty() ? from.prefixEnd() : new Key(last.getFirst().key()).next();
+        }
+        Key to = id.key(Table.CHUNKS).fixed(position).toKey().next();
+        if (from.compareTo(to) < 0) {
+            range(from, to);
+        }
     }
 
     /** Returns about what a stream takes, from its stored head. */

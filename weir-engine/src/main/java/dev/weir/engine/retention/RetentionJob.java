@@ -1,5 +1,8 @@
 package dev.weir.engine.retention;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.weir.engine.agent.Lifecycle;
 import dev.weir.engine.core.Codec;
 import dev.weir.engine.core.Key;
 import dev.weir.engine.core.Owner;
@@ -10,6 +13,7 @@ import dev.weir.engine.execution.AgentRecord;
 import dev.weir.engine.node.LoadedPartition;
 import dev.weir.engine.session.CallKeys;
 import dev.weir.engine.stream.ForkReference;
+import dev.weir.engine.stream.Stream;
 import dev.weir.engine.stream.TrimPoint;
 import dev.weir.store.Store;
 import java.util.ArrayList;
@@ -19,6 +23,7 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.LongAdder;
 import java.util.function.Supplier;
 
 /**
@@ -72,8 +77,16 @@ final class RetentionJob {
                     ? forgetKeys(Table.IDEMPOTENCY_KEYS.key(owner).toKey(), trimPoint, expired.isAtEnd())
                     : CompletableFuture.completedFuture(true);
         }
-        return then(() -> move(expired.announced()), () -> {
+        LongAdder trimmedBytes = new LongAdder();
+        Supplier<Boolean> announce = () -> {
+            List<Stream> open = loaded.streams().getAll(expired.positions().keySet());
+            open.forEach(stream -> trimmedBytes.add(
+                    stream.trim(requireNonNull(expired.positions().get(stream.id())))));
+            return move(expired.announced());
+        };
+        return then(announce, () -> {
             Removal removal = expired.removal(store);
+            removal.frees(trimmedBytes.sum());
             return then(
                     () -> {
                         removal.writeLocked(partition);
@@ -163,7 +176,7 @@ final class RetentionJob {
 
     private boolean isUndisturbed() {
         return loaded.agents().inMemory(owner) == null
-                && partition.records().get(Table.BUSY_AGENTS.key(owner).toKey(), Codec.MARK) == null
+                && !(partition.records().get(Lifecycle.key(owner), Lifecycle.CODEC) instanceof Lifecycle.Runnable)
                 && Objects.equals(
                         busyMillis,
                         partition.records().get(Table.AGEING_AGENTS.key(owner).toKey(), Codec.NUMBER));

@@ -129,6 +129,7 @@ public final class Calls {
         inputs.forEach(number -> ids.add(call.stream(number)));
         loaded.agents()
                 .get(call.owner())
+                .invocations()
                 .openStreams(call.invocation())
                 .forEach(ref -> ids.add(call.stream(ref.index())));
         List<Stream> open =

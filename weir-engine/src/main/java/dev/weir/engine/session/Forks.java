@@ -26,6 +26,7 @@ import dev.weir.engine.stream.Stream;
 import dev.weir.engine.stream.StreamHead;
 import dev.weir.engine.stream.StreamId;
 import dev.weir.engine.stream.StreamRef;
+import dev.weir.engine.stream.TrimPoint;
 import dev.weir.protocol.streams.Expiry;
 import dev.weir.protocol.streams.ForkPoint;
 import dev.weir.protocol.streams.Messages;
@@ -133,6 +134,9 @@ public final class Forks {
                 throw new Refusal(Refusal.Reason.CONFLICT, "The source slot was deleted, so it cannot be forked.");
             }
             ForkPoint point = request.point().within(stream.head().tail());
+            if (point.anchor() < stream.head().first()) {
+                throw TrimPoint.passed();
+            }
             partition.requireWritable();
             loaded.agents().admit(name.owner(), true);
             admission.admit(loaded.nowMillis());
@@ -216,13 +220,12 @@ public final class Forks {
                     .withConfig(source.agent().config())
                     .toRecord(" fork " + name.fork() + " of session " + name.id());
             loaded.agents()
-                    .adopt(new AgentCopy(
-                            owner,
-                            agent,
-                            new Lineage(source.stream().owner(), name.fork()),
-                            heritage.cut().era(),
-                            heritage.cut().journal(),
-                            heritage.queuedCall()));
+                    .adopt(heritage.cut()
+                            .toCopy(
+                                    owner,
+                                    agent,
+                                    new Lineage(source.stream().owner(), name.fork()),
+                                    heritage.queuedCall()));
 
             Expiry own = request.opening().expiry();
             Lease lease = Lease.startLocked(loaded, name.key(), own != null ? own : Lease.expiryOf(origin.lease()));

@@ -4,6 +4,7 @@ import dev.weir.engine.agent.Agent;
 import dev.weir.engine.agent.AgentId;
 import dev.weir.engine.core.Cause;
 import dev.weir.engine.core.Digests;
+import dev.weir.engine.core.NotReady;
 import dev.weir.engine.core.Out;
 import dev.weir.engine.core.Refusal;
 import dev.weir.engine.execution.AgentType;
@@ -15,7 +16,6 @@ import dev.weir.engine.stream.StreamRef;
 import dev.weir.schema.EmptyFields;
 import dev.weir.schema.agent.MethodSchema;
 import dev.weir.schema.agent.Slot;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Starts invocations, for calls and for sessions alike. */
@@ -57,16 +57,8 @@ final class Invocations {
         return type != null
                 && type.schema()
                         .method(method.name())
-                        .filter(known -> streamsOf(known).equals(streamsOf(method)))
+                        .filter(known -> AgentType.slotsOf(known).equals(AgentType.slotsOf(method)))
                         .isPresent();
-    }
-
-    private static List<String> streamsOf(MethodSchema method) {
-        return method.slots().stream()
-                .filter(slot -> slot.kind() != Slot.Kind.VALUE)
-                .map(slot ->
-                        slot.name() + "/" + slot.index() + "/" + slot.element().isByte())
-                .toList();
     }
 
     /** A retry has to be known again after a deploy that adds an optional field. */

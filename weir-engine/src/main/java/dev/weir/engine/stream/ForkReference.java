@@ -33,4 +33,16 @@ public record ForkReference(StreamId stream, Owner holder) {
     public boolean isHeld(Store store) {
         return store.get(new StreamId(holder, stream.ref()).key(Table.HEADS).toArray()) != null;
     }
+
+    /** Returns how many of the stream's positions the holder still needs. Blocks. */
+    public long sharedUpTo(Store store) {
+        byte[] stored =
+                store.get(new StreamId(holder, stream.ref()).key(Table.HEADS).toArray());
+        StreamHead head = stored == null ? StreamHead.EMPTY : StreamHead.CODEC.decode(stored);
+        return head.inherited().stream()
+                .filter(segment -> segment.stream().equals(stream) && segment.upTo() > head.first())
+                .mapToLong(Segment::upTo)
+                .max()
+                .orElse(0);
+    }
 }

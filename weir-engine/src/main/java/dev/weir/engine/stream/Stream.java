@@ -141,6 +141,15 @@ public final class Stream extends DirtyState {
         });
     }
 
+    /** Turns away the readers of what lies before a position, and returns about how many bytes that is. */
+    public long trim(long position) {
+        long before = head.sizeBytes();
+        if (Math.min(position, head.tail()) > head.first()) {
+            change(head.trimmedTo(Math.min(position, head.tail())));
+        }
+        return before - head.sizeBytes();
+    }
+
     void setWriterSeq(String seq) {
         change(head.withWriterSeq(seq));
     }

@@ -21,6 +21,7 @@ import org.jspecify.annotations.Nullable;
  * @param closer the producer request that closed the stream, whose retry still succeeds
  * @param writerSeq the last {@code Stream-Seq}, or empty
  * @param inherited where a fork's items up to its cut are stored, oldest first
+ * @param first the position before which retention has removed the items
  */
 public record StreamHead(
         long tail,
@@ -29,8 +30,9 @@ public record StreamHead(
         boolean deleted,
         @Nullable ProducerTuple closer,
         String writerSeq,
-        List<Segment> inherited) {
-    public static final StreamHead EMPTY = new StreamHead(0, 0, null, false, null, "", List.of());
+        List<Segment> inherited,
+        long first) {
+    public static final StreamHead EMPTY = new StreamHead(0, 0, null, false, null, "", List.of(), 0);
 
     /** A head is written again and again, so it has to stay small. */
     private static final int SEGMENTS_MAX = 256;
@@ -45,7 +47,8 @@ public record StreamHead(
                             (o, tuple) ->
                                     o.text(tuple.id()).number(tuple.epoch()).number(tuple.seq()))
                     .text(head.writerSeq)
-                    .list(head.inherited, Segment::write),
+                    .list(head.inherited, Segment::write)
+                    .number(head.first),
             in -> new StreamHead(
                     in.number(),
                     in.number(),
@@ -53,7 +56,9 @@ public record StreamHead(
                     in.flag(),
                     in.optional(i -> new ProducerTuple(i.text(), i.number(), i.number())),
                     in.text(),
-                    in.list(Segment::read)));
+                    in.list(Segment::read),
+                    // Format 1 ends here.
+                    in.hasMore() ? in.number() : 0));
 
     /** Reads a stream's durable head. The stored one may lag by a few chunks, which are counted in. Blocks. */
     public static StreamHead load(Store store, StreamId id) {
@@ -93,11 +98,11 @@ public record StreamHead(
                     Refusal.Reason.CONFLICT,
                     "A stream can descend from " + SEGMENTS_MAX + " others. Fork at an earlier offset.");
         }
-        return new StreamHead(cut, 0, null, false, null, "", List.copyOf(segments));
+        return new StreamHead(cut, 0, null, false, null, "", List.copyOf(segments), Math.min(first, cut));
     }
 
     public StreamHead endedAs(@Nullable Ending how, boolean tombstone) {
-        return new StreamHead(tail, sizeBytes, how, tombstone, closer, writerSeq, inherited);
+        return new StreamHead(tail, sizeBytes, how, tombstone, closer, writerSeq, inherited, first);
     }
 
     StreamHead asDeleted() {
@@ -118,15 +123,25 @@ public record StreamHead(
     }
 
     StreamHead grown(long positions, long bytes) {
-        return new StreamHead(tail + positions, sizeBytes + bytes, ending, deleted, closer, writerSeq, inherited);
+        return new StreamHead(
+                tail + positions, sizeBytes + bytes, ending, deleted, closer, writerSeq, inherited, first);
     }
 
     StreamHead ended(Ending how, @Nullable ProducerTuple by) {
-        return new StreamHead(tail, sizeBytes, how, deleted, by, writerSeq, inherited);
+        return new StreamHead(tail, sizeBytes, how, deleted, by, writerSeq, inherited, first);
+    }
+
+    /** The size of what goes is estimated, since the items are not read. */
+    StreamHead trimmedTo(long position) {
+        long ownFirst =
+                Math.max(first, inherited.isEmpty() ? 0 : inherited.getLast().upTo());
+        long left =
+                position <= ownFirst ? sizeBytes : (long) ((double) sizeBytes * (tail - position) / (tail - ownFirst));
+        return new StreamHead(tail, left, ending, deleted, closer, writerSeq, inherited, position);
     }
 
     StreamHead withWriterSeq(String seq) {
-        return new StreamHead(tail, sizeBytes, ending, deleted, closer, seq, inherited);
+        return new StreamHead(tail, sizeBytes, ending, deleted, closer, seq, inherited, first);
     }
 
     /** Tells from a stored item whether a stream that has some holds JSON. Blocks. */

@@ -3,9 +3,11 @@ package dev.weir.engine.stream;
 import dev.weir.engine.core.Partition;
 import dev.weir.engine.core.Refusal;
 import dev.weir.protocol.streams.MediaTypes;
+import dev.weir.protocol.streams.Offsets;
 import dev.weir.protocol.streams.Page;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
@@ -178,23 +180,32 @@ public final class StreamReader implements AutoCloseable {
             page.complete(pageOf(slices, head));
         } catch (RuntimeException | OutOfMemoryError e) {
             // The items may have been erased since the head was read.
-            page.completeExceptionally(isDeleted() ? gone() : e);
+            page.completeExceptionally(Objects.requireNonNullElse(whyGone(latestHead(), from), e));
         }
     }
 
-    private boolean isDeleted() {
+    private StreamHead latestHead() {
         synchronized (partition) {
-            return stream.head().deleted();
+            return stream.head();
         }
     }
 
-    private static Refusal gone() {
-        return new Refusal(Refusal.Reason.GONE, "The stream was deleted, or is older than this server keeps.");
+    private static @Nullable Refusal whyGone(StreamHead head, long from) {
+        if (head.deleted()) {
+            return new Refusal(Refusal.Reason.GONE, "The stream was deleted, or is older than this server keeps.");
+        }
+        return from >= head.first()
+                ? null
+                : new Refusal(
+                        Refusal.Reason.GONE,
+                        "The items at this offset are older than this server keeps. Read from offset "
+                                + Offsets.format(head.first()) + " or later.");
     }
 
     private static void requireReadable(StreamHead head, long from) {
-        if (head.deleted()) {
-            throw gone();
+        Refusal gone = whyGone(head, from);
+        if (gone != null) {
+            throw gone;
         }
         if (from > head.tail()) {
             throw new Refusal(

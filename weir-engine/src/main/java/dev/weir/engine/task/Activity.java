@@ -22,6 +22,10 @@ public final class Activity {
         this.tracer = tracer;
     }
 
+    public long call() {
+        return call;
+    }
+
     /** Starts its span unless it has one. A replay never does, so a call that outlives a restart gets another. */
     public void goLive() {
         if (tracer != null && span == null && !over) {

@@ -11,9 +11,14 @@ import org.jspecify.annotations.Nullable;
 public record LogContext(String agent, long call, @Nullable String session, boolean repeated) {
     private static final ThreadLocal<@Nullable LogContext> OF_EFFECT = new ThreadLocal<>();
 
+    /** The host of an agent's threads. */
+    public interface Provider {
+        LogContext logContext();
+    }
+
     /** Returns null on a thread that is neither a task's nor an effect's. */
     public static @Nullable LogContext current() {
-        return Host.current() instanceof Scheduler scheduler ? scheduler.logContext() : OF_EFFECT.get();
+        return Host.current() instanceof Provider agent ? agent.logContext() : OF_EFFECT.get();
     }
 
     /** Makes this the context of an effect's thread, for the rest of its life. */

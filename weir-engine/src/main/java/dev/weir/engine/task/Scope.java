@@ -11,6 +11,8 @@ public final class Scope {
     private final Set<Runnable> drops = new LinkedHashSet<>();
     private final Activity activity;
     private boolean over;
+    /** Whether the scheduler lists it as changed since the last checkpoint. */
+    boolean touched;
 
     public Scope(Activity activity) {
         this.activity = activity;

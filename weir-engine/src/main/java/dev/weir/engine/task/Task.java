@@ -2,6 +2,8 @@ package dev.weir.engine.task;
 
 import dev.weir.api.internal.Gate;
 import java.time.Duration;
+import java.util.List;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -41,12 +43,24 @@ public final class Task {
     State state = State.READY;
     long waitingSinceMillis;
     Wait wait = Wait.INPUT;
-    int aborts;
+    private int aborts;
     boolean timedOut;
+
+    /** Whether another task has had the turn since this one last did. */
+    boolean followsAnother;
+
     private final Scope scope;
     private long spent;
     private boolean holdsCarrier;
     private @Nullable Supplier<RuntimeException> abort;
+    private @Nullable Prologue prologue;
+    private @Nullable Consumer<Object> onFirstRead;
+    /** The input, and the signals, at which it holds nothing that a checkpoint lacks. */
+    private List<Object> restPoints = List.of();
+    /** The input or signal at which it is now, if any. */
+    private @Nullable Object place;
+
+    private boolean waitedElsewhere;
 
     Task(Gate gate, Scope scope, Runnable body, Runnable onYield) {
         this.scope = scope;
@@ -74,7 +88,7 @@ public final class Task {
 
     /** Tells whether the task has used its quantum. If so, the operation returns null and the task yields. */
     public boolean mustYield() {
-        if (spent < QUANTUM) {
+        if (spent < QUANTUM || (prologue != null && prologue.isRerun())) {
             return false;
         }
         state = State.YIELDED;
@@ -84,7 +98,7 @@ public final class Task {
 
     /** A task that yields to itself never blocks, and would keep its carrier thread from every other agent. */
     @SuppressWarnings("ThreadPriorityCheck") // For fairness between agents only; no result depends on it.
-    void shareCarrier() {
+    private void shareCarrier() {
         if (holdsCarrier) {
             holdsCarrier = false;
             Thread.yield();
@@ -108,9 +122,125 @@ public final class Task {
     void abort(Supplier<RuntimeException> exception) {
         abort = exception;
         aborts++;
+        spoilPrologue("it was cancelled or timed out before its first read");
+    }
+
+    /** A task that has yielded of its own accord goes on with the quantum that it had. */
+    void resetQuantumIfSpent() {
+        spent = spent >= QUANTUM ? 0 : spent;
     }
 
     void resetQuantum() {
         spent = 0;
+    }
+
+    public long spent() {
+        return spent;
+    }
+
+    public boolean isRunning() {
+        return state == State.RUNNING;
+    }
+
+    /** Ends its turn before its quantum is spent. The operation then returns null. */
+    public void yieldNow() {
+        state = State.YIELDED;
+    }
+
+    /** Puts a task that was rebuilt, and waits, into the state that it had at a checkpoint. */
+    public void restore(long quantumSpent, boolean yielded) {
+        spent = quantumSpent;
+        if (yielded) {
+            state = State.YIELDED;
+            onYield.run();
+        }
+    }
+
+    /** Returns what records its steps, until its first read. */
+    public @Nullable Prologue prologue() {
+        return prologue;
+    }
+
+    /** Ends the prologue that it has, and begins another or none. Runs as this task. */
+    public void setPrologue(@Nullable Prologue next) {
+        if (prologue != null) {
+            prologue.end();
+        }
+        prologue = next;
+        if (next != null) {
+            next.begin();
+        }
+    }
+
+    public void spoilPrologue(String why) {
+        if (prologue != null) {
+            prologue.spoil(why);
+        }
+    }
+
+    /** Has the action run as this task, with the input or signal, before the first time that it waits for items. */
+    public void onFirstRead(Consumer<Object> action) {
+        onFirstRead = action;
+    }
+
+    /** Runs as this task, outside the lock. */
+    public void beforeRead(Object inputOrSignal) {
+        Consumer<Object> action = onFirstRead;
+        if (action != null) {
+            onFirstRead = null;
+            action.accept(inputOrSignal);
+        }
+    }
+
+    public void setRestPoints(List<Object> inputAndSignals) {
+        restPoints = inputAndSignals;
+    }
+
+    /** Says at which input or signal it is, or with null that it has moved on. */
+    public void arriveAt(@Nullable Object inputOrSignal) {
+        place = inputOrSignal;
+    }
+
+    public @Nullable Object place() {
+        return place;
+    }
+
+    public boolean isAtRestPoint() {
+        return place != null && restPoints.contains(place);
+    }
+
+    /** Whether it is at a rest point, and the last of its turns to end did so elsewhere, which allowed no checkpoint. */
+    public boolean owesRest() {
+        return waitedElsewhere && isAtRestPoint();
+    }
+
+    void endTurn() {
+        waitedElsewhere = !isAtRestPoint();
+    }
+
+    /** Blocks until it has the turn again or, if it has kept the turn, until what it needs is loaded. */
+    public void await(boolean keptTurn) {
+        gate.pass();
+        boolean yielded = holdsCarrier;
+        shareCarrier();
+        if (prologue != null && !keptTurn) {
+            prologue.resume(followsAnother, yielded);
+        }
+    }
+
+    /** Ends {@link #await} for a task that has kept the turn. */
+    public void release() {
+        gate.open();
+    }
+
+    /** Returns, once, whether a wait for an outsider has lasted too long. */
+    public boolean takeTimeout() {
+        boolean was = timedOut;
+        timedOut = false;
+        return was;
+    }
+
+    public int aborts() {
+        return aborts;
     }
 }

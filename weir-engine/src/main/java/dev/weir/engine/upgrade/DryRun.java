@@ -2,178 +2,119 @@ package dev.weir.engine.upgrade;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.weir.engine.core.Futures;
+import dev.weir.engine.core.NotReady;
 import dev.weir.engine.core.Partition;
 import dev.weir.engine.core.Watchdog;
 import dev.weir.engine.execution.AgentType;
 import dev.weir.engine.execution.Execution;
+import dev.weir.engine.execution.Inspection;
+import dev.weir.engine.execution.StoredHistory;
 import dev.weir.engine.journal.Entry;
 import dev.weir.engine.journal.History;
 import dev.weir.engine.journal.Replay;
-import dev.weir.engine.operation.Peers;
 import dev.weir.engine.task.Fault;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
-/** Runs a throwaway instance of some code on an agent's journal or on a snapshot. Guarded by the partition's lock. */
-final class DryRun implements History, Execution.Keeper {
-
+/** Runs a throwaway execution of some code on a checkpoint and what follows it. Guarded by the partition's lock. */
+public final class DryRun implements History {
     private final Partition partition;
-    private final boolean exporting;
-    private final @Nullable Replay replay;
-    private final Execution run;
+    private final Replay replay;
+    private final Execution execution;
     private final CompletableFuture<Verdict> verdict = new CompletableFuture<>();
-
     private final AtomicLong steps = new AtomicLong();
+    private final boolean withDigests;
+    private boolean over;
 
-    private Entry.@Nullable Snapshot snapshot;
-    private boolean pastIsOver;
-    private boolean inspecting;
+    public sealed interface Verdict {}
 
-    sealed interface Verdict {
-        /** The code has caught up, and has no task left. */
-        record Idle(Entry.@Nullable Snapshot exported) implements Verdict {}
+    /** The code has caught up. The digests are there only if they were asked for. */
+    public record Fit(Inspection end, Map<String, Integer> fields) implements Verdict {}
 
-        /** The code has caught up in the middle of some work. */
-        record Running() implements Verdict {}
+    public record Unfit(String why) implements Verdict {}
 
-        record Unfit(String why) implements Verdict {}
+    private DryRun(StoredHistory stored, AgentType type, boolean otherCode) {
+        this.partition = stored.partition();
+        this.replay = new Replay(partition, stored.journal());
+        this.execution = new Execution(type, stored, this, Execution.Links.NONE, otherCode);
+        this.withDigests = !stored.journal().stretch().isEmpty();
     }
 
-    private static final class StillRunning extends Fault {
-        StillRunning() {
-            super("it has running tasks", null);
-        }
-    }
-
-    private DryRun(StoredHistory past, AgentType type, Entry.@Nullable Snapshot snapshot, boolean exporting) {
-        this.partition = past.streams().partition();
-        this.exporting = exporting;
-        this.snapshot = snapshot;
-        this.replay = snapshot == null
-                ? new Replay(partition, past.owner(), past.era().firstPage(), past.endPage())
-                : null;
-        this.run = new Execution(type, past.record(), past.owner(), past.streams(), this, this);
-    }
-
-    /** Tries code on the journal. The future fails only for what says nothing about that code, such as a failing store. */
-    static CompletableFuture<Verdict> ofJournal(StoredHistory past, AgentType type) {
-        return start(past, type, null, false);
-    }
-
-    static CompletableFuture<Verdict> ofSnapshot(StoredHistory past, AgentType type, Entry.Snapshot snapshot) {
-        return start(past, type, snapshot, false);
-    }
-
-    /** Replays the agent's own code, and takes the snapshot that the agent would. */
-    static CompletableFuture<Verdict> exporting(StoredHistory past, AgentType own) {
-        return start(past, own, null, true);
-    }
-
-    private static CompletableFuture<Verdict> start(
-            StoredHistory past, AgentType type, Entry.@Nullable Snapshot snapshot, boolean exporting) {
-        Partition partition = past.streams().partition();
+    /** The future fails only for what says nothing about the code, such as a failing store. It completes outside the lock. */
+    public static CompletableFuture<Verdict> of(StoredHistory stored, AgentType type, boolean otherCode) {
+        Partition partition = stored.partition();
         synchronized (partition) {
             partition.requireOpen();
-            DryRun trial = new DryRun(past, type, snapshot, exporting);
-            partition.whileOpen(trial.verdict, reason -> trial.end(() -> trial.verdict.completeExceptionally(reason)));
-            Watchdog.watch(partition.platform(), trial.verdict, trial.steps::get, () -> {
+            DryRun run = new DryRun(stored, type, otherCode);
+            partition.whileOpen(run.verdict, run::halted);
+            Watchdog.watch(partition.platform(), run.verdict, run.steps::get, () -> {
                 synchronized (partition) {
-                    trial.halted(new Fault("its code took no step for " + Watchdog.PATIENCE_SECONDS + " s", null));
+                    run.halted(new Fault("its code took no step for " + Watchdog.PATIENCE_SECONDS + " s", null));
                 }
             });
-            trial.run.proceed();
-            return trial.verdict;
+            Futures.onOutcome(run.execution.halted(), (cause, _) -> run.halted(requireNonNull(cause)));
+            run.execution.start(null);
+            return run.verdict;
         }
-    }
-
-    @Override
-    public boolean isReplaying() {
-        return !pastIsOver;
     }
 
     @Override
     public Entry.@Nullable Event nextRecorded() {
-        Entry.Event event = replay != null ? replay.nextEvent() : snapshot;
-        snapshot = null;
-        if (event == null && !pastIsOver) {
-            // Asked for news, its streams and operations would act on the world.
-            if (!run.isQuiescent()) {
-                throw new StillRunning();
-            }
-            pastIsOver = true;
+        Entry.Event event = replay.nextEvent();
+        if (event == null) {
+            inspect(false);
         }
         return event;
     }
 
     @Override
-    public Entry.@Nullable Noted upcomingNote() {
-        return replay == null ? null : replay.upcomingNote();
-    }
-
-    @Override
-    public void record(Entry.Event event) {}
-
-    @Override
-    public boolean take(Entry.Step step) {
-        recall(step);
-        return false;
+    public @Nullable Entry upcoming() {
+        return replay.upcoming();
     }
 
     @Override
     public <S extends Entry.Step> S recall(S step) {
         steps.incrementAndGet();
-        if (!pastIsOver && replay != null && !replay.isOver()) {
+        if (!replay.isOver()) {
             return replay.check(step);
         }
-        if (step instanceof Entry.Idle || (pastIsOver && step instanceof Entry.Noted)) {
+        if (step instanceof Entry.Idle) {
             return step;
         }
-        throw pastIsOver
-                ? new Fault(
-                        "its constructor or restore starts an effect, a timer or a call, which every snapshot would repeat. Move that into a method",
-                        null)
-                : new StillRunning();
+        inspect(true);
+        throw NotReady.forGood();
     }
 
-    @Override
-    public Entry.@Nullable Invoked takeCall() {
-        if (!inspecting) {
-            inspecting = true;
-            partition.platform().runInBackground(() -> {
+    private void inspect(boolean midTurn) {
+        if (!over) {
+            over = true;
+            Futures.onOutcome(execution.inspect(midTurn), (end, _) -> {
+                Inspection found = requireNonNull(end);
+                Fit fit = new Fit(
+                        found, withDigests && found.checkpoint() != null ? execution.digests() : found.fields());
                 synchronized (partition) {
-                    run.inspect(exporting, exported -> end(() -> verdict.complete(new Verdict.Idle(exported))));
+                    end(() -> verdict.complete(fit));
                 }
             });
         }
-        return null;
     }
 
-    @Override
-    public boolean triesOtherCode() {
-        return !exporting;
-    }
-
-    @Override
-    public Peers newPeers() {
-        throw new Fault("its constructor or restore forks the agent. Move that into a method", null);
-    }
-
-    @Override
-    public void halted(Throwable cause) {
+    private void halted(Throwable cause) {
         end(
                 switch (cause) {
-                    case StillRunning _ -> () -> verdict.complete(new Verdict.Running());
-                    case Fault fault -> () -> verdict.complete(new Verdict.Unfit(requireNonNull(fault.getMessage())));
+                    case Fault fault -> () -> verdict.complete(new Unfit(requireNonNull(fault.getMessage())));
                     case Error error
                     when !(error instanceof OutOfMemoryError) ->
-                        () -> verdict.complete(new Verdict.Unfit("its code cannot run: " + error));
+                        () -> verdict.complete(new Unfit("its code cannot run: " + error));
                     default -> () -> verdict.completeExceptionally(cause);
                 });
     }
 
     private void end(Runnable answer) {
-        run.stop();
+        execution.stop();
         partition.platform().runInBackground(answer);
     }
 }

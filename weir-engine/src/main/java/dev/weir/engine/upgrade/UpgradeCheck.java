@@ -1,54 +1,105 @@
 package dev.weir.engine.upgrade;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.weir.engine.execution.AgentType;
-import dev.weir.engine.journal.Entry;
-import dev.weir.engine.upgrade.DryRun.Verdict;
+import dev.weir.engine.execution.Inspection;
+import dev.weir.engine.execution.StepNames;
+import dev.weir.engine.execution.StoredHistory;
+import dev.weir.engine.journal.Checkpoint;
+import dev.weir.engine.journal.StoredJournal;
+import dev.weir.schema.agent.MethodSchema;
+import dev.weir.schema.change.AgentChanges;
+import dev.weir.schema.change.Change;
+import java.util.Map;
+import java.util.TreeSet;
 import java.util.concurrent.CompletableFuture;
-import java.util.function.Supplier;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** What an agent would do if it were offered other code now. */
-public record UpgradeCheck(Kind kind, String reason) {
+/** Finds an {@link UpgradePlan} by dry runs on what is stored of an agent. It changes nothing. */
+public final class UpgradeCheck {
+    private final StoredHistory stored;
+    private final StoredJournal journal;
+    private final @Nullable AgentType own;
+    private final AgentType offered;
 
-    public enum Kind {
-        MOVES,
-        /** It stays until its tasks are done. */
-        WAITS,
-        STAYS
+    /** {@code own} is null if the agent's code is not at hand. */
+    public UpgradeCheck(StoredHistory stored, @Nullable AgentType own, AgentType offered) {
+        this.stored = stored;
+        this.journal = stored.journal();
+        this.own = own;
+        this.offered = offered;
     }
 
-    private static final UpgradeCheck MOVES = new UpgradeCheck(Kind.MOVES, "");
-    private static final UpgradeCheck WAITS =
-            new UpgradeCheck(Kind.WAITS, "it has a call, a stream or a timer running");
-
-    /** Finds out by dry runs. The agent's own code is asked for, in the background, only if its journal does not settle it. */
-    public static CompletableFuture<UpgradeCheck> of(
-            StoredHistory past, Supplier<@Nullable AgentType> ownCode, AgentType offered) {
-        return DryRun.ofJournal(past, offered)
-                .thenComposeAsync(
-                        verdict -> switch (verdict) {
-                            case Verdict.Idle _ -> CompletableFuture.completedFuture(MOVES);
-                            case Verdict.Running _ -> CompletableFuture.completedFuture(WAITS);
-                            case Verdict.Unfit(String why) ->
-                                bySnapshot(past, ownCode.get(), offered, new UpgradeCheck(Kind.STAYS, why));
-                        },
-                        past.streams().partition().platform()::runInBackground);
-    }
-
-    private static CompletableFuture<UpgradeCheck> bySnapshot(
-            StoredHistory past, @Nullable AgentType own, AgentType offered, UpgradeCheck otherwise) {
-        if (own == null || own.state() == null || offered.state() == null) {
-            return CompletableFuture.completedFuture(otherwise);
+    /** Plans for the agent itself. */
+    public CompletableFuture<UpgradePlan> plan() {
+        if (journal.stretch().isEmpty() || own == null) {
+            return planWithoutOwnCode();
         }
-        return DryRun.exporting(past, own).thenCompose(verdict -> switch (verdict) {
-            case Verdict.Running _ -> CompletableFuture.completedFuture(WAITS);
-            case Verdict.Idle(Entry.Snapshot exported)
-            when exported != null ->
-                DryRun.ofSnapshot(past, offered, exported)
-                        .thenApply(loaded -> loaded instanceof Verdict.Unfit(String why)
-                                ? new UpgradeCheck(Kind.STAYS, why)
-                                : MOVES);
-            default -> CompletableFuture.completedFuture(otherwise);
+        return then(DryRun.of(stored, own, false), verdict -> {
+            if (!(verdict instanceof DryRun.Fit(Inspection end, Map<String, Integer> fields))) {
+                return planWithoutOwnCode();
+            }
+            if (end.checkpoint() != null) {
+                return fromCheckpoint(end.checkpoint());
+            }
+            return byReplay(fields).thenApply(plan -> plan.reason() == null ? plan : behind(end, requireNonNull(plan.reason())));
         });
+    }
+
+    /** Plans with no fields to compare: for an agent that its own code cannot run, or a fork that has yet to do its work. */
+    public CompletableFuture<UpgradePlan> planWithoutOwnCode() {
+        Checkpoint checkpoint = journal.checkpoint();
+        return journal.stretch().isEmpty() && checkpoint != null ? fromCheckpoint(checkpoint) : byReplay(Map.of());
+    }
+
+    private static UpgradePlan behind(Inspection end, String whyNotByReplay) {
+        String why = end.obstacle() + ". A replay cannot move it either, since " + whyNotByReplay;
+        return end.isBusy() ? new UpgradePlan.Waits(why) : new UpgradePlan.Stays(why);
+    }
+
+    private CompletableFuture<UpgradePlan> fromCheckpoint(Checkpoint checkpoint) {
+        return DryRun.of(stored.with(journal.only(checkpoint)), offered, true).thenApply(verdict -> switch (verdict) {
+            case DryRun.Unfit(String why) -> new UpgradePlan.Stays(why);
+            case DryRun.Fit(Inspection end, _) when end.checkpoint() == null -> new UpgradePlan.Stays(requireNonNull(end.obstacle()));
+            case DryRun.Fit(Inspection end, _) -> unlessTypesBreak(end, new UpgradePlan.FromCheckpoint(requireNonNull(end.checkpoint())));
+        });
+    }
+
+    private CompletableFuture<UpgradePlan> byReplay(Map<String, Integer> fields) {
+        Checkpoint checkpoint = journal.checkpoint();
+        if (checkpoint == null) {
+            return replay(null, fields);
+        }
+        return then(fromCheckpoint(checkpoint), plan -> plan instanceof UpgradePlan.FromCheckpoint(Checkpoint renewed) ? replay(renewed, fields) : CompletableFuture.completedFuture(plan));
+    }
+
+    private CompletableFuture<UpgradePlan> replay(@Nullable Checkpoint checkpoint, Map<String, Integer> fields) {
+        return DryRun.of(stored.with(journal.from(checkpoint)), offered, true).thenApply(verdict -> switch (verdict) {
+            case DryRun.Unfit(String why) -> new UpgradePlan.Stays(StepNames.withoutAdvice(why));
+            case DryRun.Fit(Inspection end, Map<String, Integer> others) -> Inspection.differingField(fields, others)
+                    .<UpgradePlan>map(name -> new UpgradePlan.Stays("the new code would change its field " + name))
+                    .orElseGet(() -> unlessTypesBreak(end, new UpgradePlan.ByReplay(checkpoint)));
+        });
+    }
+
+    /** The clients of an open call keep the types that it began with. */
+    private UpgradePlan unlessTypesBreak(Inspection end, UpgradePlan plan) {
+        for (String name : new TreeSet<>(end.openMethods())) {
+            MethodSchema before = own == null ? null : own.schema().method(name).orElse(null);
+            if (before != null && before.hasStreams()) {
+                for (Change change : AgentChanges.between(name, before, offered.schema().method(name).orElseThrow())) {
+                    if (change.breaking()) {
+                        return new UpgradePlan.Waits("a call of " + name + " is open, and its clients would break: " + change.text());
+                    }
+                }
+            }
+        }
+        return plan;
+    }
+
+    private <T> CompletableFuture<UpgradePlan> then(CompletableFuture<T> first, Function<T, CompletableFuture<UpgradePlan>> next) {
+        return first.thenComposeAsync(next, stored.partition().platform()::runInBackground);
     }
 }

@@ -38,6 +38,12 @@ public final class AgentChanges {
         return changes.stream().distinct().toList();
     }
 
+    public static List<Change> between(String place, MethodSchema before, MethodSchema after) {
+        List<Change> changes = new ArrayList<>();
+        compare(place, before, after, changes);
+        return changes;
+    }
+
     private static boolean isEphemeral(AgentSchema type) {
         return type.javaType().getAnnotation(AgentDefinition.class).ephemeral();
     }

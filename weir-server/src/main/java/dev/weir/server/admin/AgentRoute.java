@@ -34,7 +34,8 @@ public final class AgentRoute extends AdminRoute {
         Owner owner = ownerOf(segment(exchange, 2));
         if (exchange.path().endsWith("/resume")) {
             exchange.requireMethod("POST");
-            answer(exchange, _ -> resume(owner));
+            boolean accept = flag(exchange, "accept");
+ answer(exchange, _ -> resume(owner, accept));
         } else if (exchange.path().endsWith("/cancel")) {
             exchange.requireMethod("POST");
             Calls.Accepted call = new Calls.Accepted(owner, Long.parseLong(segment(exchange, 4)));
@@ -52,11 +53,12 @@ public final class AgentRoute extends AdminRoute {
             exchange.requireMethod("GET", "DELETE");
             long before = number(exchange, "before").orElse(Long.MAX_VALUE);
             Optional<Long> call = number(exchange, "call");
+ boolean checkpoint = flag(exchange, "checkpoint");
             answer(
                     exchange,
                     _ -> call.isPresent()
                             ? views.detailsWithCall(existing(engine, owner), call.get())
-                            : views.details(existing(engine, owner), before, PAGE_CALLS));
+                            : views.details(existing(engine, owner), before, PAGE_CALLS, checkpoint));
         }
     }
 
@@ -69,8 +71,8 @@ public final class AgentRoute extends AdminRoute {
         return agent;
     }
 
-    private JsonObject resume(Owner owner) {
-        engine.interventions().resume(owner).join();
+    private JsonObject resume(Owner owner, boolean accept) {
+ engine.interventions().resume(owner, accept).join();
         return views.summaries(List.of(existing(engine, owner))).getFirst();
     }
 

@@ -10,7 +10,7 @@ import dev.weir.engine.inspect.AgentView;
 import dev.weir.engine.inspect.CallSummary;
 import dev.weir.engine.node.AgentIndex;
 import dev.weir.engine.stream.StreamHead;
-import dev.weir.engine.upgrade.UpgradeCheck;
+import dev.weir.engine.upgrade.UpgradePlan;
 import dev.weir.protocol.streams.Ending;
 import dev.weir.schema.agent.Slot;
 import dev.weir.server.deploy.Outlook;
@@ -37,50 +37,57 @@ final class AgentViews {
     private final Store store;
     private final Catalog catalog;
     private final Outlook outlook;
+ private final AgentIndex agentIndex;
 
     AgentViews(Engine engine, Catalog catalog) {
         this.store = engine.store();
         this.catalog = catalog;
-        this.outlook = new Outlook(engine.agentIndex());
+        this.agentIndex = engine.agentIndex();
+ this.outlook = new Outlook(engine.agentIndex());
     }
 
     /** Says of each agent how it is, and why it is not on the current revision. */
     List<JsonObject> summaries(List<AgentIndex.Found> agents) {
-        List<Optional<UpgradeCheck>> prospects = outlook.of(agents, catalog::current);
+        List<Optional<UpgradePlan>> plans = outlook.of(agents, catalog::current);
         return IntStream.range(0, agents.size())
-                .mapToObj(i -> summary(agents.get(i), prospects.get(i)))
+                .mapToObj(i -> summary(agents.get(i), plans.get(i)))
                 .toList();
     }
 
-    private static JsonObject summary(AgentIndex.Found agent, Optional<UpgradeCheck> prospect) {
+    private static JsonObject summary(AgentIndex.Found agent, Optional<UpgradePlan> plan) {
         JsonObject json = JsonObject.of(
                 "id",
                 agent.owner().toString(),
                 "name",
                 agent.record().name(),
                 "revision",
-                agent.era().revision(),
+                agent.revision(),
                 "status",
-                statusOf(agent.presence()));
-        putIfAny(json, "busy", agent.presence().strain());
-        putIfAny(json, "pause", agent.presence().pause());
-        prospect.ifPresent(found -> {
-            json.put("upgrade", word(found.kind()));
-            putIfAny(json, "reason", found.reason().isEmpty() ? null : found.reason());
+                statusOf(agent.status()));
+        putIfAny(json, "busy", agent.status().stall());
+        putIfAny(json, "pause", agent.status().pause());
+        plan.ifPresent(found -> {
+            json.put("upgrade", Outlook.wordFor(found));
+            putIfAny(json, "reason", found.reason());
         });
         return json;
     }
 
-    private static String statusOf(AgentStatus presence) {
-        if (presence.pause() != null) {
+    private static String statusOf(AgentStatus status) {
+        if (status.pause() != null) {
             return "paused";
         }
-        return presence.strain() != null ? "busy" : presence.inMemory() ? "loaded" : "stored";
+        return status.stall() != null ? "busy" : status.inMemory() ? "loaded" : "stored";
     }
 
-    JsonObject details(AgentIndex.Found agent, long before, int callsMax) {
+    /** With {@code withObstacle}, it says what prevents a checkpoint, which can take as long as loading the agent. */
+ JsonObject details(AgentIndex.Found agent, long before, int callsMax, boolean withObstacle) {
         AgentView stored = new AgentView(store, agent.owner());
-        return details(agent, stored, stored.calls(before, callsMax));
+        JsonObject json = details(agent, stored, stored.calls(before, callsMax));
+        if (withObstacle) {
+            agentIndex.checkpointObstacle(agent).exceptionally(_ -> Optional.empty()).join().ifPresent(why -> json.put("noCheckpoint", why));
+        }
+        return json;
     }
 
     /** Lists that call alone, which may be on no page if many are open. Calls count from 1, so 0 reads no journal. */

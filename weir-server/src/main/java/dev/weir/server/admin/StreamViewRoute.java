@@ -89,7 +89,7 @@ public final class StreamViewRoute extends AdminRoute {
     /** Without a position, this is the stream's last stretch. */
     private JsonObject stretch(StreamReader reader, Optional<Long> wanted) {
         StreamHead head = reader.head();
-        boolean bytes = head.tail() > 0 && !head.deleted() && !head.holdsJson(engine.store(), reader.id());
+        boolean bytes = head.tail() > head.first() && !head.deleted() && !head.holdsJson(engine.store(), reader.id());
         int positionsMax = bytes ? BYTES_MAX : ITEMS_MAX;
         long from = wanted.orElse(Math.max(0, head.tail() - positionsMax));
         JsonObject json = JsonObject.of("from", from, "length", head.tail());

@@ -166,6 +166,11 @@ public final class Deployments implements Catalog, Sites {
     }
 
     @Override
+ public long version() {
+ return view.version;
+ }
+
+ @Override
     public @Nullable AgentType current(String qualifiedName) {
         return view.types.get(qualifiedName);
     }

@@ -16,6 +16,7 @@ import io.vertx.core.json.JsonArray;
 import io.vertx.core.json.JsonObject;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BooleanSupplier;
@@ -27,6 +28,8 @@ public final class DeploymentsRoute extends AdminRoute {
 
     private static final String PATH = "/v1/deployments";
     private static final int JSON_BYTES_MAX = 4 << 20;
+ /** How long a plain deploy spends on finding the agents that will stay behind. */
+ private static final Duration PREVIEW = Duration.ofSeconds(5);
 
     private final @Nullable Deployments deployments;
     private final @Nullable Deployer deployer;
@@ -147,6 +150,9 @@ public final class DeploymentsRoute extends AdminRoute {
             if (fleet != null) {
                 fleet.awaitEveryNode(deployments.refresh());
             }
+        } else if (!proposal.changesNothing()) {
+            long deadlineNanos = System.nanoTime() + PREVIEW.toNanos();
+            answer.put("agents", outlook.summary(proposal.revision(), () -> wanted.getAsBoolean() && System.nanoTime() - deadlineNanos < 0));
         }
         return answer;
     }

@@ -1,10 +1,8 @@
 package dev.weir.server.deploy;
 
 import dev.weir.engine.execution.AgentType;
-import dev.weir.schema.Binding;
 import dev.weir.schema.change.AgentChanges;
 import dev.weir.schema.change.Change;
-import dev.weir.schema.change.TypeChanges;
 import io.vertx.core.json.JsonObject;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -50,16 +48,8 @@ final class Differences {
             AgentType old = before == null ? null : before.type(now.qualifiedName());
             if (old != null) {
                 changes.addAll(AgentChanges.between(old.schema(), now.schema()));
-                snapshots(now.schema().name(), old.state(), now.state());
+                changes.addAll(now.code().fields().changesSince(old.code().fields()));
             }
-        }
-    }
-
-    private void snapshots(String type, @Nullable Binding before, @Nullable Binding after) {
-        if (before != null && after != null) {
-            changes.addAll(TypeChanges.between("the snapshot of " + type, before.graph(), after.graph()));
-        } else if (before != null || after != null) {
-            add(after == null, type + (after == null ? " no longer takes" : " now takes") + " snapshots");
         }
     }
 

@@ -3,14 +3,12 @@ package dev.weir.server.deploy;
 import dev.weir.engine.execution.AgentRecord;
 import dev.weir.engine.execution.AgentType;
 import dev.weir.engine.node.AgentIndex;
-import dev.weir.engine.upgrade.UpgradeCheck;
+import dev.weir.engine.upgrade.UpgradePlan;
 import dev.weir.store.StoreDamagedException;
 import io.vertx.core.json.JsonArray;
 import io.vertx.core.json.JsonObject;
 import java.util.ArrayList;
-import java.util.EnumMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.BooleanSupplier;
@@ -32,59 +30,61 @@ public final class Outlook {
         this.agentIndex = agentIndex;
     }
 
-    /** Returns each agent's prospect, or nothing for one that is on that code already or never moves. */
-    public List<Optional<UpgradeCheck>> of(
+    /** Returns each agent's plan, or nothing for one that is on that code already . */
+    public List<Optional<UpgradePlan>> of(
             List<AgentIndex.Found> agents, Function<String, @Nullable AgentType> offered) {
-        List<Optional<UpgradeCheck>> prospects = new ArrayList<>();
+        List<Optional<UpgradePlan>> plans = new ArrayList<>();
         for (int from = 0; from < agents.size(); from += BATCH) {
             agents.subList(from, Math.min(agents.size(), from + BATCH)).stream()
                     .map(agent -> start(agent, offered.apply(agent.record().type())))
                     .toList()
-                    .forEach(started -> prospects.add(started.join()));
+                    .forEach(started -> plans.add(started.join()));
         }
-        return prospects;
+        return plans;
     }
 
-    private CompletableFuture<Optional<UpgradeCheck>> start(AgentIndex.Found agent, @Nullable AgentType offered) {
+    private CompletableFuture<Optional<UpgradePlan>> start(AgentIndex.Found agent, @Nullable AgentType offered) {
         if (offered == null) {
             return CompletableFuture.completedFuture(
-                    Optional.of(new UpgradeCheck(UpgradeCheck.Kind.STAYS, "its type is no longer deployed")));
+                    Optional.of(new UpgradePlan.Stays("its type is no longer deployed")));
         }
-        return offered.revision() == agent.era().revision() || offered.isEphemeral()
+        return offered.revision() == agent.revision() 
                 ? CompletableFuture.completedFuture(Optional.empty())
                 : agentIndex
-                        .prospect(agent, offered)
+                        .plan(agent, offered)
                         .exceptionallyCompose(failure -> failure.getCause() instanceof StoreDamagedException
                                         || failure instanceof StoreDamagedException
                                 ? CompletableFuture.completedFuture(
-                                        new UpgradeCheck(UpgradeCheck.Kind.STAYS, "its stored data is damaged"))
+                                        new UpgradePlan.Stays("its stored data is damaged"))
                                 : CompletableFuture.failedFuture(failure))
                         .thenApply(Optional::of);
     }
 
-    /** Tries every agent of an application, for as long as the answer is wanted. */
+    /** Returns {@code moves}, {@code waits} or {@code stays}. */
+    public static String wordFor(UpgradePlan plan) {
+        return plan instanceof UpgradePlan.Stays ? "stays" : plan instanceof UpgradePlan.Waits ? "waits" : "moves";
+    }
+
+    /** Tries the agents of an application, for as long as the answer is wanted. It says whether that was all of them. */
     JsonObject summary(Revision revision, BooleanSupplier wanted) {
-        Map<UpgradeCheck.Kind, Long> counts = new EnumMap<>(UpgradeCheck.Kind.class);
         JsonArray staying = new JsonArray();
+        JsonArray waiting = new JsonArray();
+        JsonObject summary = JsonObject.of("moves", 0L, "waits", 0L, "stays", 0L, "staying", staying, "waiting", waiting);
         Predicate<AgentRecord> own = record -> record.type().startsWith(revision.bundle.place() + "/");
-        for (List<AgentIndex.Found> page = agentIndex.page(null, own, 16 * BATCH);
-                !page.isEmpty() && wanted.getAsBoolean();
-                page = agentIndex.page(page.getLast().owner(), own, 16 * BATCH)) {
-            List<Optional<UpgradeCheck>> prospects = of(page, revision::type);
+        List<AgentIndex.Found> page = agentIndex.page(null, own, 4 * BATCH);
+        for (; !page.isEmpty() && wanted.getAsBoolean(); page = agentIndex.page(page.getLast().owner(), own, 4 * BATCH)) {
+            List<Optional<UpgradePlan>> plans = of(page, revision::type);
             for (int i = 0; i < page.size(); i++) {
                 String name = page.get(i).record().name();
-                prospects.get(i).ifPresent(prospect -> {
-                    counts.merge(prospect.kind(), 1L, Long::sum);
-                    if (prospect.kind() == UpgradeCheck.Kind.STAYS && staying.size() < NAMED_MAX) {
-                        staying.add(JsonObject.of("name", name, "reason", prospect.reason()));
+                plans.get(i).ifPresent(plan -> {
+                    summary.put(wordFor(plan), summary.getLong(wordFor(plan)) + 1);
+                    JsonArray named = plan instanceof UpgradePlan.Stays ? staying : waiting;
+                    if (plan.reason() != null && named.size() < NAMED_MAX) {
+                        named.add(JsonObject.of("name", name, "reason", plan.reason()));
                     }
                 });
             }
         }
-        return JsonObject.of(
-                "moves", counts.getOrDefault(UpgradeCheck.Kind.MOVES, 0L),
-                "waits", counts.getOrDefault(UpgradeCheck.Kind.WAITS, 0L),
-                "stays", counts.getOrDefault(UpgradeCheck.Kind.STAYS, 0L),
-                "staying", staying);
+        return summary.put("complete", page.isEmpty());
     }
 }

@@ -32,14 +32,18 @@ final class AgentFields {
         members = Members.of(type);
         Set<String> given = hasFactory ? new Bytecode(type).assignedFromParameters(type) : Set.of();
         unmanaged = members.all.stream()
-                .filter(member -> member.isTransient() || given.contains(member.field().getName()) || (hasFactory && isMarkedInjected(member)))
+                .filter(member -> member.isTransient()
+                        || given.contains(member.field().getName())
+                        || (hasFactory && isMarkedInjected(member)))
                 .toList();
         state = members.all.stream()
                 .filter(member -> !unmanaged.contains(member))
-                .filter(member -> !member.isFinal() || !Immutables.isAlwaysImmutable(member.field().getGenericType()))
+                .filter(member -> !member.isFinal()
+                        || !Immutables.isAlwaysImmutable(member.field().getGenericType()))
                 .toList();
         inSnapshot = hasSnapshot ? restored(new Bytecode(type)) : List.of();
-        outsideSnapshot = state.stream().filter(member -> !inSnapshot.contains(member)).toList();
+        outsideSnapshot =
+                state.stream().filter(member -> !inSnapshot.contains(member)).toList();
         Class<?> parent = Members.hierarchy(type).getLast().getSuperclass();
         closedParent = parent == Object.class || parent == Record.class ? null : parent;
     }
@@ -56,6 +60,7 @@ final class AgentFields {
 
     private static boolean isMarkedInjected(Member member) {
         return Stream.of(member.field().getAnnotations())
-                .anyMatch(annotation -> INJECTING.contains(annotation.annotationType().getSimpleName()));
+                .anyMatch(annotation ->
+                        INJECTING.contains(annotation.annotationType().getSimpleName()));
     }
 }

@@ -18,8 +18,8 @@ import org.jspecify.annotations.Nullable;
  */
 final class Anchors {
     /** Services that hold no state of an agent's, though their fields change. */
-    private static final Set<String> SERVICES = Set.of(
-            "java.time.Clock", "java.text.Collator", "java.net.http.HttpClient", "dev.weir.scaladsl.AgentRef");
+    private static final Set<String> SERVICES =
+            Set.of("java.time.Clock", "java.text.Collator", "java.net.http.HttpClient", "dev.weir.scaladsl.AgentRef");
 
     private final AgentFields fields;
     private final Object agent;
@@ -45,8 +45,10 @@ final class Anchors {
     static List<@Nullable Object> fixedParts(Object value) {
         List<@Nullable Object> parts = new ArrayList<>();
         switch (Form.of(value.getClass())) {
-            case Members members -> members.stored.stream().filter(Member::isFinal).forEach(member -> parts.add(member.get(value)));
-            case Container kind when !kind.isValue -> {
+            case Members members ->
+                members.stored.stream().filter(Member::isFinal).forEach(member -> parts.add(member.get(value)));
+            case Container kind
+            when !kind.isValue -> {
                 parts.addAll(Arrays.asList(kind.settings.apply(value)));
                 if (kind.fill == null && !kind.isUnordered) {
                     parts.addAll(Arrays.asList(kind.contents.apply(value)));
@@ -108,7 +110,8 @@ final class Anchors {
         return value == null
                 || isStateless(value)
                 || Constants.atom(fields.type, value) != null
-                || ((!(Form.of(value.getClass()) instanceof Form.Refused) || isUnmanaged(value) || isAgent(value)) && contains(value));
+                || ((!(Form.of(value.getClass()) instanceof Form.Refused) || isUnmanaged(value) || isAgent(value))
+                        && contains(value));
     }
 
     @SuppressWarnings("ReferenceEquality")
@@ -117,7 +120,9 @@ final class Anchors {
     }
 
     static List<@Nullable Object> capturedBy(Object value) {
-        return Arrays.asList(Members.of(value.getClass()).all.stream().map(member -> member.get(value)).toArray());
+        return Arrays.asList(Members.of(value.getClass()).all.stream()
+                .map(member -> member.get(value))
+                .toArray());
     }
 
     /** What cannot be filled is kept only if all that it holds is. */

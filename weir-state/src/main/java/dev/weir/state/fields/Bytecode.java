@@ -57,42 +57,66 @@ final class Bytecode {
         Set<String> called = new HashSet<>(Set.of(method));
         for (Deque<String> ahead = new ArrayDeque<>(called); !ahead.isEmpty(); ) {
             String name = ahead.poll();
-            methods().filter(each -> each.methodName().equalsString(name)).flatMap(each -> code(each).stream()).forEach(instruction -> {
-                if (instruction instanceof FieldInstruction field && classes.containsKey(field.owner().asInternalName())) {
-                    (field.opcode() == Opcode.PUTFIELD ? use.assigned : use.read).add(field.name().stringValue());
-                }
-                callees(instruction).filter(callee -> !callee.equals(ConstantDescs.INIT_NAME) && called.add(callee)).forEach(ahead::add);
-            });
+            methods()
+                    .filter(each -> each.methodName().equalsString(name))
+                    .flatMap(each -> code(each).stream())
+                    .forEach(instruction -> {
+                        if (instruction instanceof FieldInstruction field
+                                && classes.containsKey(field.owner().asInternalName())) {
+                            (field.opcode() == Opcode.PUTFIELD ? use.assigned : use.read)
+                                    .add(field.name().stringValue());
+                        }
+                        callees(instruction)
+                                .filter(callee -> !callee.equals(ConstantDescs.INIT_NAME) && called.add(callee))
+                                .forEach(ahead::add);
+                    });
         }
         return use;
     }
 
     /** Whether a record's constructors put anything but their unchanged parameters into its fields. */
     boolean rewritesComponents(String canonicalDescriptor) {
-        return !isComplete || methods()
-                .filter(method -> isConstructor(method) && method.methodType().equalsString(canonicalDescriptor))
-                .map(Bytecode::code)
-                .anyMatch(code -> code.stream().anyMatch(StoreInstruction.class::isInstance)
-                        || IntStream.range(1, code.size())
-                                .anyMatch(i -> code.get(i).opcode() == Opcode.PUTFIELD && !(code.get(i - 1) instanceof LoadInstruction)));
+        return !isComplete
+                || methods()
+                        .filter(method ->
+                                isConstructor(method) && method.methodType().equalsString(canonicalDescriptor))
+                        .map(Bytecode::code)
+                        .anyMatch(code -> code.stream().anyMatch(StoreInstruction.class::isInstance)
+                                || IntStream.range(1, code.size())
+                                        .anyMatch(i -> code.get(i).opcode() == Opcode.PUTFIELD
+                                                && !(code.get(i - 1) instanceof LoadInstruction)));
     }
 
     /** Returns the fields that get a parameter of the outermost constructor, and are assigned nothing else anywhere. */
     Set<String> assignedFromParameters(Class<?> type) {
         Set<String> injected = new HashSet<>();
         Set<String> others = new HashSet<>();
-        for (MethodModel method : classes.isEmpty() ? List.<MethodModel>of() : classes.values().iterator().next().methods()) {
+        for (MethodModel method : classes.isEmpty()
+                ? List.<MethodModel>of()
+                : classes.values().iterator().next().methods()) {
             if (isConstructor(method)) {
-                follow(method, IntStream.range(0, method.methodTypeSymbol().parameterCount()).mapToObj(i -> true).toList(), injected, others);
+                follow(
+                        method,
+                        IntStream.range(0, method.methodTypeSymbol().parameterCount())
+                                .mapToObj(i -> true)
+                                .toList(),
+                        injected,
+                        others);
             }
         }
         Bytecode nest = new Bytecode(type);
-        Members.hierarchy(type).stream().flatMap(owner -> Stream.of(owner.getNestMembers())).forEach(nest::read);
+        Members.hierarchy(type).stream()
+                .flatMap(owner -> Stream.of(owner.getNestMembers()))
+                .forEach(nest::read);
         nest.methods()
-                .filter(method -> !isConstructor(method) || !classes.containsKey(method.parent().orElseThrow().thisClass().asInternalName()))
+                .filter(method -> !isConstructor(method)
+                        || !classes.containsKey(
+                                method.parent().orElseThrow().thisClass().asInternalName()))
                 .flatMap(method -> code(method).stream())
                 .forEach(instruction -> {
-                    if (instruction instanceof FieldInstruction field && field.opcode() == Opcode.PUTFIELD && classes.containsKey(field.owner().asInternalName())) {
+                    if (instruction instanceof FieldInstruction field
+                            && field.opcode() == Opcode.PUTFIELD
+                            && classes.containsKey(field.owner().asInternalName())) {
                         others.add(field.name().stringValue());
                     }
                 });
@@ -108,7 +132,8 @@ final class Bytecode {
             if (given.get(i)) {
                 slots.add(slot);
             }
-            slot += TypeKind.from(constructor.methodTypeSymbol().parameterType(i)).slotSize();
+            slot += TypeKind.from(constructor.methodTypeSymbol().parameterType(i))
+                    .slotSize();
         }
         // The top of the stack, as far as it is known: whether each value came from outside.
         List<Boolean> top = new ArrayList<>();
@@ -117,16 +142,28 @@ final class Bytecode {
                 case LoadInstruction load -> top.add(slots.contains(load.slot()));
                 case ConstantInstruction _ -> top.add(false);
                 case TypeCheckInstruction cast when cast.opcode() == Opcode.CHECKCAST -> {}
-                case InvokeInstruction call when call.name().equalsString("requireNonNull") && top.size() >= call.typeSymbol().parameterCount() ->
-                    top.subList(top.size() - call.typeSymbol().parameterCount() + 1, top.size()).clear();
+                case InvokeInstruction call
+                when call.name().equalsString("requireNonNull")
+                        && top.size() >= call.typeSymbol().parameterCount() ->
+                    top.subList(top.size() - call.typeSymbol().parameterCount() + 1, top.size())
+                            .clear();
                 case Instruction other -> {
                     if (other instanceof StoreInstruction store) {
                         slots.remove(store.slot());
                     } else if (other instanceof FieldInstruction field && field.opcode() == Opcode.PUTFIELD) {
-                        (!top.isEmpty() && top.getLast() ? injected : others).add(field.name().stringValue());
-                    } else if (other instanceof InvokeInstruction call && constructorCalled(call) instanceof MethodModel next && !next.equals(constructor)) {
+                        (!top.isEmpty() && top.getLast() ? injected : others)
+                                .add(field.name().stringValue());
+                    } else if (other instanceof InvokeInstruction call
+                            && constructorCalled(call) instanceof MethodModel next
+                            && !next.equals(constructor)) {
                         int count = call.typeSymbol().parameterCount();
-                        follow(next, IntStream.range(top.size() - count, top.size()).mapToObj(i -> i >= 0 && top.get(i)).toList(), injected, others);
+                        follow(
+                                next,
+                                IntStream.range(top.size() - count, top.size())
+                                        .mapToObj(i -> i >= 0 && top.get(i))
+                                        .toList(),
+                                injected,
+                                others);
                     }
                     top.clear();
                 }
@@ -147,12 +184,18 @@ final class Bytecode {
 
     private Stream<String> callees(Instruction instruction) {
         return switch (instruction) {
-            case InvokeInstruction call when classes.containsKey(call.owner().asInternalName()) -> Stream.of(call.name().stringValue());
+            case InvokeInstruction call
+            when classes.containsKey(call.owner().asInternalName()) ->
+                Stream.of(call.name().stringValue());
             case InvokeDynamicInstruction lambda ->
                 lambda.bootstrapArgs().stream()
                         .flatMap(argument -> argument instanceof DirectMethodHandleDesc target
-                                        && classes.values().stream().anyMatch(owner -> owner.thisClass().asSymbol().equals(target.owner()))
-                                ? Stream.of(target.methodName()) : Stream.empty());
+                                        && classes.values().stream()
+                                                .anyMatch(owner -> owner.thisClass()
+                                                        .asSymbol()
+                                                        .equals(target.owner()))
+                                ? Stream.of(target.methodName())
+                                : Stream.empty());
             default -> Stream.empty();
         };
     }
@@ -166,7 +209,11 @@ final class Bytecode {
     }
 
     private static List<Instruction> code(MethodModel method) {
-        return method.code().stream().flatMap(CodeModel::elementStream).filter(Instruction.class::isInstance).map(Instruction.class::cast).toList();
+        return method.code().stream()
+                .flatMap(CodeModel::elementStream)
+                .filter(Instruction.class::isInstance)
+                .map(Instruction.class::cast)
+                .toList();
     }
 
     private void read(Class<?> type) {

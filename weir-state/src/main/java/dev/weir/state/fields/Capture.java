@@ -43,7 +43,9 @@ final class Capture {
 
     /** Whether an object has been copied into the image, and may change. */
     boolean hasCopied(Object value) {
-        return images().get(value) instanceof Object image && !(image instanceof String[]) && !Immutables.isImmutable(value);
+        return images().get(value) instanceof Object image
+                && !(image instanceof String[])
+                && !Immutables.isImmutable(value);
     }
 
     Set<Object> visited() {
@@ -76,7 +78,8 @@ final class Capture {
         }
         Object known = images().get(value);
         if (known == UNFINISHED) {
-            throw Mismatch.unstorable("a cycle that starts at " + Forms.refused(value.getClass()).what());
+            throw Mismatch.unstorable(
+                    "a cycle that starts at " + Forms.refused(value.getClass()).what());
         }
         if (known != null) {
             return known;
@@ -135,8 +138,11 @@ final class Capture {
     }
 
     private Object container(Object value, Container kind) {
-        if (kind.isSubclass() && !(anchors.contains(value) && Anchors.capturedBy(value).stream().allMatch(anchors::survives))) {
-            throw Mismatch.unstorable("a subclass of " + kind.type.getSimpleName() + " that has state of its own or is not in a final field");
+        if (kind.isSubclass()
+                && !(anchors.contains(value)
+                        && Anchors.capturedBy(value).stream().allMatch(anchors::survives))) {
+            throw Mismatch.unstorable("a subclass of " + kind.type.getSimpleName()
+                    + " that has state of its own or is not in a final field");
         }
         @Nullable Object[] settings = kind.settings.apply(value);
         @Nullable Object[] contents = kind.contents.apply(value);
@@ -152,7 +158,8 @@ final class Capture {
             images().put(value, node);
         }
         for (int i = 0; i < contents.length; i++) {
-            node[1 + settings.length + i] = kind.fill == null && !kind.isUnordered ? fixedPart(value, contents[i]) : image(contents[i]);
+            node[1 + settings.length + i] =
+                    kind.fill == null && !kind.isUnordered ? fixedPart(value, contents[i]) : image(contents[i]);
         }
         return node;
     }
@@ -186,27 +193,33 @@ final class Capture {
         if (part == null || part instanceof String || part instanceof Class<?>) {
             return image(part);
         }
-        boolean isKept = Form.of(part.getClass()) instanceof Form.Refused && anchors.contains(owner) && anchors.survives(part);
+        boolean isKept =
+                Form.of(part.getClass()) instanceof Form.Refused && anchors.contains(owner) && anchors.survives(part);
         return isKept ? KEPT : image(part);
     }
 
     /** The application means its transient fields to start over. A library may keep its very state in them. */
     private void requireNoTransientState(Object value, Members members) {
-        boolean startsOver = Objects.equals(members.type.getProtectionDomain().getCodeSource(), fields.type.getProtectionDomain().getCodeSource())
+        boolean startsOver = Objects.equals(
+                        members.type.getProtectionDomain().getCodeSource(),
+                        fields.type.getProtectionDomain().getCodeSource())
                 && (Constructors.of(members.type).canInitialize() || anchors.contains(value));
         for (Member member : members.all) {
             if (!startsOver && member.isTransient() && !Objects.equals(member.get(value), member.blank())) {
-                throw Mismatch.unstorable("a " + members.type.getName() + " with a value in its transient field " + member.name());
+                throw Mismatch.unstorable(
+                        "a " + members.type.getName() + " with a value in its transient field " + member.name());
             }
         }
     }
 
     /** A record is read back through its constructor, which must then leave the components as they are. */
     private static void requireStable(Object record, Members members) {
-        Object again = Constructors.of(members.type).make(Anchors.fixedParts(record).toArray());
+        Object again =
+                Constructors.of(members.type).make(Anchors.fixedParts(record).toArray());
         for (Member member : members.stored) {
             if (!Objects.deepEquals(member.get(record), member.get(again))) {
-                throw Mismatch.unstorable("a " + members.type.getName() + " whose constructor changes " + member.name() + " each time");
+                throw Mismatch.unstorable(
+                        "a " + members.type.getName() + " whose constructor changes " + member.name() + " each time");
             }
         }
     }

@@ -31,7 +31,8 @@ final class Constants {
 
     static Object read(Class<?> owner, String name) {
         return fieldsOf(owner)
-                .filter(field -> field.getName().equals(name) || Names.earlier(field).contains(name))
+                .filter(field ->
+                        field.getName().equals(name) || Names.earlier(field).contains(name))
                 .flatMap(field -> Stream.ofNullable(valueOf(field)))
                 .findFirst()
                 .orElseThrow(() -> new Mismatch(Names.gone(owner, name), null));
@@ -54,7 +55,8 @@ final class Constants {
         Optional<Class<?>> companion = Stream.ofNullable(type.getSuperclass())
                 .flatMap(parent -> Names.tryLoad(parent.getName() + "$", type.getClassLoader()).stream())
                 .findFirst();
-        return Stream.concat(Members.hierarchy(type).stream(), Stream.concat(companion.stream(), Stream.ofNullable(outer)));
+        return Stream.concat(
+                Members.hierarchy(type).stream(), Stream.concat(companion.stream(), Stream.ofNullable(outer)));
     }
 
     private static void collect(Class<?> owner, Map<Object, String[]> found) {

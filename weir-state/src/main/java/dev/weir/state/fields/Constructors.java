@@ -34,10 +34,14 @@ final class Constructors {
     private Constructors(Class<?> type) throws ReflectiveOperationException {
         this.type = type;
         if (type.isRecord()) {
-            Class<?>[] components = Stream.of(type.getRecordComponents()).map(RecordComponent::getType).toArray(Class<?>[]::new);
+            Class<?>[] components = Stream.of(type.getRecordComponents())
+                    .map(RecordComponent::getType)
+                    .toArray(Class<?>[]::new);
             main = type.getDeclaredConstructor(components);
             var _ = main.trySetAccessible();
-            rewrites = new Bytecode(type).rewritesComponents(MethodType.methodType(void.class, components).descriptorString());
+            rewrites = new Bytecode(type)
+                    .rewritesComponents(
+                            MethodType.methodType(void.class, components).descriptorString());
         } else {
             main = Serial.blankConstructor(type);
             rewrites = false;
@@ -61,7 +65,10 @@ final class Constructors {
         return !type.isRecord()
                 && withoutParameters == null
                 && (member.field().getType().isPrimitive() || member.blank() == null)
-                && new Bytecode(type).useBy(ConstantDescs.INIT_NAME).assigned().contains(member.field().getName());
+                && new Bytecode(type)
+                        .useBy(ConstantDescs.INIT_NAME)
+                        .assigned()
+                        .contains(member.field().getName());
     }
 
     /** Returns a record of these components, or with none a plain object whose fields are zero. */
@@ -81,8 +88,10 @@ final class Constructors {
             if (thrown instanceof Error error) {
                 throw error;
             }
-            throw new Mismatch("holds a " + type.getSimpleName() + ", whose constructor threw " + thrown.getClass().getName()
-                    + " for it. Have the constructor accept what is stored", thrown);
+            throw new Mismatch(
+                    "holds a " + type.getSimpleName() + ", whose constructor threw "
+                            + thrown.getClass().getName() + " for it. Have the constructor accept what is stored",
+                    thrown);
         }
     }
 }

@@ -1,6 +1,7 @@
 package dev.weir.state.fields;
 
 import static java.util.Objects.requireNonNull;
+
 import java.util.Collection;
 import java.util.Map;
 import java.util.Optional;

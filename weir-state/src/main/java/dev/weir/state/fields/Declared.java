@@ -22,11 +22,27 @@ record Declared(Class<?> raw, List<Declared> arguments) {
     /** Each number with the wider ones that hold all its values exactly. */
     private static final Map<Class<?>, Map<Class<?>, Function<Number, Object>>> WIDER = Map.of(
             Byte.class,
-            Map.of(Short.class, Number::shortValue, Integer.class, Number::intValue, Long.class, Number::longValue,
-                    Float.class, Number::floatValue, Double.class, Number::doubleValue),
+            Map.of(
+                    Short.class,
+                    Number::shortValue,
+                    Integer.class,
+                    Number::intValue,
+                    Long.class,
+                    Number::longValue,
+                    Float.class,
+                    Number::floatValue,
+                    Double.class,
+                    Number::doubleValue),
             Short.class,
-            Map.of(Integer.class, Number::intValue, Long.class, Number::longValue, Float.class, Number::floatValue,
-                    Double.class, Number::doubleValue),
+            Map.of(
+                    Integer.class,
+                    Number::intValue,
+                    Long.class,
+                    Number::longValue,
+                    Float.class,
+                    Number::floatValue,
+                    Double.class,
+                    Number::doubleValue),
             Integer.class,
             Map.of(Long.class, Number::longValue, Double.class, Number::doubleValue),
             Float.class,
@@ -58,8 +74,11 @@ record Declared(Class<?> raw, List<Declared> arguments) {
         for (TypeVariable<?> variable : subclass.getTypeParameters()) {
             // Tracing one variable at a time, with a marker for it, shows which of this type's arguments it becomes.
             Declared marker = of(void.class);
-            Declared traced = new Declared(subclass, Stream.of(subclass.getTypeParameters())
-                            .map(each -> each.equals(variable) ? marker : ANY).toList())
+            Declared traced = new Declared(
+                            subclass,
+                            Stream.of(subclass.getTypeParameters())
+                                    .map(each -> each.equals(variable) ? marker : ANY)
+                                    .toList())
                     .widenedTo(raw);
             int index = traced.arguments.indexOf(marker);
             found.add(index < 0 ? ANY : argument(index));
@@ -83,14 +102,18 @@ record Declared(Class<?> raw, List<Declared> arguments) {
     /** Returns the type of one of this type's fields. */
     Declared typeOf(Member member) {
         Type type = member.field().getGenericType();
-        return type instanceof Class<?> ? of(type) : of(type, widenedTo(member.field().getDeclaringClass()).bindings());
+        return type instanceof Class<?>
+                ? of(type)
+                : of(type, widenedTo(member.field().getDeclaringClass()).bindings());
     }
 
     @Override
     public String toString() {
         return arguments.isEmpty() || raw.isArray()
                 ? raw.getSimpleName()
-                : arguments.stream().map(Declared::toString).collect(Collectors.joining(", ", raw.getSimpleName() + "<", ">"));
+                : arguments.stream()
+                        .map(Declared::toString)
+                        .collect(Collectors.joining(", ", raw.getSimpleName() + "<", ">"));
     }
 
     private Map<Type, Declared> bindings() {
@@ -104,10 +127,14 @@ record Declared(Class<?> raw, List<Declared> arguments) {
 
     private static Declared of(Type type, Map<Type, Declared> bindings) {
         return switch (type) {
-            case Class<?> plain -> new Declared(plain, plain.isArray() ? List.of(of(plain.componentType())) : List.of());
+            case Class<?> plain ->
+                new Declared(plain, plain.isArray() ? List.of(of(plain.componentType())) : List.of());
             case ParameterizedType generic ->
-                new Declared((Class<?>) generic.getRawType(),
-                        Stream.of(generic.getActualTypeArguments()).map(each -> of(each, bindings)).toList());
+                new Declared(
+                        (Class<?>) generic.getRawType(),
+                        Stream.of(generic.getActualTypeArguments())
+                                .map(each -> of(each, bindings))
+                                .toList());
             case GenericArrayType array ->
                 new Declared(Object[].class, List.of(of(array.getGenericComponentType(), bindings)));
             case WildcardType wildcard -> of(wildcard.getUpperBounds()[0], bindings);

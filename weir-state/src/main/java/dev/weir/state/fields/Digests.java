@@ -12,16 +12,18 @@ final class Digests {
     private final Map<Object, Integer> known = new IdentityHashMap<>();
 
     int of(@Nullable Object image) {
-        return mix(switch (image) {
-            case null -> 0;
-            case Float number -> Double.hashCode(number);
-            case Double number -> number.hashCode();
-            case Number number -> Long.hashCode(number.longValue() * 0x9E3779B97F4A7C15L);
-            case String text -> checksum(text);
-            case String[] atom -> checksum(atom[atom.length - 1].equals("MODULE$") ? atom[1] : atom[atom.length - 1]);
-            case Object[] node -> node(node);
-            default -> image.getClass().isArray() ? primitives(image) : image.hashCode();
-        });
+        return mix(
+                switch (image) {
+                    case null -> 0;
+                    case Float number -> Double.hashCode(number);
+                    case Double number -> number.hashCode();
+                    case Number number -> Long.hashCode(number.longValue() * 0x9E3779B97F4A7C15L);
+                    case String text -> checksum(text);
+                    case String[] atom ->
+                        checksum(atom[atom.length - 1].equals("MODULE$") ? atom[1] : atom[atom.length - 1]);
+                    case Object[] node -> node(node);
+                    default -> image.getClass().isArray() ? primitives(image) : image.hashCode();
+                });
     }
 
     private int node(@Nullable Object[] node) {
@@ -32,7 +34,8 @@ final class Digests {
         String[] header = Image.header(node);
         int digest = 1;
         if (header[0].equals(Image.OBJECT)) {
-            // The simple name tells the cases of a sealed type apart. A blank field counts as none, so one may be added.
+            // The simple name tells the cases of a sealed type apart. A blank field counts as none, so one may be
+            // added.
             digest = checksum(Names.simple(header[1]));
             for (int i = 1; i < node.length; i++) {
                 digest += Image.isBlank(node[i]) ? 0 : mix(checksum(header[i + 1]) + of(node[i]));
@@ -42,7 +45,9 @@ final class Digests {
             boolean isScala = header[0].startsWith(ScalaCollections.PREFIX);
             int first = 1 + (kind != null ? kind.settingCount : isScala ? ScalaCollections.settingCount(header[0]) : 0);
             boolean isUnordered = kind != null ? kind.isUnordered : isScala && ScalaCollections.isUnordered(header[0]);
-            int step = (kind != null ? kind.family() == Map.class && kind.viewed == null : header[0].endsWith("Map")) ? 2 : 1;
+            int step = (kind != null ? kind.family() == Map.class && kind.viewed == null : header[0].endsWith("Map"))
+                    ? 2
+                    : 1;
             for (int i = first; i < node.length; i += step) {
                 int element = step == 1 ? of(node[i]) : mix(31 * of(node[i]) + of(node[i + 1]));
                 digest = (isUnordered ? digest : mix(digest)) + element;

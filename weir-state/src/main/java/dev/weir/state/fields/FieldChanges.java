@@ -49,17 +49,29 @@ final class FieldChanges {
                 if (!member.name().equals(old.name())) {
                     add(false, "the stored field " + old.name() + " of " + owner + " is renamed to " + member.name());
                 }
-                field(was.typeOf(old), now.typeOf(member), members, member, old.isFinal() && member.isFinal() && now.raw() == after.type);
+                field(
+                        was.typeOf(old),
+                        now.typeOf(member),
+                        members,
+                        member,
+                        old.isFinal() && member.isFinal() && now.raw() == after.type);
             } else if (members.drops(old.name())) {
                 add(false, "the stored field " + old.name() + " of " + owner + " is dropped");
             } else {
-                String message = member == null ? Mismatch.removed(old.name(), now.raw()) : Mismatch.notStored(old.name(), now.raw());
+                String message = member == null
+                        ? Mismatch.removed(old.name(), now.raw())
+                        : Mismatch.notStored(old.name(), now.raw());
                 add(true, message.replaceFirst("^its", "the"));
             }
         }
         for (Member member : added) {
-            boolean isBreaking = now.raw() != after.type && Constructors.of(now.raw()).cannotInitialize(member);
-            add(isBreaking, isBreaking ? Mismatch.uninitialized(member.name(), now.raw()) : "the stored field " + member.name() + " of " + owner + " is added");
+            boolean isBreaking =
+                    now.raw() != after.type && Constructors.of(now.raw()).cannotInitialize(member);
+            add(
+                    isBreaking,
+                    isBreaking
+                            ? Mismatch.uninitialized(member.name(), now.raw())
+                            : "the stored field " + member.name() + " of " + owner + " is added");
         }
     }
 
@@ -71,7 +83,10 @@ final class FieldChanges {
             for (Method converter : members.converters(member)) {
                 FieldChanges attempt = new FieldChanges(before, after);
                 attempt.compared.add(List.of(before.type, after.type));
-                attempt.compared.add(List.of(Names.resolve(members.type.getName(), Object.class, before.type).orElse(before.type), members.type));
+                attempt.compared.add(List.of(
+                        Names.resolve(members.type.getName(), Object.class, before.type)
+                                .orElse(before.type),
+                        members.type));
                 if (attempt.fits(was, Declared.of(converter.getGenericParameterTypes()[0]), field, false)
                         && attempt.changes.stream().noneMatch(Change::breaking)) {
                     changes.retainAll(earlier);
@@ -83,10 +98,13 @@ final class FieldChanges {
             }
         }
         if (!fits) {
-            add(true, field + " changes from " + was + " to " + now + ". " + Mismatch.retyped(member.name())
-                    + (Forms.isOfJdk(was.raw()) || Forms.isOfJdk(now.raw())
-                            ? ""
-                            : ", or mark a renamed class @RenamedFrom(\"" + was.raw().getSimpleName() + "\")"));
+            add(
+                    true,
+                    field + " changes from " + was + " to " + now + ". " + Mismatch.retyped(member.name())
+                            + (Forms.isOfJdk(was.raw()) || Forms.isOfJdk(now.raw())
+                                    ? ""
+                                    : ", or mark a renamed class @RenamedFrom(\""
+                                            + was.raw().getSimpleName() + "\")"));
         } else if (!was.toString().equals(now.toString())) {
             add(false, field + " changes from " + was + " to " + now);
         }
@@ -106,13 +124,17 @@ final class FieldChanges {
         if (Declared.widening(old, type) != null) {
             return true;
         }
-        Class<?> same = Names.resolve(Declared.boxed(old).getName(), Declared.boxed(type), after.type).orElse(null);
+        Class<?> same = Names.resolve(Declared.boxed(old).getName(), Declared.boxed(type), after.type)
+                .orElse(null);
         if (same != null && Declared.boxed(type).isAssignableFrom(same)) {
             classes(old, type, field);
             return argumentsFit(was, now.narrowedTo(same), field);
         }
         Class<?> family = Container.familyOf(old);
-        return isInPlace && Forms.isOfJdk(family) && family.isInterface() && family == Container.familyOf(type)
+        return isInPlace
+                && Forms.isOfJdk(family)
+                && family.isInterface()
+                && family == Container.familyOf(type)
                 && argumentsFit(was.widenedTo(family), now.widenedTo(family), field);
     }
 
@@ -130,10 +152,14 @@ final class FieldChanges {
             return;
         }
         for (Class<?> old : Names.relatives(declared, before.type).toList()) {
-            if (old.isAnonymousClass() || (!old.isEnum() && (Modifier.isAbstract(old.getModifiers()) || !(Form.of(old) instanceof Members)))) {
+            if (old.isAnonymousClass()
+                    || (!old.isEnum()
+                            && (Modifier.isAbstract(old.getModifiers()) || !(Form.of(old) instanceof Members)))) {
                 continue;
             }
-            Class<?> now = Names.resolve(old.getName(), expected, after.type).filter(expected::isAssignableFrom).orElse(null);
+            Class<?> now = Names.resolve(old.getName(), expected, after.type)
+                    .filter(expected::isAssignableFrom)
+                    .orElse(null);
             if (now == null || now.isEnum() != old.isEnum() || !(now.isEnum() || Form.of(now) instanceof Members)) {
                 add(true, field + " " + Names.gone(old.getName()).replaceFirst("holds", "may hold"));
             } else if (now != old && compared.add(List.of(old, now))) {

@@ -31,7 +31,9 @@ public final class FieldCodec {
     private FieldCodec(Class<?> implementation, boolean injected) {
         this.implementation = implementation;
         this.injected = injected;
-        type = implementation.getAnnotation(AgentAdapter.For.class) instanceof AgentAdapter.For link ? link.value() : implementation;
+        type = implementation.getAnnotation(AgentAdapter.For.class) instanceof AgentAdapter.For link
+                ? link.value()
+                : implementation;
         snapshots = Snapshots.of(implementation);
     }
 
@@ -81,7 +83,9 @@ public final class FieldCodec {
         } catch (StateException e) {
             throw e;
         } catch (RuntimeException | LinkageError | StackOverflowError e) {
-            throw new StateException("reading its stored fields threw " + e.getClass().getName() + ". Undo the change to their classes", e);
+            throw new StateException(
+                    "reading its stored fields threw " + e.getClass().getName() + ". Undo the change to their classes",
+                    e);
         }
     }
 
@@ -98,7 +102,8 @@ public final class FieldCodec {
     /** Passes the JSON of a snapshot in a journal of format 1 to {@code Snapshotted.restore}. */
     public void restoreSnapshot(Object agent, byte[] json) {
         if (snapshots == null) {
-            throw new StateException("it has a snapshot, and its class no longer implements Snapshotted. Put that back", null);
+            throw new StateException(
+                    "it has a snapshot, and its class no longer implements Snapshotted. Put that back", null);
         }
         snapshots.restore(agent, json);
     }
@@ -131,7 +136,8 @@ public final class FieldCodec {
     /** Whether a value is the agent, or an object that one of its fields still refers to after a restore. */
     @SuppressWarnings("ReferenceEquality")
     public boolean keepsIdentity(Object agent, Object value) {
-        return agent == value || (holder(agent) instanceof Object holder && new Anchors(fields(), holder).contains(value));
+        return agent == value
+                || (holder(agent) instanceof Object holder && new Anchors(fields(), holder).contains(value));
     }
 
     /** Whether a value is held by a field that is not stored, because it is injected or transient. */
@@ -149,9 +155,13 @@ public final class FieldCodec {
         List<Change> changes = new ArrayList<>(FieldChanges.between(earlier.fields(), fields()));
         String name = type.getSimpleName();
         if (earlier.snapshots != null && snapshots != null) {
-            changes.addAll(TypeChanges.between("the snapshot of " + name, earlier.snapshots.binding().graph(), snapshots.binding().graph()));
+            changes.addAll(TypeChanges.between(
+                    "the snapshot of " + name,
+                    earlier.snapshots.binding().graph(),
+                    snapshots.binding().graph()));
         } else if (earlier.snapshots != null || snapshots != null) {
-            changes.add(new Change(snapshots == null, name + (snapshots == null ? " no longer takes" : " now takes") + " snapshots"));
+            changes.add(new Change(
+                    snapshots == null, name + (snapshots == null ? " no longer takes" : " now takes") + " snapshots"));
         }
         return changes;
     }
@@ -159,7 +169,8 @@ public final class FieldCodec {
     private byte[] capture(Object agent, List<Object> carried, @Nullable Snapshots record) {
         Object holder = requireHolder(agent);
         if (agent instanceof AgentAdapter.Wrapper wrapper && !wrapper.$isIdle()) {
-            throw new StateException("a Future that one of its calls started is unfinished. Have the call wait for it", null);
+            throw new StateException(
+                    "a Future that one of its calls started is unfinished. Have the call wait for it", null);
         }
         AgentFields known = fields();
         if (known.closedParent != null && record == null) {
@@ -200,7 +211,11 @@ public final class FieldCodec {
             String place = name.equals(CARRIED) ? "a value that its loop carries " : "its field " + name + " ";
             throw e instanceof Mismatch
                     ? new StateException(place + e.getMessage(), e.getCause())
-                    : new StateException(place + Mismatch.cannotStore("an object that threw " + e.getClass().getName()), e);
+                    : new StateException(
+                            place
+                                    + Mismatch.cannotStore("an object that threw "
+                                            + e.getClass().getName()),
+                            e);
         }
         if (record != null) {
             requireApart(holder, capture);
@@ -210,7 +225,8 @@ public final class FieldCodec {
         try {
             return parts.isEmpty() ? EMPTY : Image.encode(Capture.node(header.toArray(String[]::new), parts.toArray()));
         } catch (StackOverflowError e) {
-            throw new StateException("its fields are nested too deeply to be stored. Keep a long chain in a list", null);
+            throw new StateException(
+                    "its fields are nested too deeply to be stored. Keep a long chain in a list", null);
         }
     }
 
@@ -227,8 +243,10 @@ public final class FieldCodec {
                 // What was visited until then is still compared.
             }
             if (capture.visited().stream().anyMatch(stored::hasCopied)) {
-                throw new StateException("its field " + member.name()
-                        + " shares an object with a field that its snapshot leaves out. Have restore set both", null);
+                throw new StateException(
+                        "its field " + member.name()
+                                + " shares an object with a field that its snapshot leaves out. Have restore set both",
+                        null);
             }
         }
     }
@@ -244,13 +262,16 @@ public final class FieldCodec {
 
     /** Returns the object that has the fields, or null if its adapter does not give it out. */
     private @Nullable Object holder(Object agent) {
-        return agent instanceof AgentAdapter.Wrapper wrapper ? wrapper.$wrapped() : type == implementation ? agent : null;
+        return agent instanceof AgentAdapter.Wrapper wrapper
+                ? wrapper.$wrapped()
+                : type == implementation ? agent : null;
     }
 
     private Object requireHolder(Object agent) {
         if (holder(agent) instanceof Object holder) {
             return holder;
         }
-        throw new StateException("its version of weir-scala cannot give out its fields. Build it with this version", null);
+        throw new StateException(
+                "its version of weir-scala cannot give out its fields. Build it with this version", null);
     }
 }

@@ -21,8 +21,11 @@ final class Findings {
             findings.add(closedParent(fields.closedParent));
         }
         for (Member member : fields.outsideSnapshot) {
-            if (!isNullable(member) && unstorable(Declared.of(fields.type).typeOf(member), member.isFinal(), new HashSet<>()) instanceof Class<?> type) {
-                findings.add("its field " + member.name() + " " + Mismatch.cannotStore(Forms.refused(type).what()));
+            if (!isNullable(member)
+                    && unstorable(Declared.of(fields.type).typeOf(member), member.isFinal(), new HashSet<>())
+                            instanceof Class<?> type) {
+                findings.add("its field " + member.name() + " "
+                        + Mismatch.cannotStore(Forms.refused(type).what()));
             }
         }
         return findings;
@@ -34,13 +37,17 @@ final class Findings {
 
     /** Whether the values of a declared type are, as a rule, lambdas. */
     static boolean isFunction(Class<?> type) {
-        return type.isAnnotationPresent(FunctionalInterface.class) || type.getName().matches("scala\\.Function\\d+");
+        return type.isAnnotationPresent(FunctionalInterface.class)
+                || type.getName().matches("scala\\.Function\\d+");
     }
 
     /** Such a field is taken to be null while the agent rests. */
     private static boolean isNullable(Member member) {
-        return Stream.concat(Stream.of(member.field().getAnnotatedType().getAnnotations()), Stream.of(member.field().getAnnotations()))
-                .anyMatch(annotation -> annotation.annotationType().getSimpleName().equals("Nullable"));
+        return Stream.concat(
+                        Stream.of(member.field().getAnnotatedType().getAnnotations()),
+                        Stream.of(member.field().getAnnotations()))
+                .anyMatch(annotation ->
+                        annotation.annotationType().getSimpleName().equals("Nullable"));
     }
 
     /** @param isAnchored whether the value is reached through final fields alone */
@@ -50,11 +57,14 @@ final class Findings {
             return null;
         }
         boolean isAbstract = Modifier.isAbstract(raw.getModifiers());
-        if (Forms.isLive(raw) || (isFunction(raw) && raw != Comparator.class) || (!isAbstract && Form.of(raw) instanceof Form.Refused)) {
+        if (Forms.isLive(raw)
+                || (isFunction(raw) && raw != Comparator.class)
+                || (!isAbstract && Form.of(raw) instanceof Form.Refused)) {
             return raw;
         }
         // An interface may stand for a collection that never changes, and is then not stored at all.
-        Stream<@Nullable Class<?>> inside = type.arguments().stream().map(argument -> unstorable(argument, isAnchored && isAbstract, seen));
+        Stream<@Nullable Class<?>> inside =
+                type.arguments().stream().map(argument -> unstorable(argument, isAnchored && isAbstract, seen));
         if (!isAbstract && Form.of(raw) instanceof Members members && seen.add(raw)) {
             inside = members.stored.stream()
                     .filter(member -> !isNullable(member) && !member.field().isSynthetic())

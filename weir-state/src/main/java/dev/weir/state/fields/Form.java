@@ -1,7 +1,5 @@
 package dev.weir.state.fields;
 
-
-
 /** How the objects of one class are stored. */
 sealed interface Form permits Form.Simple, Form.Refused, Container, Members {
     enum Simple implements Form {

@@ -49,8 +49,12 @@ final class Forms {
             Thread.class);
 
     private static final List<String> LIVE_PREFIXES = List.of(
-            "dev.weir.scaladsl.internal.", "dev.weir.scaladsl.AgentRef", "dev.weir.scaladsl.AgentStream",
-            "scala.concurrent.impl.", "scala.collection.mutable.", "scala.collection.immutable.LazyList");
+            "dev.weir.scaladsl.internal.",
+            "dev.weir.scaladsl.AgentRef",
+            "dev.weir.scaladsl.AgentStream",
+            "scala.concurrent.impl.",
+            "scala.collection.mutable.",
+            "scala.collection.immutable.LazyList");
 
     private static final Set<String> SERIAL_METHODS =
             Set.of("writeObject", "readObject", "writeReplace", "readResolve", "writeExternal");
@@ -73,7 +77,8 @@ final class Forms {
         if (type.isArray()) {
             return type.componentType().isPrimitive() ? Form.Simple.LEAF : Form.Simple.ARRAY;
         }
-        if (type == String.class || MethodType.methodType(type).unwrap().returnType().isPrimitive()) {
+        if (type == String.class
+                || MethodType.methodType(type).unwrap().returnType().isPrimitive()) {
             return Form.Simple.LEAF;
         }
         if (Enum.class.isAssignableFrom(type)) {

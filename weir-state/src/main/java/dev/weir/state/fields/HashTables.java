@@ -1,6 +1,7 @@
 package dev.weir.state.fields;
 
 import static dev.weir.state.fields.Container.parts;
+
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
@@ -23,7 +24,8 @@ final class HashTables {
         Map<String, @Nullable Object> fields = Serial.fields(HashMap.class, map);
         int capacity = capacityOf(map.keySet());
         // Until there is a table, the threshold holds the capacity that it will have.
-        return parts(capacity > 1 || !map.isEmpty() ? (Object) capacity : fields.get("threshold"), fields.get("loadFactor"));
+        return parts(
+                capacity > 1 || !map.isEmpty() ? (Object) capacity : fields.get("threshold"), fields.get("loadFactor"));
     }
 
     static @Nullable Object[] settingsOf(HashSet<?> set) {
@@ -52,9 +54,15 @@ final class HashTables {
     /** Empties a map, and makes its table as large as a stored one was. No table can be made smaller. */
     static void grow(Map<Object, Object> map, int capacity) {
         map.clear();
-        if (map instanceof HashMap<?, ?> plain && capacity > 1 && capacity < 16 && settingsOf(plain)[0] instanceof Integer now && now == 0) {
+        if (map instanceof HashMap<?, ?> plain
+                && capacity > 1
+                && capacity < 16
+                && settingsOf(plain)[0] instanceof Integer now
+                && now == 0) {
             // Only putAll gives a new map less than the default capacity.
-            map.putAll(IntStream.range(0, (int) (capacity * LOAD_FACTOR)).boxed().collect(Collectors.toMap(key -> key, key -> key)));
+            map.putAll(IntStream.range(0, (int) (capacity * LOAD_FACTOR))
+                    .boxed()
+                    .collect(Collectors.toMap(key -> key, key -> key)));
         }
         grow(map.keySet(), key -> map.put(key, key), capacity);
     }

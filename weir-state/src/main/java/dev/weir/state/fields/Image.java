@@ -1,6 +1,7 @@
 package dev.weir.state.fields;
 
 import static java.util.Objects.requireNonNull;
+
 import java.time.Duration;
 import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.BlockingQueue;

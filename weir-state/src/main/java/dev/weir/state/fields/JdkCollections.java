@@ -3,6 +3,7 @@ package dev.weir.state.fields;
 import static dev.weir.state.fields.Container.part;
 import static dev.weir.state.fields.Container.parts;
 import static java.util.Objects.requireNonNull;
+
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -66,7 +67,8 @@ final class JdkCollections {
         mutable(ConcurrentLinkedDeque.class, given -> new ConcurrentLinkedDeque<>());
         mutable(LinkedHashSet.class, given -> new LinkedHashSet<>());
         mutable(LinkedHashMap.class, given -> new LinkedHashMap<>(16, 0.75f, part(given, 0)))
-                .settings(1, map -> parts(Serial.fields(LinkedHashMap.class, map).get("accessOrder")));
+                .settings(
+                        1, map -> parts(Serial.fields(LinkedHashMap.class, map).get("accessOrder")));
         // Adding a heap's elements in the order of its array moves none, so ties come out as they would have.
         mutable(PriorityQueue.class, given -> new PriorityQueue<>((Comparator) given[0]))
                 .settings(1, queue -> parts(((PriorityQueue) queue).comparator()));
@@ -103,19 +105,27 @@ final class JdkCollections {
     }
 
     private void unchangeable() {
-        Container list = fixed("List.of", List.class,
-                parts -> List.of(parts), List.of(), List.of(1));
-        list.settings(1, value -> parts(value.getClass() == List.of().getClass()
-                && Boolean.TRUE.equals(Serial.fields(value.getClass(), value).get("allowNulls"))));
-        list.create = (given, parts) -> Boolean.TRUE.equals(given[0]) ? Arrays.stream(parts).toList() : List.of(parts);
+        Container list = fixed("List.of", List.class, parts -> List.of(parts), List.of(), List.of(1));
+        list.settings(
+                1,
+                value -> parts(value.getClass() == List.of().getClass()
+                        && Boolean.TRUE.equals(
+                                Serial.fields(value.getClass(), value).get("allowNulls"))));
+        list.create = (given, parts) ->
+                Boolean.TRUE.equals(given[0]) ? Arrays.stream(parts).toList() : List.of(parts);
         fixed("Set.of", Set.class, parts -> Set.of(parts), Set.of(), Set.of(1)).unordered();
-        fixed("Map.of", Map.class, JdkCollections::mapOf, Map.of(), Map.of(1, 1)).unordered();
+        fixed("Map.of", Map.class, JdkCollections::mapOf, Map.of(), Map.of(1, 1))
+                .unordered();
         fixed("emptyList", List.class, parts -> Collections.emptyList(), Collections.emptyList());
         fixed("emptySet", Set.class, parts -> Collections.emptySet(), Collections.emptySet());
         fixed("emptyMap", Map.class, parts -> Collections.emptyMap(), Collections.emptyMap());
         fixed("singletonList", List.class, parts -> Collections.singletonList(parts[0]), Collections.singletonList(1));
         fixed("singleton", Set.class, parts -> Collections.singleton(parts[0]), Collections.singleton(1));
-        fixed("singletonMap", Map.class, parts -> Collections.singletonMap(parts[0], parts[1]), Collections.singletonMap(1, 1));
+        fixed(
+                "singletonMap",
+                Map.class,
+                parts -> Collections.singletonMap(parts[0], parts[1]),
+                Collections.singletonMap(1, 1));
     }
 
     /** A view is stored as what it shows, so it still follows a field that holds the same. */
@@ -130,7 +140,10 @@ final class JdkCollections {
         wrapper("synchronizedSet", Set.class, Collections::synchronizedSet, new HashSet<>());
         wrapper("synchronizedMap", Map.class, Collections::synchronizedMap, new HashMap<>());
 
-        Container asList = new Container("asList", List.class, list -> parts(Serial.fields(list.getClass(), list).get("a")))
+        Container asList = new Container(
+                        "asList",
+                        List.class,
+                        list -> parts(Serial.fields(list.getClass(), list).get("a")))
                 .built(parts -> Arrays.asList((Object[]) parts[0]));
         asList.viewed = list -> new Declared(Object[].class, list.arguments());
         table.accept(Arrays.asList().getClass(), asList);
@@ -146,7 +159,8 @@ final class JdkCollections {
     }
 
     private Container mutable(Class<?> type, Function<@Nullable Object[], Object> empty) {
-        Container container = new Container(type.getSimpleName(), type, JdkCollections::contentsOf).filled(empty, JdkCollections::fill);
+        Container container = new Container(type.getSimpleName(), type, JdkCollections::contentsOf)
+                .filled(empty, JdkCollections::fill);
         table.accept(type, container);
         return container;
     }
@@ -166,7 +180,8 @@ final class JdkCollections {
         }
         Class<?> holder = root;
         String field = Map.class.isAssignableFrom(type) ? "m" : "c";
-        Container container = new Container(tag, type, view -> parts(Serial.fields(holder, view).get(field)))
+        Container container = new Container(
+                        tag, type, view -> parts(Serial.fields(holder, view).get(field)))
                 .built(parts -> requireNonNull(wrap.apply(type.cast(part(parts, 0)))));
         container.viewed = UnaryOperator.identity();
         for (T sample : samples) {

@@ -28,7 +28,9 @@ record Member(String name, Field field, boolean isReadable) {
     Object get(Object owner) {
         try {
             // A record of a named module may be exported without being open.
-            return isReadable ? field.get(owner) : field.getDeclaringClass().getMethod(name).invoke(owner);
+            return isReadable
+                    ? field.get(owner)
+                    : field.getDeclaringClass().getMethod(name).invoke(owner);
         } catch (ReflectiveOperationException e) {
             throw closed(e);
         }

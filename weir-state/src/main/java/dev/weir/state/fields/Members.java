@@ -57,7 +57,8 @@ final class Members implements Form {
     }
 
     static String[] header(String className, List<Member> members) {
-        return Stream.concat(Stream.of(Image.OBJECT, className), members.stream().map(Member::name))
+        return Stream.concat(
+                        Stream.of(Image.OBJECT, className), members.stream().map(Member::name))
                 .toArray(String[]::new);
     }
 
@@ -72,7 +73,9 @@ final class Members implements Form {
 
     boolean isReadable() {
         return all.stream().allMatch(Member::isReadable)
-                || (type.isRecord() && Modifier.isPublic(type.getModifiers()) && type.getModule().isExported(type.getPackageName()));
+                || (type.isRecord()
+                        && Modifier.isPublic(type.getModifiers())
+                        && type.getModule().isExported(type.getPackageName()));
     }
 
     /** Returns the field that has a name or, if none has, the one that had it. */
@@ -83,7 +86,10 @@ final class Members implements Form {
                 return member;
             }
         }
-        return all.stream().filter(member -> member.earlierNames().contains(name)).findFirst().orElse(null);
+        return all.stream()
+                .filter(member -> member.earlierNames().contains(name))
+                .findFirst()
+                .orElse(null);
     }
 
     boolean drops(String name) {
@@ -100,7 +106,8 @@ final class Members implements Form {
                         && converts.value().equals(member.name())
                         && Modifier.isStatic(method.getModifiers())
                         && method.getParameterCount() == 1
-                        && Declared.boxed(member.field().getType()).isAssignableFrom(Declared.boxed(method.getReturnType()))
+                        && Declared.boxed(member.field().getType())
+                                .isAssignableFrom(Declared.boxed(method.getReturnType()))
                         && method.trySetAccessible())
                 .sorted(Comparator.comparing(Method::toString))
                 .toList();
@@ -108,7 +115,9 @@ final class Members implements Form {
 
     private static List<Field> fieldsOf(Class<?> owner) {
         List<String> components = owner.isRecord()
-                ? Stream.of(owner.getRecordComponents()).map(RecordComponent::getName).toList()
+                ? Stream.of(owner.getRecordComponents())
+                        .map(RecordComponent::getName)
+                        .toList()
                 : List.of();
         return Stream.of(owner.getDeclaredFields())
                 .filter(field -> !Modifier.isStatic(field.getModifiers()))

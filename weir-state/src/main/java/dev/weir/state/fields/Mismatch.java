@@ -13,13 +13,15 @@ final class Mismatch extends RuntimeException {
     }
 
     static String cannotStore(String what) {
-        return "holds " + what + ", which cannot be stored. Keep plain data in it, make it transient if it holds no state,"
+        return "holds " + what
+                + ", which cannot be stored. Keep plain data in it, make it transient if it holds no state,"
                 + " or implement Snapshotted";
     }
 
     static String removed(String field, Class<?> owner) {
         return "its stored field " + field + " is gone from " + owner.getSimpleName()
-                + ". Mark the field that replaces it @RenamedFrom(\"" + field + "\"), or drop its value with @RemovedFields(\""
+                + ". Mark the field that replaces it @RenamedFrom(\"" + field
+                + "\"), or drop its value with @RemovedFields(\""
                 + field + "\") on the class. A rollback to code without the field needs the same";
     }
 
@@ -35,6 +37,7 @@ final class Mismatch extends RuntimeException {
     }
 
     static String retyped(String field) {
-        return "Add a static method marked @ConvertsField(\"" + field + "\") that takes the old type and returns the new";
+        return "Add a static method marked @ConvertsField(\"" + field
+                + "\") that takes the old type and returns the new";
     }
 }

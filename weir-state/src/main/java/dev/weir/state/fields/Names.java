@@ -13,11 +13,14 @@ final class Names {
     private Names() {}
 
     static List<String> earlier(AnnotatedElement element) {
-        return element.getAnnotation(RenamedFrom.class) instanceof RenamedFrom renamed ? List.of(renamed.value()) : List.of();
+        return element.getAnnotation(RenamedFrom.class) instanceof RenamedFrom renamed
+                ? List.of(renamed.value())
+                : List.of();
     }
 
     static String simple(String className) {
-        return className.substring(Math.max(className.lastIndexOf('.'), className.lastIndexOf('$', className.length() - 2)) + 1);
+        return className.substring(
+                Math.max(className.lastIndexOf('.'), className.lastIndexOf('$', className.length() - 2)) + 1);
     }
 
     static Class<?> load(String name, @Nullable ClassLoader loader) {
@@ -33,8 +36,9 @@ final class Names {
     }
 
     static String gone(String className) {
-        return "holds the class " + className + ", which is gone. Put it back, or mark the class that replaces it @RenamedFrom(\""
-                + simple(className) + "\")";
+        return "holds the class " + className
+                + ", which is gone. Put it back, or mark the class that replaces it @RenamedFrom(\"" + simple(className)
+                + "\")";
     }
 
     static String gone(Class<?> type, String constant) {
@@ -44,7 +48,9 @@ final class Names {
 
     /** Whether a class has a name, or had it before it or a class around it was renamed. */
     static boolean answersTo(Class<?> type, String name) {
-        if (type.getName().equals(name) || earlier(type).contains(name) || earlier(type).contains(simple(name))) {
+        if (type.getName().equals(name)
+                || earlier(type).contains(name)
+                || earlier(type).contains(simple(name))) {
             return true;
         }
         String suffix = "$" + type.getSimpleName();
@@ -57,7 +63,9 @@ final class Names {
     static Optional<Class<?>> resolve(String name, Class<?> expected, Class<?> agent) {
         Optional<Class<?>> same = tryLoad(name, agent.getClassLoader());
         return same.filter(expected::isAssignableFrom)
-                .or(() -> relatives(expected, agent).filter(type -> answersTo(type, name)).findFirst())
+                .or(() -> relatives(expected, agent)
+                        .filter(type -> answersTo(type, name))
+                        .findFirst())
                 .or(() -> same);
     }
 
@@ -70,16 +78,26 @@ final class Names {
     }
 
     static Optional<Object> constant(Class<?> type, String name) {
-        List<Field> constants = Stream.of(type.getDeclaredFields()).filter(Field::isEnumConstant).toList();
+        List<Field> constants = Stream.of(type.getDeclaredFields())
+                .filter(Field::isEnumConstant)
+                .toList();
         String present = constants.stream().anyMatch(field -> field.getName().equals(name))
                 ? name
-                : constants.stream().filter(field -> earlier(field).contains(name)).map(Field::getName).findFirst().orElse(name);
-        return Stream.<Object>of(type.getEnumConstants()).filter(constant -> ((Enum<?>) constant).name().equals(present)).findFirst();
+                : constants.stream()
+                        .filter(field -> earlier(field).contains(name))
+                        .map(Field::getName)
+                        .findFirst()
+                        .orElse(name);
+        return Stream.<Object>of(type.getEnumConstants())
+                .filter(constant -> ((Enum<?>) constant).name().equals(present))
+                .findFirst();
     }
 
     private static Stream<Class<?>> withCases(Class<?> type) {
         return type.isSealed()
-                ? Stream.concat(Stream.of(type), Stream.of(type.getPermittedSubclasses()).flatMap(Names::withCases))
+                ? Stream.concat(
+                        Stream.of(type),
+                        Stream.of(type.getPermittedSubclasses()).flatMap(Names::withCases))
                 : Stream.of(type);
     }
 }

@@ -1,6 +1,7 @@
 package dev.weir.state.fields;
 
 import static java.util.Objects.requireNonNull;
+
 import dev.weir.state.value.Immutables;
 import java.lang.reflect.Array;
 import java.lang.reflect.Method;
@@ -42,7 +43,8 @@ final class Restore {
     /** The field being read, for messages about a collection that is checked at the end. */
     private String place = "";
 
-    private record Filling(Container kind, Object target, @Nullable Object[] contents, String place) {}
+    private record Filling(
+            Container kind, Object target, @Nullable Object[] contents, String place) {}
 
     Restore(AgentFields fields, Object agent, @Nullable Object[] root) {
         this.fields = fields;
@@ -56,7 +58,9 @@ final class Restore {
         String[] header = Image.header(root);
         Map<Member, @Nullable Object> values = new LinkedHashMap<>();
         for (int i = 2; i < header.length; i++) {
-            Member member = header[i].startsWith("#") ? null : memberFor(header, i, root[i - 1], fields.members, fields.outsideSnapshot, current::isConstant);
+            Member member = header[i].startsWith("#")
+                    ? null
+                    : memberFor(header, i, root[i - 1], fields.members, fields.outsideSnapshot, current::isConstant);
             if (member == null) {
                 continue;
             }
@@ -67,7 +71,8 @@ final class Restore {
             }
         }
         Declared owner = Declared.of(fields.type);
-        values.forEach((member, image) -> set(agent, member, field(image, fields.members, member, owner.typeOf(member), agent)));
+        values.forEach((member, image) ->
+                set(agent, member, field(image, fields.members, member, owner.typeOf(member), agent)));
     }
 
     @Nullable
@@ -112,7 +117,12 @@ final class Restore {
 
     /** Returns the field for a stored name, or null if its value may be dropped. */
     private static @Nullable Member memberFor(
-            String[] header, int index, @Nullable Object image, Members members, List<Member> expected, Predicate<Member> isConstant) {
+            String[] header,
+            int index,
+            @Nullable Object image,
+            Members members,
+            List<Member> expected,
+            Predicate<Member> isConstant) {
         String name = header[index];
         Member member = members.find(name);
         List<String> names = Arrays.asList(header).subList(2, header.length);
@@ -122,7 +132,8 @@ final class Restore {
         // Beside a new field, a blank value may be one that was renamed, and whose initial value is not blank.
         if (members.drops(name)
                 || isKept(image)
-                || (Image.isBlank(image) && expected.stream().allMatch(each -> isStored(each, names) || isConstant.test(each)))) {
+                || (Image.isBlank(image)
+                        && expected.stream().allMatch(each -> isStored(each, names) || isConstant.test(each)))) {
             return null;
         }
         throw new StateException(Mismatch.removed(name, members.type), null);
@@ -142,7 +153,8 @@ final class Restore {
         }
     }
 
-    private @Nullable Object field(@Nullable Object image, Members members, Member member, Declared type, @Nullable Object existing) {
+    private @Nullable Object field(
+            @Nullable Object image, Members members, Member member, Declared type, @Nullable Object existing) {
         int logged = log.size();
         int filled = fillings.size();
         if (members == fields.members) {
@@ -181,17 +193,22 @@ final class Restore {
             if (thrown instanceof Error error) {
                 throw error;
             }
-            throw new StateException("its method " + converter.getName() + " threw " + thrown.getClass().getName()
-                    + " on a stored value. Mend that", thrown);
+            throw new StateException(
+                    "its method " + converter.getName() + " threw "
+                            + thrown.getClass().getName() + " on a stored value. Mend that",
+                    thrown);
         }
     }
 
     private @Nullable Object value(@Nullable Object image, Declared type) {
         Object value = image == null ? null : read(image, type);
-        if (value == null ? !type.raw().isPrimitive() : Declared.boxed(type.raw()).isInstance(value)) {
+        if (value == null
+                ? !type.raw().isPrimitive()
+                : Declared.boxed(type.raw()).isInstance(value)) {
             return value;
         }
-        if (value != null && Declared.widening(value.getClass(), type.raw()) instanceof Function<Number, Object> widen) {
+        if (value != null
+                && Declared.widening(value.getClass(), type.raw()) instanceof Function<Number, Object> widen) {
             return widen.apply((Number) value);
         }
         throw misfit(value == null ? "null" : "a " + value.getClass().getSimpleName(), type);
@@ -257,11 +274,14 @@ final class Restore {
     private Class<?> classOf(String name, Class<?> expected) {
         return (Class<?>) resolved.computeIfAbsent(
                 List.of(name, expected),
-                key -> Names.resolve(name, expected, fields.type).orElseThrow(() -> new Mismatch(Names.gone(name), null)));
+                key -> Names.resolve(name, expected, fields.type)
+                        .orElseThrow(() -> new Mismatch(Names.gone(name), null)));
     }
 
     private Declared narrowed(Declared type, Class<?> subclass) {
-        return type.raw() == subclass ? type : (Declared) resolved.computeIfAbsent(List.of(type, subclass), key -> type.narrowedTo(subclass));
+        return type.raw() == subclass
+                ? type
+                : (Declared) resolved.computeIfAbsent(List.of(type, subclass), key -> type.narrowedTo(subclass));
     }
 
     /** An array that the constructor now makes longer keeps its new elements. */
@@ -285,7 +305,8 @@ final class Restore {
         }
         @Nullable Object[] array = (Object[]) remember(node, target);
         Class<?> component = array.getClass().componentType();
-        Declared element = component.isAssignableFrom(type.argument(0).raw()) ? type.argument(0) : Declared.of(component);
+        Declared element =
+                component.isAssignableFrom(type.argument(0).raw()) ? type.argument(0) : Declared.of(component);
         unfinished.add(array);
         for (int i = 1; i < node.length; i++) {
             array[i - 1] = value(node[i], element);
@@ -310,7 +331,9 @@ final class Restore {
         boolean isSame = Arrays.equals(header, members.header);
         Map<Member, @Nullable Object> images = new LinkedHashMap<>();
         for (int i = 2; i < header.length; i++) {
-            Member member = isSame ? members.stored.get(i - 2) : memberFor(header, i, node[i - 1], members, members.stored, each -> false);
+            Member member = isSame
+                    ? members.stored.get(i - 2)
+                    : memberFor(header, i, node[i - 1], members, members.stored, each -> false);
             if (member != null && !member.isTransient()) {
                 images.put(member, node[i - 1]);
             } else if (member != null && !members.drops(header[i]) && !Image.isBlank(node[i - 1])) {
@@ -325,11 +348,16 @@ final class Restore {
                         ? field(images.get(member), members, member, owner.typeOf(member), target)
                         : target != null ? member.get(target) : member.blank();
             }
-            return remember(node, target != null && areSame(Anchors.fixedParts(target), parts) ? target : Constructors.of(type).make(parts));
+            return remember(
+                    node,
+                    target != null && areSame(Anchors.fixedParts(target), parts)
+                            ? target
+                            : Constructors.of(type).make(parts));
         }
         Object object = remember(node, target != null ? target : newObject(members, images.keySet()));
         unfinished.add(object);
-        images.forEach((member, image) -> set(object, member, field(image, members, member, owner.typeOf(member), target)));
+        images.forEach(
+                (member, image) -> set(object, member, field(image, members, member, owner.typeOf(member), target)));
         unfinished.remove(object);
         return object;
     }
@@ -355,7 +383,8 @@ final class Restore {
         String[] header = Image.header(node);
         Container stored = Containers.tagged(header[0]) instanceof Container known
                 ? known
-                : (Container) resolved.computeIfAbsent(List.of(header[0]), key -> ScalaCollections.tagged(header[0], fields.type.getClassLoader()));
+                : (Container) resolved.computeIfAbsent(
+                        List.of(header[0]), key -> ScalaCollections.tagged(header[0], fields.type.getClassLoader()));
         Object target = targets.of(node);
         Container kind = target == null ? stored : (Container) Form.of(target.getClass());
         if (target == null && header.length > 1) {
@@ -369,9 +398,15 @@ final class Restore {
         @Nullable Object[] settings = new Object[isSameKind ? stored.settingCount : 0];
         for (int i = 0; i < settings.length; i++) {
             Object image = node[1 + i];
-            settings[i] = image == null ? null : isKept(image) && i < existing.size() ? existing.get(i) : read(image, image instanceof String[] ? type.argument(0) : Declared.ANY);
+            settings[i] = image == null
+                    ? null
+                    : isKept(image) && i < existing.size()
+                            ? existing.get(i)
+                            : read(image, image instanceof String[] ? type.argument(0) : Declared.ANY);
         }
-        Object filled = kind.fill == null ? null : remember(node, target != null ? target : kind.create.apply(settings, new Object[0]));
+        Object filled = kind.fill == null
+                ? null
+                : remember(node, target != null ? target : kind.create.apply(settings, new Object[0]));
         @Nullable Object[] contents = Arrays.copyOfRange(node, 1 + stored.settingCount, node.length);
         int arity = Math.max(1, kind.type.getTypeParameters().length);
         if (filled != null) {
@@ -383,7 +418,9 @@ final class Restore {
                     : value(contents[i], kind.viewed != null ? kind.viewed.apply(type) : type.argument(i % arity));
         }
         if (filled == null) {
-            boolean isReused = target != null && !kind.isUnordered && areSame(existing.subList(settings.length, existing.size()), contents);
+            boolean isReused = target != null
+                    && !kind.isUnordered
+                    && areSame(existing.subList(settings.length, existing.size()), contents);
             return remember(node, target != null && isReused ? target : build(kind, settings, contents));
         }
         unfinished.remove(filled);
@@ -424,17 +461,23 @@ final class Restore {
     }
 
     private static Mismatch rejected(Container kind, RuntimeException cause) {
-        return new Mismatch("holds elements that a " + kind.type.getSimpleName() + " now rejects with " + cause.getClass().getName()
-                + ". Put back their equals, hashCode or order", cause);
+        return new Mismatch(
+                "holds elements that a " + kind.type.getSimpleName() + " now rejects with "
+                        + cause.getClass().getName() + ". Put back their equals, hashCode or order",
+                cause);
     }
 
     private static Mismatch merged(Container kind) {
-        return new Mismatch("holds elements of a " + kind.type.getSimpleName()
-                + " that now count as equal. Put back their equals or order", null);
+        return new Mismatch(
+                "holds elements of a " + kind.type.getSimpleName()
+                        + " that now count as equal. Put back their equals or order",
+                null);
     }
 
     private static Mismatch notRemade() {
-        return new Mismatch("holds a lambda or a subclass that only its constructor can make."
-                + " Keep the field final, and its initial value of the same class", null);
+        return new Mismatch(
+                "holds a lambda or a subclass that only its constructor can make."
+                        + " Keep the field final, and its initial value of the same class",
+                null);
     }
 }

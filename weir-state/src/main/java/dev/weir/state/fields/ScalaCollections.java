@@ -1,8 +1,8 @@
 package dev.weir.state.fields;
 
-import static dev.weir.state.fields.Container.part;
 import static dev.weir.state.fields.Container.parts;
 import static java.util.Objects.requireNonNull;
+
 import java.lang.reflect.Array;
 import java.lang.reflect.Method;
 import java.util.ArrayList;
@@ -47,9 +47,8 @@ final class ScalaCollections {
         if (!CLASSES.matcher(type.getName()).matches()) {
             return null;
         }
-        String name = type.getName()
-                .replaceAll("\\$colon\\$colon|Nil\\$", "List")
-                .replaceAll("\\d?(\\$.*)?$", "");
+        String name =
+                type.getName().replaceAll("\\$colon\\$colon|Nil\\$", "List").replaceAll("\\d?(\\$.*)?$", "");
         return tagged(name, type.getClassLoader());
     }
 
@@ -80,7 +79,9 @@ final class ScalaCollections {
             container.settings = value -> parts(Array.getLength(table.get(value)), loadFactor.get(value));
             Method sizeHint = method(name, "sizeHint", 1);
             // Just over half of what a table holds before it grows asks for a table of exactly that size.
-            container.adjust = (value, given) -> call(sizeHint, value,
+            container.adjust = (value, given) -> call(
+                    sizeHint,
+                    value,
                     (int) (Container.<Integer>part(given, 0) * Container.<Double>part(given, 1) / 2) + 1);
         }
         if (name.contains(".immutable.")) {
@@ -151,6 +152,7 @@ final class ScalaCollections {
     }
 
     private Mismatch unknown(@Nullable Throwable cause) {
-        return new Mismatch("holds a " + type.getName() + " that Weir cannot take apart or build. Use another collection", cause);
+        return new Mismatch(
+                "holds a " + type.getName() + " that Weir cannot take apart or build. Use another collection", cause);
     }
 }

@@ -1,6 +1,7 @@
 package dev.weir.state.fields;
 
 import static java.util.Objects.requireNonNull;
+
 import java.io.IOException;
 import java.io.ObjectOutput;
 import java.io.ObjectOutputStream;
@@ -24,7 +25,8 @@ import org.jspecify.annotations.Nullable;
 @SuppressWarnings("deprecation") // PutField.write has to be implemented.
 final class Serial extends ObjectOutputStream {
     /** By name, since javac warns of the class and the warning cannot be suppressed. */
-    private static final Class<?> FACTORY = Names.load("sun.reflect.ReflectionFactory", ClassLoader.getPlatformClassLoader());
+    private static final Class<?> FACTORY =
+            Names.load("sun.reflect.ReflectionFactory", ClassLoader.getPlatformClassLoader());
 
     private static final ClassValue<MethodHandle> FIELD_WRITERS = handles("defaultWriteObjectForSerialization");
     private static final ClassValue<MethodHandle> WRITERS = handles("writeObjectForSerialization");
@@ -52,7 +54,9 @@ final class Serial extends ObjectOutputStream {
         }
         try {
             SerializedLambda form = (SerializedLambda) replace.invoke(lambda);
-            return Arrays.asList(IntStream.range(0, form.getCapturedArgCount()).mapToObj(form::getCapturedArg).toArray());
+            return Arrays.asList(IntStream.range(0, form.getCapturedArgCount())
+                    .mapToObj(form::getCapturedArg)
+                    .toArray());
         } catch (Throwable e) {
             throw failure(e);
         }
@@ -126,31 +130,49 @@ final class Serial extends ObjectOutputStream {
     public PutField putFields() {
         return new PutField() {
             @Override
-            public void put(String name, boolean value) { fields.put(name, value); }
+            public void put(String name, boolean value) {
+                fields.put(name, value);
+            }
 
             @Override
-            public void put(String name, byte value) { fields.put(name, value); }
+            public void put(String name, byte value) {
+                fields.put(name, value);
+            }
 
             @Override
-            public void put(String name, char value) { fields.put(name, value); }
+            public void put(String name, char value) {
+                fields.put(name, value);
+            }
 
             @Override
-            public void put(String name, short value) { fields.put(name, value); }
+            public void put(String name, short value) {
+                fields.put(name, value);
+            }
 
             @Override
-            public void put(String name, int value) { fields.put(name, value); }
+            public void put(String name, int value) {
+                fields.put(name, value);
+            }
 
             @Override
-            public void put(String name, long value) { fields.put(name, value); }
+            public void put(String name, long value) {
+                fields.put(name, value);
+            }
 
             @Override
-            public void put(String name, float value) { fields.put(name, value); }
+            public void put(String name, float value) {
+                fields.put(name, value);
+            }
 
             @Override
-            public void put(String name, double value) { fields.put(name, value); }
+            public void put(String name, double value) {
+                fields.put(name, value);
+            }
 
             @Override
-            public void put(String name, @Nullable Object value) { fields.put(name, value); }
+            public void put(String name, @Nullable Object value) {
+                fields.put(name, value);
+            }
 
             @Override
             @SuppressWarnings("removal")

@@ -44,12 +44,14 @@ record Snapshots(Binding binding) {
         try {
             state = (Record) PlainJson.decode(binding, json, 0, json.length);
         } catch (InvalidValueException e) {
-            throw new StateException("its snapshot does not fit its record: " + e.getMessage() + ". Undo that change", e);
+            throw new StateException(
+                    "its snapshot does not fit its record: " + e.getMessage() + ". Undo that change", e);
         }
         try {
             ((Snapshotted<Record>) agent).restore(state);
         } catch (RuntimeException e) {
-            throw new StateException("its method restore threw " + e.getClass().getName() + " on its snapshot. Mend that", e);
+            throw new StateException(
+                    "its method restore threw " + e.getClass().getName() + " on its snapshot. Mend that", e);
         }
     }
 }

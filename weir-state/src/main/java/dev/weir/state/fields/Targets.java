@@ -1,6 +1,7 @@
 package dev.weir.state.fields;
 
 import static java.util.Objects.requireNonNull;
+
 import dev.weir.state.value.Immutables;
 import java.util.ArrayDeque;
 import java.util.Collections;
@@ -22,14 +23,17 @@ final class Targets {
     Targets(AgentFields fields, Object agent, @Nullable Object[] root) {
         agentType = fields.type;
         taken.add(agent);
-        fields.unmanaged.stream().filter(member -> !member.isTransient()).forEach(member -> taken.add(member.get(agent)));
+        fields.unmanaged.stream()
+                .filter(member -> !member.isTransient())
+                .forEach(member -> taken.add(member.get(agent)));
         pairFields(root, agent, fields.members);
         while (!ahead.isEmpty()) {
             Object[] node = (Object[]) ahead.poll();
             Object target = requireNonNull(byNode.get(node));
             if (Form.of(target.getClass()) instanceof Members members) {
                 pairFields(node, target, members);
-            } else if (Form.of(target.getClass()) instanceof Container kind && kind.header[0].equals(Image.header(node)[0])) {
+            } else if (Form.of(target.getClass()) instanceof Container kind
+                    && kind.header[0].equals(Image.header(node)[0])) {
                 List<@Nullable Object> parts = Anchors.fixedParts(target);
                 for (int i = 0; i < Math.min(parts.size(), node.length - 1); i++) {
                     pair(node[1 + i], parts.get(i));
@@ -81,7 +85,9 @@ final class Targets {
         }
         String[] header = Image.header((Object[]) image);
         return switch (Form.of(type)) {
-            case Members members -> header[0].equals(Image.OBJECT) && (members.header[1].equals(header[1]) || Names.answersTo(type, header[1]));
+            case Members members ->
+                header[0].equals(Image.OBJECT)
+                        && (members.header[1].equals(header[1]) || Names.answersTo(type, header[1]));
             case Container kind ->
                 kind.header[0].equals(header[0])
                         || (kind.fill != null

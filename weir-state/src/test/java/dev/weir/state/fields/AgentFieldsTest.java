@@ -3,6 +3,7 @@ package dev.weir.state.fields;
 import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import dev.weir.api.AgentStream;
 import dev.weir.api.Durable;
 import dev.weir.api.Effect;
@@ -64,7 +65,10 @@ class AgentFieldsTest {
         final Map<String, Integer> recent;
         Object current = none;
         List<String> other = new ArrayList<>();
-        @Nullable AgentStream<String> running;
+
+        @Nullable
+        AgentStream<String> running;
+
         int asked;
 
         final class Inner {
@@ -164,7 +168,8 @@ class AgentFieldsTest {
 
     @Test
     void storesASmallStateInFewBytes() {
-        assertThat(FieldCodec.of(Counter.class, false).capture(new Counter(), List.of())).hasSizeLessThan(48);
+        assertThat(FieldCodec.of(Counter.class, false).capture(new Counter(), List.of()))
+                .hasSizeLessThan(48);
     }
 
     @Test
@@ -179,17 +184,24 @@ class AgentFieldsTest {
         var _ = agent.recent.get("x");
 
         Busy fresh = new Busy("new", 2);
-        List<Object> kept = List.of(fresh.seen, fresh.counts, fresh.byLength, fresh.inner, fresh.inner.text, fresh.recent);
+        List<Object> kept =
+                List.of(fresh.seen, fresh.counts, fresh.byLength, fresh.inner, fresh.inner.text, fresh.recent);
         FieldCodec codec = FieldCodec.of(Busy.class, false);
         assertThat(kept).allMatch(value -> codec.keepsIdentity(fresh, value));
         assertThat(codec.keepsIdentity(fresh, fresh.other)).isFalse();
         assertThat(codec.findings()).isEmpty();
 
         List<Object> carried = codec.restore(fresh, codec.capture(agent, List.of(agent.other, agent.seen, agent)));
-        assertThat(kept).usingElementComparator((a, b) -> a == b ? 0 : 1)
+        assertThat(kept)
+                .usingElementComparator((a, b) -> a == b ? 0 : 1)
                 .containsExactly(fresh.seen, fresh.counts, fresh.byLength, fresh.inner, fresh.inner.text, fresh.recent);
-        assertThat(carried).usingElementComparator((a, b) -> a == b ? 0 : 1).containsExactly(fresh.other, fresh.seen, fresh);
-        assertThat(codec.digests(fresh)).isEqualTo(codec.digests(agent)).containsKeys("seen", "recent", "inner").doesNotContainKey("prompt");
+        assertThat(carried)
+                .usingElementComparator((a, b) -> a == b ? 0 : 1)
+                .containsExactly(fresh.other, fresh.seen, fresh);
+        assertThat(codec.digests(fresh))
+                .isEqualTo(codec.digests(agent))
+                .containsKeys("seen", "recent", "inner")
+                .doesNotContainKey("prompt");
         fresh.note.accept("b");
         fresh.byLength.add("mm");
         fresh.recent.put("z", 3);
@@ -248,8 +260,10 @@ class AgentFieldsTest {
         assertThat(copy.text + " " + copy.note).isEqualTo("abc kept");
 
         pad.forgotten = new StringReader("");
-        assertThatThrownBy(() -> Box.reload(pad, new Pad())).hasMessageStartingWith("its field forgotten holds a java.io.StringReader");
-        assertThatThrownBy(() -> Box.reload(new Aliased(), new Aliased())).hasMessageStartingWith("its field text shares an object");
+        assertThatThrownBy(() -> Box.reload(pad, new Pad()))
+                .hasMessageStartingWith("its field forgotten holds a java.io.StringReader");
+        assertThatThrownBy(() -> Box.reload(new Aliased(), new Aliased()))
+                .hasMessageStartingWith("its field text shares an object");
     }
 
     @Test
@@ -258,14 +272,17 @@ class AgentFieldsTest {
         byte[] json = "{\"text\":\"old\"}".getBytes(StandardCharsets.UTF_8);
         FieldCodec.of(Pad.class, false).restoreSnapshot(pad, json);
         assertThat(pad.text).hasToString("old");
-        assertThatThrownBy(() -> Box.CODEC.restoreSnapshot(new Box(1), json)).hasMessageContaining("no longer implements Snapshotted");
+        assertThatThrownBy(() -> Box.CODEC.restoreSnapshot(new Box(1), json))
+                .hasMessageContaining("no longer implements Snapshotted");
     }
 
     @Test
     void findsUnstorableDeclarations() {
         assertThat(FieldCodec.of(Faulty.class, false).findings())
                 .map(finding -> finding.substring(0, finding.indexOf(',')))
-                .containsExactly("its field callback holds a java.lang.Runnable", "its field entries holds a java.io.Reader",
+                .containsExactly(
+                        "its field callback holds a java.lang.Runnable",
+                        "its field entries holds a java.io.Reader",
                         "its field waits holds a dev.weir.api.Pending");
     }
 }

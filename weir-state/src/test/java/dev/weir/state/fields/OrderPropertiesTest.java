@@ -1,6 +1,7 @@
 package dev.weir.state.fields;
 
 import static org.assertj.core.api.Assertions.assertThat;
+
 import java.util.ArrayDeque;
 import java.util.Collection;
 import java.util.Comparator;
@@ -26,9 +27,18 @@ class OrderPropertiesTest {
     }
 
     static final class Tables {
-        final List<Map<String, Integer>> maps = List.of(new HashMap<>(), new HashMap<>(2, 0.5f), new ConcurrentHashMap<>(),
-                new LinkedHashMap<>(4, 0.75f, true), new TreeMap<>(Comparator.reverseOrder()));
-        final List<Collection<Job>> collections = List.of(new HashSet<>(), new HashSet<>(1, 1f), new PriorityQueue<>(), new ArrayDeque<>(), ConcurrentHashMap.newKeySet());
+        final List<Map<String, Integer>> maps = List.of(
+                new HashMap<>(),
+                new HashMap<>(2, 0.5f),
+                new ConcurrentHashMap<>(),
+                new LinkedHashMap<>(4, 0.75f, true),
+                new TreeMap<>(Comparator.reverseOrder()));
+        final List<Collection<Job>> collections = List.of(
+                new HashSet<>(),
+                new HashSet<>(1, 1f),
+                new PriorityQueue<>(),
+                new ArrayDeque<>(),
+                ConcurrentHashMap.newKeySet());
 
         void step(long seed) {
             Random random = new Random(seed);

@@ -2,6 +2,7 @@ package dev.weir.state.fields;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import dev.weir.api.Snapshotted;
 import dev.weir.schema.change.Change;
 import java.io.IOException;
@@ -36,7 +37,10 @@ class RevisionsTest {
         }
 
         List<String> breaks(Revision earlier) {
-            return codec.changesSince(earlier.codec).stream().filter(Change::breaking).map(Change::text).toList();
+            return codec.changesSince(earlier.codec).stream()
+                    .filter(Change::breaking)
+                    .map(Change::text)
+                    .toList();
         }
     }
 
@@ -87,28 +91,54 @@ class RevisionsTest {
         record Case(String broken, String named, String settled, String result) {}
         String same = "0 M[Paid[cents=5]]{a=[12]}";
         for (Case each : List.of(
-                new Case(base.replace("total", "sum"), "stored field total is gone from Till",
-                        base.replace("total", "sum").replace("int sum", "@RenamedFrom(\"total\") int sum"), same),
-                new Case(base.replace("String label;", ""), "stored field label is gone from Till",
-                        "@RemovedFields(\"label\") " + base.replace("String label;", ""), same),
-                new Case(base.replace("String label", "transient String label"), "stored field label of Till is now constant",
-                        "@RemovedFields(\"label\") " + base.replace("String label;", "final String label = \"y\";"), same),
-                new Case(base.replace("int cents", "int amount"), "stored field cents is gone from Paid",
-                        base.replace("int cents", "@RenamedFrom(\"cents\") int amount"), same.replace("cents", "amount")),
-                new Case(base.replace("S, M", "S, L"), "constant M, which is gone from Size",
-                        base.replace("S, M", "S, @RenamedFrom(\"M\") L"), same.replace("M", "L")),
-                new Case(base.replace("Paid", "Got"), "class Till$Paid, which is gone",
-                        base.replace("record Paid", "@RenamedFrom(\"Paid\") record Got"), same.replace("Paid", "Got")),
-                new Case(base.replace("int a; Bean", "int a; int b = 2; Bean"), "new field b of Bean has no initial value",
-                        base.replace("int a; Bean", "int a; int b = 2; private Bean() {} Bean"), same),
-                new Case(base.replace("List<String>>", "List<Integer>>"), "@ConvertsField(\"notes\")",
+                new Case(
+                        base.replace("total", "sum"),
+                        "stored field total is gone from Till",
+                        base.replace("total", "sum").replace("int sum", "@RenamedFrom(\"total\") int sum"),
+                        same),
+                new Case(
+                        base.replace("String label;", ""),
+                        "stored field label is gone from Till",
+                        "@RemovedFields(\"label\") " + base.replace("String label;", ""),
+                        same),
+                new Case(
+                        base.replace("String label", "transient String label"),
+                        "stored field label of Till is now constant",
+                        "@RemovedFields(\"label\") " + base.replace("String label;", "final String label = \"y\";"),
+                        same),
+                new Case(
+                        base.replace("int cents", "int amount"),
+                        "stored field cents is gone from Paid",
+                        base.replace("int cents", "@RenamedFrom(\"cents\") int amount"),
+                        same.replace("cents", "amount")),
+                new Case(
+                        base.replace("S, M", "S, L"),
+                        "constant M, which is gone from Size",
+                        base.replace("S, M", "S, @RenamedFrom(\"M\") L"),
+                        same.replace("M", "L")),
+                new Case(
+                        base.replace("Paid", "Got"),
+                        "class Till$Paid, which is gone",
+                        base.replace("record Paid", "@RenamedFrom(\"Paid\") record Got"),
+                        same.replace("Paid", "Got")),
+                new Case(
+                        base.replace("int a; Bean", "int a; int b = 2; Bean"),
+                        "new field b of Bean has no initial value",
+                        base.replace("int a; Bean", "int a; int b = 2; private Bean() {} Bean"),
+                        same),
+                new Case(
+                        base.replace("List<String>>", "List<Integer>>"),
+                        "@ConvertsField(\"notes\")",
                         base.replace("List<String>> notes;", """
                                 List<Integer>> notes;
                                 @ConvertsField("notes") static Map<String, List<Integer>> parse(Map<String, List<String>> old) {
                                     return Map.of("a", List.of(Integer.parseInt(old.get("a").get(0)) + 1));
-                                }"""), same.replace("12", "13")))) {
+                                }"""),
+                        same.replace("12", "13")))) {
             Revision broken = compile(each.broken);
-            assertThatThrownBy(() -> broken.read(stored)).isInstanceOf(StateException.class).hasMessageContaining(each.named);
+            assertThatThrownBy(() -> broken.read(stored))
+                    .isInstanceOf(StateException.class)
+                    .hasMessageContaining(each.named);
             assertThat(broken.breaks(old)).singleElement().asString().contains(each.named);
             Revision settled = compile(each.settled);
             assertThat(settled.read(stored)).isEqualTo(each.result);
@@ -119,10 +149,13 @@ class RevisionsTest {
     @Test
     void rollsBackPastAFieldOnlyWhileItIsBlank() throws Exception {
         Revision old = compile("public class Till { int a; public String toString() { return \"\" + a; } }");
-        String source = "public class Till { int a; final List<String> b = new ArrayList<>(); public void use() { a = 1; %s } }";
+        String source =
+                "public class Till { int a; final List<String> b = new ArrayList<>(); public void use() { a = 1; %s } }";
         assertThat(old.read(compile(source.formatted("")).store())).isEqualTo("1");
         byte[] used = compile(source.formatted("b.add(\"x\");")).store();
-        assertThatThrownBy(() -> old.read(used)).hasMessageContaining("field b is gone").hasMessageContaining("rollback");
+        assertThatThrownBy(() -> old.read(used))
+                .hasMessageContaining("field b is gone")
+                .hasMessageContaining("rollback");
     }
 
     @Test
@@ -137,11 +170,19 @@ class RevisionsTest {
                     public String toString() { return "" + this.euros; }
                 }""";
         Revision old = compile(source);
-        Revision now = compile(source.replace("int euros;", "int cents;").replace("euros = 3;", "").replace("this.euros", "cents").replace("= state", "= 100 * state"));
+        Revision now = compile(source.replace("int euros;", "int cents;")
+                .replace("euros = 3;", "")
+                .replace("this.euros", "cents")
+                .replace("= state", "= 100 * state"));
         assertThat(now.read(old.store())).isEqualTo("300");
         assertThat(now.breaks(old)).isEmpty();
-        assertThat(compile(source.replace("(int euros)", "(String euros)").replace("(0 +", "(\"\" +").replace("state.euros()", "0")).breaks(old))
-                .singleElement().asString().containsIgnoringCase("the snapshot of Till");
+        assertThat(compile(source.replace("(int euros)", "(String euros)")
+                                .replace("(0 +", "(\"\" +")
+                                .replace("state.euros()", "0"))
+                        .breaks(old))
+                .singleElement()
+                .asString()
+                .containsIgnoringCase("the snapshot of Till");
     }
 
     @Test
@@ -169,10 +210,19 @@ class RevisionsTest {
 
     private Revision compile(String source) throws IOException, ClassNotFoundException {
         Path classes = Files.createDirectory(folder.resolve("r" + count++));
-        Path file = Files.writeString(classes.resolve("Till.java"), "import java.util.*; import dev.weir.api.*; " + source);
-        String api = Snapshotted.class.getProtectionDomain().getCodeSource().getLocation().getPath();
-        assertThat(ToolProvider.getSystemJavaCompiler().run(null, null, null, "-proc:none", "-cp", api, file.toString())).isZero();
-        Class<?> type = new URLClassLoader(new URL[] {classes.toUri().toURL()}, getClass().getClassLoader()).loadClass("Till");
+        Path file =
+                Files.writeString(classes.resolve("Till.java"), "import java.util.*; import dev.weir.api.*; " + source);
+        String api = Snapshotted.class
+                .getProtectionDomain()
+                .getCodeSource()
+                .getLocation()
+                .getPath();
+        assertThat(ToolProvider.getSystemJavaCompiler()
+                        .run(null, null, null, "-proc:none", "-cp", api, file.toString()))
+                .isZero();
+        Class<?> type = new URLClassLoader(
+                        new URL[] {classes.toUri().toURL()}, getClass().getClassLoader())
+                .loadClass("Till");
         return new Revision(type, FieldCodec.of(type, false));
     }
 }

@@ -1,13 +1,14 @@
 package dev.weir.state.fields;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import dev.langchain4j.agent.tool.ToolExecutionRequest;
 import dev.langchain4j.data.message.AiMessage;
 import dev.langchain4j.data.message.ImageContent;
 import dev.langchain4j.data.message.SystemMessage;
 import dev.langchain4j.data.message.ToolExecutionResultMessage;
 import dev.langchain4j.data.message.UserMessage;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.weir.api.AgentStream;
 import dev.weir.api.Binary;
 import dev.weir.api.Result;
@@ -77,7 +78,11 @@ import org.junit.jupiter.api.Test;
 
 @SuppressWarnings({"JdkObsolete", "JavaUtilDate"})
 class ValuesTest {
-    enum Color { RED, GREEN {}, BLUE }
+    enum Color {
+        RED,
+        GREEN {},
+        BLUE
+    }
 
     record Line(String name, int count, Optional<Color> color) {}
 
@@ -128,26 +133,95 @@ class ValuesTest {
 
     static List<Object> samples() {
         return Arrays.asList(
-                null, true, (byte) -1, (short) 2, 'c', 3, 4L << 40, 1.5f, -0.0, "", "é€\uD800", Color.GREEN,
-                new BigDecimal("1.50"), new BigDecimal("1E+3"), BigInteger.TEN.pow(30), new UUID(1, -2),
-                URI.create("https://example.com/a?b"), Locale.CANADA_FRENCH, Currency.getInstance("EUR"), MathContext.DECIMAL32,
-                Instant.MAX, Duration.ofMillis(-1500), Period.of(1, -2, 3), LocalDate.MIN, LocalTime.NOON,
-                LocalDateTime.MAX, OffsetDateTime.MIN, OffsetTime.MAX, Year.of(12345), YearMonth.of(2026, 2), MonthDay.of(2, 29),
-                ZoneId.of("Europe/Paris"), ZoneOffset.UTC, DayOfWeek.MONDAY,
-                ZonedDateTime.of(2025, 10, 26, 2, 30, 0, 0, ZoneId.of("Europe/Paris")).withLaterOffsetAtOverlap(),
-                new Date(5), BitSet.valueOf(new long[] {5}), Optional.empty(), Optional.of("a"), OptionalInt.of(1),
-                OptionalLong.empty(), OptionalDouble.of(2), new int[] {1, 2}, new String[][] {{"a"}, null}, new Object[] {1},
-                new byte[] {1}, new char[] {'a'}, new double[] {1}, new boolean[] {true}, new long[0],
-                Binary.of(new byte[] {1}, "image/png"), Binary.of(new byte[0]), UByte.of(200), ULong.of(7), Result.ok(),
-                Result.err("no"), Text.of("a", "en"), new Line("a", 1, Optional.of(Color.RED)), new Copied(List.of("a")),
-                List.of(), List.of(1), List.of(1, 2, 3), Stream.of(1, null).toList(), Set.of(1), Map.of("a", 1), Map.entry(1, 2),
-                Collections.emptyList(), Collections.emptyMap(), Collections.singleton(1), Collections.singletonMap(1, null),
-                Arrays.asList("a", null), new ArrayList<>(List.of(1)), new LinkedList<>(List.of(1)), new Vector<>(List.of(1)),
-                new CopyOnWriteArrayList<>(List.of(1)), new LinkedHashSet<>(List.of(2, 1)), new TreeMap<>(Map.of(1, 2)),
-                new HashMap<>(Map.of("a", 1)), new HashSet<>(Set.of("a")), new ConcurrentHashMap<>(Map.of(1, 2)),
-                ConcurrentHashMap.newKeySet(), EnumSet.noneOf(Color.class), EnumSet.of(Color.GREEN), new EnumMap<>(Map.of(Color.BLUE, 1)),
-                Collections.unmodifiableList(new LinkedList<>(List.of(1))), Collections.unmodifiableMap(new TreeMap<>(Map.of(1, 2))),
-                Collections.synchronizedSet(new HashSet<>(Set.of(1))), Collections.unmodifiableSortedSet(new TreeSet<>(Set.of(1))));
+                null,
+                true,
+                (byte) -1,
+                (short) 2,
+                'c',
+                3,
+                4L << 40,
+                1.5f,
+                -0.0,
+                "",
+                "é€\uD800",
+                Color.GREEN,
+                new BigDecimal("1.50"),
+                new BigDecimal("1E+3"),
+                BigInteger.TEN.pow(30),
+                new UUID(1, -2),
+                URI.create("https://example.com/a?b"),
+                Locale.CANADA_FRENCH,
+                Currency.getInstance("EUR"),
+                MathContext.DECIMAL32,
+                Instant.MAX,
+                Duration.ofMillis(-1500),
+                Period.of(1, -2, 3),
+                LocalDate.MIN,
+                LocalTime.NOON,
+                LocalDateTime.MAX,
+                OffsetDateTime.MIN,
+                OffsetTime.MAX,
+                Year.of(12345),
+                YearMonth.of(2026, 2),
+                MonthDay.of(2, 29),
+                ZoneId.of("Europe/Paris"),
+                ZoneOffset.UTC,
+                DayOfWeek.MONDAY,
+                ZonedDateTime.of(2025, 10, 26, 2, 30, 0, 0, ZoneId.of("Europe/Paris"))
+                        .withLaterOffsetAtOverlap(),
+                new Date(5),
+                BitSet.valueOf(new long[] {5}),
+                Optional.empty(),
+                Optional.of("a"),
+                OptionalInt.of(1),
+                OptionalLong.empty(),
+                OptionalDouble.of(2),
+                new int[] {1, 2},
+                new String[][] {{"a"}, null},
+                new Object[] {1},
+                new byte[] {1},
+                new char[] {'a'},
+                new double[] {1},
+                new boolean[] {true},
+                new long[0],
+                Binary.of(new byte[] {1}, "image/png"),
+                Binary.of(new byte[0]),
+                UByte.of(200),
+                ULong.of(7),
+                Result.ok(),
+                Result.err("no"),
+                Text.of("a", "en"),
+                new Line("a", 1, Optional.of(Color.RED)),
+                new Copied(List.of("a")),
+                List.of(),
+                List.of(1),
+                List.of(1, 2, 3),
+                Stream.of(1, null).toList(),
+                Set.of(1),
+                Map.of("a", 1),
+                Map.entry(1, 2),
+                Collections.emptyList(),
+                Collections.emptyMap(),
+                Collections.singleton(1),
+                Collections.singletonMap(1, null),
+                Arrays.asList("a", null),
+                new ArrayList<>(List.of(1)),
+                new LinkedList<>(List.of(1)),
+                new Vector<>(List.of(1)),
+                new CopyOnWriteArrayList<>(List.of(1)),
+                new LinkedHashSet<>(List.of(2, 1)),
+                new TreeMap<>(Map.of(1, 2)),
+                new HashMap<>(Map.of("a", 1)),
+                new HashSet<>(Set.of("a")),
+                new ConcurrentHashMap<>(Map.of(1, 2)),
+                ConcurrentHashMap.newKeySet(),
+                EnumSet.noneOf(Color.class),
+                EnumSet.of(Color.GREEN),
+                new EnumMap<>(Map.of(Color.BLUE, 1)),
+                Collections.unmodifiableList(new LinkedList<>(List.of(1))),
+                Collections.unmodifiableMap(new TreeMap<>(Map.of(1, 2))),
+                Collections.synchronizedSet(new HashSet<>(Set.of(1))),
+                Collections.unmodifiableSortedSet(new TreeSet<>(Set.of(1))));
     }
 
     @Test
@@ -155,7 +229,9 @@ class ValuesTest {
         for (Object value : samples()) {
             Object copy = Box.copy(value);
             assertThat(copy).isEqualTo(value);
-            assertThat(value == null || copy.getClass() == value.getClass()).as("class of %s", value).isTrue();
+            assertThat(value == null || copy.getClass() == value.getClass())
+                    .as("class of %s", value)
+                    .isTrue();
             assertThat(Box.digestOf(copy)).isEqualTo(Box.digestOf(value));
         }
     }
@@ -174,9 +250,18 @@ class ValuesTest {
 
     @Test
     void storesTheMessagesOfLangChain4j() {
-        var request = ToolExecutionRequest.builder().id("1").name("add").arguments("{}").build();
-        var messages = List.of(SystemMessage.from("s"), UserMessage.from("u"), UserMessage.from(ImageContent.from("https://example.com/a.png")),
-                AiMessage.from("a"), AiMessage.from(request), ToolExecutionResultMessage.from(request, "3"));
+        var request = ToolExecutionRequest.builder()
+                .id("1")
+                .name("add")
+                .arguments("{}")
+                .build();
+        var messages = List.of(
+                SystemMessage.from("s"),
+                UserMessage.from("u"),
+                UserMessage.from(ImageContent.from("https://example.com/a.png")),
+                AiMessage.from("a"),
+                AiMessage.from(request),
+                ToolExecutionResultMessage.from(request, "3"));
         assertThat(Box.copy(messages)).isEqualTo(messages);
     }
 
@@ -188,8 +273,12 @@ class ValuesTest {
 
     @Test
     void keepsComparators() {
-        for (Comparator<String> order : List.<Comparator<String>>of(Comparator.naturalOrder(), Comparator.reverseOrder(), String.CASE_INSENSITIVE_ORDER,
-                new ByLength(), new ByLength().reversed())) {
+        for (Comparator<String> order : List.<Comparator<String>>of(
+                Comparator.naturalOrder(),
+                Comparator.reverseOrder(),
+                String.CASE_INSENSITIVE_ORDER,
+                new ByLength(),
+                new ByLength().reversed())) {
             var set = new TreeSet<>(order);
             set.addAll(List.of("bb", "a", "Ccc"));
             var copy = Box.copy(set);
@@ -241,10 +330,25 @@ class ValuesTest {
         List<Object> inner = new ArrayList<>();
         Result<Object, Object> cycle = Result.ok(inner);
         inner.add(cycle);
-        for (Object value : List.of(Secret.of("key", "hunter2"), AgentStream.of(1), (Runnable) () -> {}, Thread.currentThread(),
-                new StringReader(""), new CompletableFuture<>(), new ArrayList<>(List.of(1)).subList(0, 1), new HashMap<>().keySet(),
-                new TreeSet<>(Comparator.comparing(String::length)), new IdentityHashMap<>(), new LinkedHashMap<>() {}, new Object() {},
-                new IllegalStateException(), new OwnForm(), new Doubled(1), gaussian, chain, cycle)) {
+        for (Object value : List.of(
+                Secret.of("key", "hunter2"),
+                AgentStream.of(1),
+                (Runnable) () -> {},
+                Thread.currentThread(),
+                new StringReader(""),
+                new CompletableFuture<>(),
+                new ArrayList<>(List.of(1)).subList(0, 1),
+                new HashMap<>().keySet(),
+                new TreeSet<>(Comparator.comparing(String::length)),
+                new IdentityHashMap<>(),
+                new LinkedHashMap<>() {},
+                new Object() {},
+                new IllegalStateException(),
+                new OwnForm(),
+                new Doubled(1),
+                gaussian,
+                chain,
+                cycle)) {
             assertThatThrownBy(() -> Box.bytesOf(Optional.of(value)), "%s", value.getClass())
                     .isInstanceOf(StateException.class)
                     .hasMessageStartingWith("its field value holds a")
@@ -266,8 +370,21 @@ class ValuesTest {
 
     @Test
     void digestsTellContentApart() {
-        assertThat(Stream.of(List.of(1, 2), List.of(2, 1), Map.of(1, 2), Map.of(2, 1), "1", 1, 0, Color.RED, Color.BLUE,
-                        Result.ok(1), Result.err(1), new int[] {1, 3}).map(Box::digestOf)).doesNotHaveDuplicates();
+        assertThat(Stream.of(
+                                List.of(1, 2),
+                                List.of(2, 1),
+                                Map.of(1, 2),
+                                Map.of(2, 1),
+                                "1",
+                                1,
+                                0,
+                                Color.RED,
+                                Color.BLUE,
+                                Result.ok(1),
+                                Result.err(1),
+                                new int[] {1, 3})
+                        .map(Box::digestOf))
+                .doesNotHaveDuplicates();
         assertThat(Box.digestOf(1)).isEqualTo(Box.digestOf(1L));
         var wide = new HashSet<Integer>(1024);
         wide.addAll(List.of(1, 16));

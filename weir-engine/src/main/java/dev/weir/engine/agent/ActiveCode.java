@@ -1,0 +1,160 @@
+package dev.weir.engine.agent;
+
+import dev.weir.engine.core.Limits;
+import dev.weir.engine.core.Partition;
+import dev.weir.engine.execution.AgentRecord;
+import dev.weir.engine.execution.AgentType;
+import dev.weir.engine.execution.Checkpointer;
+import dev.weir.engine.execution.Execution;
+import dev.weir.engine.execution.Invocations;
+import dev.weir.engine.execution.StoredHistory;
+import dev.weir.engine.journal.Entry;
+import dev.weir.engine.journal.Journal;
+import dev.weir.engine.port.TurnBoundary;
+import dev.weir.schema.agent.MethodSchema;
+import dev.weir.schema.agent.Slot;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An agent's execution on one revision, with its journal. Between two turns it takes checkpoints, and stops taking events
+ * when other code is due. Guarded by the partition's lock.
+ */
+final class ActiveCode implements TurnBoundary {
+    final Journal journal;
+    final Execution execution;
+    private final Checkpointer checkpointer;
+    private final UpgradePolicy upgrades;
+    private final CallQueue queue;
+    private final boolean reloads;
+    private CompletableFuture<Boolean> held = new CompletableFuture<>();
+
+    ActiveCode(
+            AgentType type,
+            StoredHistory stored,
+            AgentServices services,
+            CallQueue queue,
+            LifecycleRecord lifecycle,
+            UpgradePolicy upgrades) {
+        Partition partition = stored.partition();
+        Observer observer = services.observer();
+        this.upgrades = upgrades;
+        this.queue = queue;
+        this.reloads = services.limits().checkpointing() == Limits.Checkpointing.RELOADING;
+        this.journal = new Journal(partition, stored.journal(), type.revision(), lifecycle::setRunnable);
+        this.execution = new Execution(
+                type,
+                stored,
+                journal,
+                new Execution.Links(
+                        queue::take,
+                        () -> services.peers().of(partition, type, stored.record(), stored.owner()),
+                        observer.tracer()),
+                false);
+        this.checkpointer = new Checkpointer(execution, journal, observer::checkpointFailed);
+    }
+
+    AgentType type() {
+        return execution.type();
+    }
+
+    AgentRecord record() {
+        return execution.stored().record();
+    }
+
+    Invocations invocations() {
+        return execution.invocations();
+    }
+
+    /** Completes, under the lock, when it has stopped taking events so that another execution can take over. */
+    CompletableFuture<Boolean> held() {
+        return held;
+    }
+
+    /** Takes events again, once {@link Execution#poll} is called. */
+    void release() {
+        held = new CompletableFuture<>();
+    }
+
+    /** Whether it was held only to be loaded again. */
+    boolean wantsReload() {
+        return reloads
+                && checkpointer.count() > 0
+                && !journal.hasStretch()
+                && invocations().last() > 0;
+    }
+
+    @Override
+    public boolean expectsCheckpoint() {
+        return checkpointer.expectsCheckpoint();
+    }
+
+    @Override
+    public @Nullable Runnable pendingWork() {
+        return held.isDone() ? null : checkpointer.pendingWork(upgrades.wantsCheckpoint(type()));
+    }
+
+    @Override
+    public boolean admitsEvent() {
+        if (!held.isDone() && execution.stored().partition().isWritable() && (wantsReload() || isUpgradeDue())) {
+            held.complete(true);
+        }
+        return !held.isDone();
+    }
+
+    private boolean isUpgradeDue() {
+        AgentType offered =
+                upgrades.offerFor(type(), !journal.hasStretch(), invocations().unfinishedCount());
+        // Calls that are waiting were made for the agent's own code, and may only go to code that takes the same.
+        return offered != null
+                && execution.canBeReplaced()
+                && (queue.isEmpty()
+                        ? !type().isEphemeral() || invocations().unfinishedCount() > 0
+                        : offered.hasMethodsOf(type()));
+    }
+
+    /** Has the journal take the best account of the agent as it is, and returns whether it has. */
+    boolean settle() {
+        if (checkpointer.settle()) {
+            return true;
+        }
+        execution.poll();
+        return false;
+    }
+
+    /** It may be that of a deleted agent of the same name. */
+    long lastInvocation() {
+        return Math.max(
+                invocations().last(), execution.stored().journal().start().lastInvocation());
+    }
+
+    /** Returns the outcome and the slots of a call. */
+    List<Integer> streamsOf(Entry.Invoked call) {
+        List<Slot> slots =
+                type().schema().method(call.method()).map(MethodSchema::slots).orElse(List.of());
+        return IntStream.concat(IntStream.of(0), slots.stream().mapToInt(Slot::index))
+                .distinct()
+                .boxed()
+                .toList();
+    }
+
+    /** As the agent falls asleep, erases it or notes that it is spent, if it is. Returns whether it was erased. */
+    boolean retire() {
+        if (execution.isSpent()) {
+            journal.erase();
+            execution
+                    .stored()
+                    .partition()
+                    .records()
+                    .delete(AgentRecord.key(execution.stored().owner()));
+            return true;
+        }
+        // Such an agent exists for one call or session, and nobody can ask it for another.
+        if (execution.isQuiescent() && (type().isEphemeral() || record().isForkOfSession())) {
+            journal.remark(new Entry.Spent());
+        }
+        return false;
+    }
+}
