@@ -1,6 +1,7 @@
 package dev.weir.scaladsl.annotations
 
 import scala.annotation.StaticAnnotation
+import scala.annotation.meta.field
 
 /** Marks a trait as an agent type. The members are those of [[dev.weir.api.AgentDefinition]]. */
 final case class agentDefinition(
@@ -39,3 +40,12 @@ final case class durableStreams(
     endpointMethod: String = "",
     endpointPath: String = ""
 ) extends StaticAnnotation
+
+/** Gives the earlier names of a stored field or class: `@renamedFrom(Array("total"))`. */
+type renamedFrom = dev.weir.api.RenamedFrom @field
+
+/** Lets Weir drop the stored values of fields that a class no longer has: `@removedFields(Array("total"))`. */
+type removedFields = dev.weir.api.RemovedFields
+
+/** Marks a method of a class's companion that turns a field's earlier type into its present one. */
+type convertsField = dev.weir.api.ConvertsField

@@ -91,6 +91,9 @@ object Loop:
     private[Loop] val leftovers = Work()
     private val unheard = host.newSignal()
 
+    /** Whether finished calls have left no callback or wait behind. */
+    def isIdle: Boolean = leftovers.callbacks.isEmpty && leftovers.waits.isEmpty
+
     /** A future catches the error that unwinds an unloaded agent. Any call to the engine throws it again. */
     private[Loop] def requireLoaded(): Unit = unheard.wakeAll()
 

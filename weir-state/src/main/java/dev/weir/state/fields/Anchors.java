@@ -7,8 +7,8 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -18,12 +18,16 @@ import org.jspecify.annotations.Nullable;
  */
 final class Anchors {
     /** Services that hold no state of an agent's, though their fields change. */
-    private static final Set<String> SERVICES = Set.of(
-            "java.time.Clock", "java.text.Collator", "java.net.http.HttpClient", "dev.weir.scaladsl.AgentRef");
+    private static final Set<String> SERVICES =
+            Set.of("java.time.Clock", "java.text.Collator", "java.net.http.HttpClient");
+
+    /** A pattern, since weir-embed rewrites the names of these packages in plain strings. */
+    private static final Pattern LIBRARY_SERVICES =
+            Pattern.compile(".*\\.(databind\\.ObjectMapper|scaladsl\\.AgentRef)");
 
     private final AgentFields fields;
     private final Object agent;
-    private @Nullable Map<Object, Boolean> reached;
+    private @Nullable IdentityHashMap<Object, Boolean> reached;
 
     Anchors(AgentFields fields, Object agent) {
         this.fields = fields;
@@ -32,8 +36,8 @@ final class Anchors {
 
     static boolean isService(Class<?> type) {
         for (Class<?> owner = type; owner != null; owner = owner.getSuperclass()) {
-            // Jackson goes by its simple name, since weir-embed rewrites the name of its package.
-            if (SERVICES.contains(owner.getName()) || owner.getName().endsWith(".databind.ObjectMapper")) {
+            if (SERVICES.contains(owner.getName())
+                    || LIBRARY_SERVICES.matcher(owner.getName()).matches()) {
                 return true;
             }
         }
@@ -45,8 +49,10 @@ final class Anchors {
     static List<@Nullable Object> fixedParts(Object value) {
         List<@Nullable Object> parts = new ArrayList<>();
         switch (Form.of(value.getClass())) {
-            case Members members -> members.stored.stream().filter(Member::isFinal).forEach(member -> parts.add(member.get(value)));
-            case Container kind when !kind.isValue -> {
+            case Members members ->
+                members.stored.stream().filter(Member::isFinal).forEach(member -> parts.add(member.get(value)));
+            case Container kind
+            when !kind.isValue -> {
                 parts.addAll(Arrays.asList(kind.settings.apply(value)));
                 if (kind.fill == null && !kind.isUnordered) {
                     parts.addAll(Arrays.asList(kind.contents.apply(value)));
@@ -68,9 +74,11 @@ final class Anchors {
             return true;
         }
         if (reached == null) {
-            Map<Object, Boolean> found = new IdentityHashMap<>(Map.of(agent, true));
+            IdentityHashMap<Object, Boolean> found = new IdentityHashMap<>();
+            found.put(agent, true);
             for (Member member : fields.members.all) {
-                if (member.isFinal() && member.get(agent) instanceof Object held) {
+                Object held = member.isFinal() ? member.get(agent) : null;
+                if (held != null) {
                     if (fields.outsideSnapshot.contains(member)) {
                         var _ = reach(held, found, 0);
                     } else {
@@ -85,7 +93,7 @@ final class Anchors {
 
     /** Whether a value that the constructor made holds nothing that a restore would miss. */
     boolean isStateless(@Nullable Object value) {
-        if (value == null) {
+        if (value == null || value instanceof String) {
             return true;
         }
         Class<?> type = value.getClass();
@@ -108,7 +116,8 @@ final class Anchors {
         return value == null
                 || isStateless(value)
                 || Constants.atom(fields.type, value) != null
-                || ((!(Form.of(value.getClass()) instanceof Form.Refused) || isUnmanaged(value) || isAgent(value)) && contains(value));
+                || ((!(Form.of(value.getClass()) instanceof Form.Refused) || isUnmanaged(value) || isAgent(value))
+                        && contains(value));
     }
 
     @SuppressWarnings("ReferenceEquality")
@@ -117,12 +126,15 @@ final class Anchors {
     }
 
     static List<@Nullable Object> capturedBy(Object value) {
-        return Arrays.asList(Members.of(value.getClass()).all.stream().map(member -> member.get(value)).toArray());
+        return Arrays.asList(Members.of(value.getClass()).all.stream()
+                .map(member -> member.get(value))
+                .toArray());
     }
 
     /** What cannot be filled is kept only if all that it holds is. */
-    private static boolean reach(Object value, Map<Object, Boolean> found, int depth) {
-        if (found.putIfAbsent(value, depth < Image.DEPTH_MAX) instanceof Boolean known) {
+    private static boolean reach(Object value, IdentityHashMap<Object, Boolean> found, int depth) {
+        Boolean known = found.putIfAbsent(value, depth < Image.DEPTH_MAX);
+        if (known != null) {
             return known;
         }
         if (depth >= Image.DEPTH_MAX || Immutables.isImmutable(value)) {

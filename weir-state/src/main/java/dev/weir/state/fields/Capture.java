@@ -1,9 +1,9 @@
 package dev.weir.state.fields;
 
 import dev.weir.state.value.Immutables;
+import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -17,12 +17,20 @@ final class Capture {
     /** Stands for an object that can be made only after its parts, while those are visited. */
     private static final Object UNFINISHED = new Object();
 
+    /** Stands for an object that a record's constructor will copy, so that nothing else can share it. */
+    private static final Object COPIED = new Object();
+
     private final AgentFields fields;
     private final Object agent;
     private final Anchors anchors;
     private final List<Member> captured;
-    private @Nullable Map<Object, Object> images;
-    private int depth;
+    private @Nullable IdentityHashMap<Object, Object> images;
+
+    /** The objects whose parts are being visited, outermost first. */
+    private final List<Object> path = new ArrayList<>();
+
+    /** The lowest index in the path of an object with its own equality or order that a part has referred back to. */
+    private int reentered = Integer.MAX_VALUE;
 
     /** @param captured the agent's fields that are stored; objects in the others are referred to by the field's name */
     Capture(AgentFields fields, Object agent, List<Member> captured) {
@@ -43,7 +51,8 @@ final class Capture {
 
     /** Whether an object has been copied into the image, and may change. */
     boolean hasCopied(Object value) {
-        return images().get(value) instanceof Object image && !(image instanceof String[]) && !Immutables.isImmutable(value);
+        Object image = images().get(value);
+        return image != null && !(image instanceof String[]) && !Immutables.isImmutable(value);
     }
 
     Set<Object> visited() {
@@ -76,14 +85,26 @@ final class Capture {
         }
         Object known = images().get(value);
         if (known == UNFINISHED) {
-            throw Mismatch.unstorable("a cycle that starts at " + Forms.refused(value.getClass()).what());
+            throw Mismatch.unstorable(
+                    "a cycle that starts at " + Forms.refused(value.getClass()).what());
+        }
+        if (known == COPIED) {
+            throw sharedCopy();
         }
         if (known != null) {
+            if (form instanceof Members members
+                    && !members.isRecord
+                    && (members.hasEquals || value instanceof Comparable)) {
+                noteReentry(value);
+            }
             return known;
         }
-        if (++depth > Image.DEPTH_MAX) {
+        if (path.size() == Image.DEPTH_MAX) {
             throw tooDeep();
         }
+        int outer = reentered;
+        reentered = Integer.MAX_VALUE;
+        path.add(value);
         Object image = atomOf(value, form);
         if (image == null) {
             image = switch (form) {
@@ -93,9 +114,30 @@ final class Capture {
                 case Form.Simple simple -> simple == Form.Simple.ARRAY ? array((Object[]) value) : value;
             };
         }
+        path.removeLast();
+        if (reentered < path.size() && comparesPartsOnce(form)) {
+            throw Mismatch.unstorable(
+                    "a cycle through " + Forms.refused(value.getClass()).what());
+        }
+        reentered = Math.min(reentered, outer);
         images().put(value, image);
-        depth--;
         return image;
+    }
+
+    private void noteReentry(Object value) {
+        for (int i = 0; i < path.size(); i++) {
+            if (path.get(i) == value) {
+                reentered = Math.min(reentered, i);
+            }
+        }
+    }
+
+    /** Whether making such an object may hash or compare its parts, which have to be complete by then. */
+    private static boolean comparesPartsOnce(Form form) {
+        return (form instanceof Container kind
+                        && kind.fill == null
+                        && (kind.isUnordered || kind.header[0].matches("scala.*(Set|Map)")))
+                || (form instanceof Members members && members.isRecord && Constructors.of(members.type).rewrites);
     }
 
     private @Nullable Object atomOf(Object value, Form form) {
@@ -109,14 +151,15 @@ final class Capture {
         return constant != null ? constant : Constants.atom(fields.type, value);
     }
 
-    private Map<Object, Object> images() {
+    private IdentityHashMap<Object, Object> images() {
         if (images == null) {
             images = new IdentityHashMap<>(8);
             for (Member member : fields.members.all) {
                 boolean isGivenAgain = captured.contains(member)
                         ? isConstant(member)
                         : !member.isTransient() && (member.isFinal() || fields.unmanaged.contains(member));
-                if (isGivenAgain && member.get(agent) instanceof Object held && Constants.hasIdentity(held)) {
+                Object held = isGivenAgain ? member.get(agent) : null;
+                if (held != null && Constants.hasIdentity(held)) {
                     images.putIfAbsent(held, new String[] {Image.FIELD, member.name()});
                 }
             }
@@ -135,8 +178,11 @@ final class Capture {
     }
 
     private Object container(Object value, Container kind) {
-        if (kind.isSubclass() && !(anchors.contains(value) && Anchors.capturedBy(value).stream().allMatch(anchors::survives))) {
-            throw Mismatch.unstorable("a subclass of " + kind.type.getSimpleName() + " that has state of its own or is not in a final field");
+        if (kind.isSubclass()
+                && !(anchors.contains(value)
+                        && Anchors.capturedBy(value).stream().allMatch(anchors::survives))) {
+            throw Mismatch.unstorable("a subclass of " + kind.type.getSimpleName()
+                    + " that has state of its own or is not in a final field");
         }
         @Nullable Object[] settings = kind.settings.apply(value);
         @Nullable Object[] contents = kind.contents.apply(value);
@@ -152,7 +198,8 @@ final class Capture {
             images().put(value, node);
         }
         for (int i = 0; i < contents.length; i++) {
-            node[1 + settings.length + i] = kind.fill == null && !kind.isUnordered ? fixedPart(value, contents[i]) : image(contents[i]);
+            node[1 + settings.length + i] =
+                    kind.fill == null && !kind.isUnordered ? fixedPart(value, contents[i]) : image(contents[i]);
         }
         return node;
     }
@@ -162,6 +209,11 @@ final class Capture {
         if (members.header[1].isEmpty() && !anchors.contains(value)) {
             throw Mismatch.unstorable("an object of an anonymous class that is not in a final field");
         }
+        if (!fields.canLoad(type)) {
+            throw Mismatch.unstorable(Forms.refused(type).what());
+        }
+        List<Object> copied =
+                members.isRecord && Constructors.of(type).rewrites ? copiedParts(value, members) : List.of();
         if (members.stored.size() < members.all.size()) {
             requireNoTransientState(value, members);
         }
@@ -172,46 +224,68 @@ final class Capture {
             Member member = members.stored.get(i - 1);
             Object part = member.get(value);
             // What an anonymous class has captured is an argument of the constructor's, not state.
-            node[i] = member.field().isSynthetic() && members.header[1].isEmpty() && Immutables.isImmutable(part)
+            node[i] = members.header[1].isEmpty() && member.field().isSynthetic() && Immutables.isImmutable(part)
                     ? KEPT
                     : member.isFinal() ? fixedPart(value, part) : image(part);
         }
-        if (members.isRecord && Constructors.of(type).rewrites) {
-            requireStable(value, members);
+        for (Object part : copied) {
+            images().put(part, COPIED);
         }
         return node;
     }
 
     private @Nullable Object fixedPart(Object owner, @Nullable Object part) {
-        if (part == null || part instanceof String || part instanceof Class<?>) {
+        if (part == null || part instanceof String || part instanceof Integer || part instanceof Class<?>) {
             return image(part);
         }
-        boolean isKept = Form.of(part.getClass()) instanceof Form.Refused && anchors.contains(owner) && anchors.survives(part);
+        boolean isKept =
+                Form.of(part.getClass()) instanceof Form.Refused && anchors.contains(owner) && anchors.survives(part);
         return isKept ? KEPT : image(part);
     }
 
     /** The application means its transient fields to start over. A library may keep its very state in them. */
     private void requireNoTransientState(Object value, Members members) {
-        boolean startsOver = Objects.equals(members.type.getProtectionDomain().getCodeSource(), fields.type.getProtectionDomain().getCodeSource())
+        boolean startsOver = Objects.equals(
+                        members.type.getProtectionDomain().getCodeSource(),
+                        fields.type.getProtectionDomain().getCodeSource())
                 && (Constructors.of(members.type).canInitialize() || anchors.contains(value));
         for (Member member : members.all) {
             if (!startsOver && member.isTransient() && !Objects.equals(member.get(value), member.blank())) {
-                throw Mismatch.unstorable("a " + members.type.getName() + " with a value in its transient field " + member.name());
+                throw Mismatch.unstorable(
+                        "a " + members.type.getName() + " with a value in its transient field " + member.name());
             }
         }
     }
 
-    /** A record is read back through its constructor, which must then leave the components as they are. */
-    private static void requireStable(Object record, Members members) {
-        Object again = Constructors.of(members.type).make(Anchors.fixedParts(record).toArray());
+    /**
+     * A record is read back through its constructor, which must then leave the components equal. Returns the mutable ones
+     * that it copies.
+     */
+    private List<Object> copiedParts(Object record, Members members) {
+        Object again =
+                Constructors.of(members.type).make(Anchors.fixedParts(record).toArray());
+        List<Object> copied = new ArrayList<>();
         for (Member member : members.stored) {
-            if (!Objects.deepEquals(member.get(record), member.get(again))) {
-                throw Mismatch.unstorable("a " + members.type.getName() + " whose constructor changes " + member.name() + " each time");
+            Object part = member.get(record);
+            if (!Objects.deepEquals(part, member.get(again))) {
+                throw Mismatch.unstorable(
+                        "a " + members.type.getName() + " whose constructor changes " + member.name() + " each time");
+            }
+            if (part != null && part != member.get(again) && !Immutables.isImmutable(part)) {
+                if (images().containsKey(part)) {
+                    throw sharedCopy();
+                }
+                copied.add(part);
             }
         }
+        return copied;
     }
 
-    static @Nullable Object[] node(String[] header, @Nullable Object[] parts) {
+    private static Mismatch sharedCopy() {
+        return Mismatch.unstorable("an object that is shared with a record whose constructor copies it");
+    }
+
+    private static @Nullable Object[] node(String[] header, @Nullable Object[] parts) {
         @Nullable Object[] node = new Object[1 + parts.length];
         node[0] = header;
         System.arraycopy(parts, 0, node, 1, parts.length);

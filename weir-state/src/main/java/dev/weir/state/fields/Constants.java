@@ -5,19 +5,18 @@ import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
 import java.util.Comparator;
 import java.util.IdentityHashMap;
-import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The static final fields whose objects are stored by name, because a copy would not be the same. Scala's objects are among them. */
 final class Constants {
-    private static final ClassValue<Map<Object, String[]>> AROUND = new ClassValue<>() {
+    private static final ClassValue<IdentityHashMap<Object, String[]>> AROUND = new ClassValue<>() {
         @Override
-        protected Map<Object, String[]> computeValue(Class<?> type) {
-            Map<Object, String[]> found = new IdentityHashMap<>();
+        protected IdentityHashMap<Object, String[]> computeValue(Class<?> type) {
+            IdentityHashMap<Object, String[]> found = new IdentityHashMap<>();
             owners(type).forEach(owner -> collect(owner, found));
-            return found.isEmpty() ? Map.of() : found;
+            return found;
         }
     };
 
@@ -25,13 +24,14 @@ final class Constants {
 
     /** Returns the atom for a constant of a class, of its superclasses or of the class around it, or null. */
     static String @Nullable [] atom(Class<?> type, Object value) {
-        Map<Object, String[]> constants = AROUND.get(type);
+        IdentityHashMap<Object, String[]> constants = AROUND.get(type);
         return constants.isEmpty() ? null : constants.get(value);
     }
 
     static Object read(Class<?> owner, String name) {
         return fieldsOf(owner)
-                .filter(field -> field.getName().equals(name) || Names.earlier(field).contains(name))
+                .filter(field ->
+                        field.getName().equals(name) || Names.earlier(field).contains(name))
                 .flatMap(field -> Stream.ofNullable(valueOf(field)))
                 .findFirst()
                 .orElseThrow(() -> new Mismatch(Names.gone(owner, name), null));
@@ -54,10 +54,11 @@ final class Constants {
         Optional<Class<?>> companion = Stream.ofNullable(type.getSuperclass())
                 .flatMap(parent -> Names.tryLoad(parent.getName() + "$", type.getClassLoader()).stream())
                 .findFirst();
-        return Stream.concat(Members.hierarchy(type).stream(), Stream.concat(companion.stream(), Stream.ofNullable(outer)));
+        return Stream.concat(
+                Members.hierarchy(type).stream(), Stream.concat(companion.stream(), Stream.ofNullable(outer)));
     }
 
-    private static void collect(Class<?> owner, Map<Object, String[]> found) {
+    private static void collect(Class<?> owner, IdentityHashMap<Object, String[]> found) {
         fieldsOf(owner).forEach(field -> {
             Object value = valueOf(field);
             if (value != null && (field.getName().equals("MODULE$") || hasIdentity(value))) {

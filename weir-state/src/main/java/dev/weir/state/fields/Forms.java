@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Future;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -48,9 +49,10 @@ final class Forms {
             Executor.class,
             Thread.class);
 
-    private static final List<String> LIVE_PREFIXES = List.of(
-            "dev.weir.scaladsl.internal.", "dev.weir.scaladsl.AgentRef", "dev.weir.scaladsl.AgentStream",
-            "scala.concurrent.impl.", "scala.collection.mutable.", "scala.collection.immutable.LazyList");
+    /** Scala's, and its mutable collections that have no {@link Container}. A pattern, which weir-embed does not rewrite. */
+    private static final Pattern LIVE_NAMES =
+            Pattern.compile("dev\\.weir\\.scaladsl\\.(internal\\.|AgentRef|AgentStream).*"
+                    + "|scala\\.(concurrent\\.impl\\.|collection\\.(mutable\\.|immutable\\.LazyList)).*");
 
     private static final Set<String> SERIAL_METHODS =
             Set.of("writeObject", "readObject", "writeReplace", "readResolve", "writeExternal");
@@ -61,6 +63,7 @@ final class Forms {
         return LIVE.stream().anyMatch(live -> live.isAssignableFrom(type));
     }
 
+    @SuppressWarnings("ReferenceEquality")
     static boolean isOfJdk(Class<?> type) {
         return type.getClassLoader() == null || type.getClassLoader() == ClassLoader.getPlatformClassLoader();
     }
@@ -73,16 +76,22 @@ final class Forms {
         if (type.isArray()) {
             return type.componentType().isPrimitive() ? Form.Simple.LEAF : Form.Simple.ARRAY;
         }
-        if (type == String.class || MethodType.methodType(type).unwrap().returnType().isPrimitive()) {
+        if (type == String.class
+                || MethodType.methodType(type).unwrap().returnType().isPrimitive()) {
             return Form.Simple.LEAF;
         }
         if (Enum.class.isAssignableFrom(type)) {
             return Form.Simple.ENUM;
         }
-        if (Containers.of(type) instanceof Container container) {
+        Container container = Containers.of(type);
+        if (container != null) {
             return container;
         }
-        if (type.isHidden() || isLive(type) || LIVE_PREFIXES.stream().anyMatch(type.getName()::startsWith)) {
+        boolean isHandle = type.getPackageName().startsWith(Secret.class.getPackageName()) && !type.isRecord();
+        if (type.isHidden()
+                || isHandle
+                || isLive(type)
+                || LIVE_NAMES.matcher(type.getName()).matches()) {
             return refused(type);
         }
         Class<?> base = type;
@@ -93,7 +102,8 @@ final class Forms {
             Members members = Members.of(type);
             return members.isReadable() && (type.isRecord() || !hasOwnSerialForm(type)) ? members : refused(type);
         }
-        return base != null && base != type && Containers.of(base) instanceof Container kind && onlyEvicts(type, base)
+        Container kind = base == null ? null : Containers.of(base);
+        return base != null && kind != null && onlyEvicts(type, base)
                 ? kind.forSubclass().orElse(refused(type))
                 : refused(type);
     }

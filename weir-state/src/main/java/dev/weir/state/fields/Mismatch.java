@@ -12,14 +12,23 @@ final class Mismatch extends RuntimeException {
         return new Mismatch(cannotStore(what), null);
     }
 
+    static Mismatch notRemade() {
+        return new Mismatch(
+                "holds a lambda or a subclass that only its constructor can make."
+                        + " Keep the field final, and its initial value of the same class",
+                null);
+    }
+
     static String cannotStore(String what) {
-        return "holds " + what + ", which cannot be stored. Keep plain data in it, make it transient if it holds no state,"
+        return "holds " + what
+                + ", which cannot be stored. Keep plain data in it, make it transient if it holds no state,"
                 + " or implement Snapshotted";
     }
 
     static String removed(String field, Class<?> owner) {
         return "its stored field " + field + " is gone from " + owner.getSimpleName()
-                + ". Mark the field that replaces it @RenamedFrom(\"" + field + "\"), or drop its value with @RemovedFields(\""
+                + ". Mark the field that replaces it @RenamedFrom(\"" + field
+                + "\"), or drop its value with @RemovedFields(\""
                 + field + "\") on the class. A rollback to code without the field needs the same";
     }
 
@@ -35,6 +44,7 @@ final class Mismatch extends RuntimeException {
     }
 
     static String retyped(String field) {
-        return "Add a static method marked @ConvertsField(\"" + field + "\") that takes the old type and returns the new";
+        return "Add a static method marked @ConvertsField(\"" + field
+                + "\") that takes the old type and returns the new";
     }
 }

@@ -1,6 +1,7 @@
 package dev.weir.state.fields;
 
 import static java.util.Objects.requireNonNull;
+
 import dev.weir.state.value.Immutables;
 import java.lang.reflect.Array;
 import java.lang.reflect.Method;
@@ -17,7 +18,6 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
-import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -27,27 +27,26 @@ final class Restore {
     private final AgentFields fields;
     private final Object agent;
     private final Targets targets;
-    private final Map<Object, Object> objects = new IdentityHashMap<>();
+    private final IdentityHashMap<Object, Object> objects = new IdentityHashMap<>();
 
     /** The keys of {@link #objects} in order, so that an attempt to read a value as one type can be undone. */
     private final List<Object> log = new ArrayList<>();
 
     /** The objects that lack some of their parts so far. */
-    private final Set<Object> unfinished = Collections.newSetFromMap(new IdentityHashMap<>());
+    private final Set<@Nullable Object> unfinished = Collections.newSetFromMap(new IdentityHashMap<>());
 
-    private final List<Filling> fillings = new ArrayList<>();
+    private final RestoreContainers containers;
     private final Map<List<Object>, Object> resolved = new HashMap<>();
     private boolean sawUnfinished;
 
     /** The field being read, for messages about a collection that is checked at the end. */
     private String place = "";
 
-    private record Filling(Container kind, Object target, @Nullable Object[] contents, String place) {}
-
     Restore(AgentFields fields, Object agent, @Nullable Object[] root) {
         this.fields = fields;
         this.agent = agent;
         targets = new Targets(fields, agent, root);
+        containers = new RestoreContainers(this, fields.type.getClassLoader());
     }
 
     /** Sets the agent's fields. Names that start with {@code #} are not fields, and are passed over. */
@@ -56,7 +55,9 @@ final class Restore {
         String[] header = Image.header(root);
         Map<Member, @Nullable Object> values = new LinkedHashMap<>();
         for (int i = 2; i < header.length; i++) {
-            Member member = header[i].startsWith("#") ? null : memberFor(header, i, root[i - 1], fields.members, fields.outsideSnapshot, current::isConstant);
+            Member member = header[i].startsWith("#")
+                    ? null
+                    : fields.members.forStored(header, i, root[i - 1], fields.outsideSnapshot, current::isConstant);
             if (member == null) {
                 continue;
             }
@@ -67,7 +68,8 @@ final class Restore {
             }
         }
         Declared owner = Declared.of(fields.type);
-        values.forEach((member, image) -> set(agent, member, field(image, fields.members, member, owner.typeOf(member), agent)));
+        values.forEach((member, image) ->
+                set(agent, member, field(image, fields.members, member, owner.typeOf(member), agent)));
     }
 
     @Nullable
@@ -80,23 +82,21 @@ final class Restore {
         }
     }
 
-    /** Fills again what may have hashed or compared an unfinished object, and fills subclasses, whose code may read any field. */
+    /** Is called once all values have been read. */
     void finish() {
-        for (Filling filling : fillings) {
-            Container kind = filling.kind;
-            int size = filling.contents.length;
-            try {
-                if (sawUnfinished || kind.isSubclass()) {
-                    requireNonNull(kind.fill).accept(filling.target, filling.contents);
-                }
-            } catch (RuntimeException e) {
-                throw new StateException(filling.place + " " + rejected(kind, e).getMessage(), e);
-            }
-            boolean evicts = kind.isSubclass() && filling.target instanceof LinkedHashMap;
-            if (!evicts && kind.contents.apply(filling.target).length != size) {
-                throw new StateException(filling.place + " " + merged(kind).getMessage(), null);
-            }
-        }
+        containers.finish();
+    }
+
+    /** Whether some object has been given a part that was not complete yet, as happens in a cycle. */
+    boolean sawUnfinished() {
+        return sawUnfinished;
+    }
+
+    /** Reads the parts of an object that they may refer back to. */
+    void complete(@Nullable Object object, Runnable readParts) {
+        unfinished.add(object);
+        readParts.run();
+        unfinished.remove(object);
     }
 
     private boolean isUnchanged(Member member, @Nullable Object image) {
@@ -110,52 +110,27 @@ final class Restore {
         }
     }
 
-    /** Returns the field for a stored name, or null if its value may be dropped. */
-    private static @Nullable Member memberFor(
-            String[] header, int index, @Nullable Object image, Members members, List<Member> expected, Predicate<Member> isConstant) {
-        String name = header[index];
-        Member member = members.find(name);
-        List<String> names = Arrays.asList(header).subList(2, header.length);
-        if (member != null && (member.name().equals(name) || !names.contains(member.name()))) {
-            return member;
-        }
-        // Beside a new field, a blank value may be one that was renamed, and whose initial value is not blank.
-        if (members.drops(name)
-                || isKept(image)
-                || (Image.isBlank(image) && expected.stream().allMatch(each -> isStored(each, names) || isConstant.test(each)))) {
-            return null;
-        }
-        throw new StateException(Mismatch.removed(name, members.type), null);
-    }
-
-    private static boolean isStored(Member member, List<String> names) {
-        return names.contains(member.name()) || member.earlierNames().stream().anyMatch(names::contains);
-    }
-
-    private static boolean isKept(@Nullable Object image) {
-        return image instanceof String[] atom && atom[0].equals(Image.KEPT);
-    }
-
     private static void set(Object owner, Member member, @Nullable Object value) {
         if (!member.isFinal() || member.get(owner) != value) {
             member.set(owner, value);
         }
     }
 
-    private @Nullable Object field(@Nullable Object image, Members members, Member member, Declared type, @Nullable Object existing) {
+    private @Nullable Object field(
+            @Nullable Object image, Members members, Member member, Declared type, @Nullable Object existing) {
         int logged = log.size();
-        int filled = fillings.size();
+        int filled = containers.count();
         if (members == fields.members) {
             place = "its stored field " + member.name();
         }
         try {
-            return isKept(image) && existing != null ? member.get(existing) : value(image, type);
+            return Image.isKept(image) && existing != null ? member.get(existing) : value(image, type);
         } catch (Mismatch | StateException failure) {
             for (Method converter : members.converters(member)) {
                 while (log.size() > logged) {
                     objects.remove(log.removeLast());
                 }
-                fillings.subList(filled, fillings.size()).clear();
+                containers.keepFirst(filled);
                 try {
                     return convert(converter, value(image, Declared.of(converter.getGenericParameterTypes()[0])));
                 } catch (Mismatch ofAnotherType) {
@@ -181,18 +156,24 @@ final class Restore {
             if (thrown instanceof Error error) {
                 throw error;
             }
-            throw new StateException("its method " + converter.getName() + " threw " + thrown.getClass().getName()
-                    + " on a stored value. Mend that", thrown);
+            throw new StateException(
+                    "its method " + converter.getName() + " threw "
+                            + thrown.getClass().getName() + " on a stored value. Mend that",
+                    thrown);
         }
     }
 
-    private @Nullable Object value(@Nullable Object image, Declared type) {
+    @Nullable
+    Object value(@Nullable Object image, Declared type) {
         Object value = image == null ? null : read(image, type);
-        if (value == null ? !type.raw().isPrimitive() : Declared.boxed(type.raw()).isInstance(value)) {
+        if (value == null
+                ? !type.raw().isPrimitive()
+                : Declared.boxed(type.raw()).isInstance(value)) {
             return value;
         }
-        if (value != null && Declared.widening(value.getClass(), type.raw()) instanceof Function<Number, Object> widen) {
-            return widen.apply((Number) value);
+        Function<Number, Object> widen = value == null ? null : Declared.widening(value.getClass(), type.raw());
+        if (widen != null && value instanceof Number number) {
+            return widen.apply(number);
         }
         throw misfit(value == null ? "null" : "a " + value.getClass().getSimpleName(), type);
     }
@@ -201,11 +182,12 @@ final class Restore {
         return new Mismatch("holds " + what + " where it now has " + type, null);
     }
 
-    private Object read(Object image, Declared type) {
+    Object read(Object image, Declared type) {
         if (!image.getClass().isArray()) {
             return image;
         }
-        if (objects.get(image) instanceof Object known) {
+        Object known = objects.get(image);
+        if (known != null) {
             sawUnfinished |= known == agent || unfinished.contains(known);
             return known;
         }
@@ -222,11 +204,11 @@ final class Restore {
         return switch (Image.header(node)[0]) {
             case Image.OBJECT -> object(node, type);
             case Image.ARRAY -> array(node, type);
-            default -> container(node, type);
+            default -> containers.read(node, type, targets.of(node), place);
         };
     }
 
-    private Object remember(Object image, Object value) {
+    Object remember(Object image, Object value) {
         objects.put(image, value);
         log.add(image);
         return value;
@@ -245,23 +227,28 @@ final class Restore {
                 yield Names.constant(owner, atom[2]).orElseThrow(() -> new Mismatch(Names.gone(owner, atom[2]), null));
             }
             case Image.FIELD -> {
-                if (fields.members.find(atom[1]) instanceof Member member && member.get(agent) instanceof Object held) {
+                Member member = fields.members.find(atom[1]);
+                Object held = member == null ? null : member.get(agent);
+                if (held != null) {
                     yield held;
                 }
                 throw new Mismatch(Names.gone(fields.type, atom[1]), null);
             }
-            default -> throw notRemade();
+            default -> throw Mismatch.notRemade();
         };
     }
 
     private Class<?> classOf(String name, Class<?> expected) {
         return (Class<?>) resolved.computeIfAbsent(
                 List.of(name, expected),
-                key -> Names.resolve(name, expected, fields.type).orElseThrow(() -> new Mismatch(Names.gone(name), null)));
+                key -> Names.resolve(name, expected, fields.type)
+                        .orElseThrow(() -> new Mismatch(Names.gone(name), null)));
     }
 
-    private Declared narrowed(Declared type, Class<?> subclass) {
-        return type.raw() == subclass ? type : (Declared) resolved.computeIfAbsent(List.of(type, subclass), key -> type.narrowedTo(subclass));
+    Declared narrowed(Declared type, Class<?> subclass) {
+        return type.raw() == subclass
+                ? type
+                : (Declared) resolved.computeIfAbsent(List.of(type, subclass), key -> type.narrowedTo(subclass));
     }
 
     /** An array that the constructor now makes longer keeps its new elements. */
@@ -285,12 +272,13 @@ final class Restore {
         }
         @Nullable Object[] array = (Object[]) remember(node, target);
         Class<?> component = array.getClass().componentType();
-        Declared element = component.isAssignableFrom(type.argument(0).raw()) ? type.argument(0) : Declared.of(component);
-        unfinished.add(array);
-        for (int i = 1; i < node.length; i++) {
-            array[i - 1] = value(node[i], element);
-        }
-        unfinished.remove(array);
+        Declared element =
+                component.isAssignableFrom(type.argument(0).raw()) ? type.argument(0) : Declared.of(component);
+        complete(array, () -> {
+            for (int i = 1; i < node.length; i++) {
+                array[i - 1] = value(node[i], element);
+            }
+        });
         return array;
     }
 
@@ -298,7 +286,7 @@ final class Restore {
         String[] header = Image.header(node);
         Object target = targets.of(node);
         if (target == null && header[1].isEmpty()) {
-            throw notRemade();
+            throw Mismatch.notRemade();
         }
         Class<?> type = target != null ? target.getClass() : classOf(header[1], expected.raw());
         if (!expected.raw().isAssignableFrom(type)
@@ -310,7 +298,9 @@ final class Restore {
         boolean isSame = Arrays.equals(header, members.header);
         Map<Member, @Nullable Object> images = new LinkedHashMap<>();
         for (int i = 2; i < header.length; i++) {
-            Member member = isSame ? members.stored.get(i - 2) : memberFor(header, i, node[i - 1], members, members.stored, each -> false);
+            Member member = isSame
+                    ? members.stored.get(i - 2)
+                    : members.forStored(header, i, node[i - 1], members.stored, each -> false);
             if (member != null && !member.isTransient()) {
                 images.put(member, node[i - 1]);
             } else if (member != null && !members.drops(header[i]) && !Image.isBlank(node[i - 1])) {
@@ -325,12 +315,17 @@ final class Restore {
                         ? field(images.get(member), members, member, owner.typeOf(member), target)
                         : target != null ? member.get(target) : member.blank();
             }
-            return remember(node, target != null && areSame(Anchors.fixedParts(target), parts) ? target : Constructors.of(type).make(parts));
+            return remember(
+                    node,
+                    target != null && areSame(Anchors.fixedParts(target), parts)
+                            ? target
+                            : Constructors.of(type).make(parts));
         }
         Object object = remember(node, target != null ? target : newObject(members, images.keySet()));
-        unfinished.add(object);
-        images.forEach((member, image) -> set(object, member, field(image, members, member, owner.typeOf(member), target)));
-        unfinished.remove(object);
+        complete(
+                object,
+                () -> images.forEach((member, image) ->
+                        set(object, member, field(image, members, member, owner.typeOf(member), target))));
         return object;
     }
 
@@ -351,90 +346,10 @@ final class Restore {
         return object;
     }
 
-    private Object container(Object[] node, Declared expected) {
-        String[] header = Image.header(node);
-        Container stored = Containers.tagged(header[0]) instanceof Container known
-                ? known
-                : (Container) resolved.computeIfAbsent(List.of(header[0]), key -> ScalaCollections.tagged(header[0], fields.type.getClassLoader()));
-        Object target = targets.of(node);
-        Container kind = target == null ? stored : (Container) Form.of(target.getClass());
-        if (target == null && header.length > 1) {
-            throw notRemade();
-        }
-        Declared type = target != null && kind.isSubclass()
-                ? narrowed(expected, target.getClass()).widenedTo(kind.type)
-                : narrowed(expected, kind.type);
-        List<@Nullable Object> existing = target == null ? List.of() : Anchors.fixedParts(target);
-        boolean isSameKind = kind.header[0].equals(header[0]);
-        @Nullable Object[] settings = new Object[isSameKind ? stored.settingCount : 0];
-        for (int i = 0; i < settings.length; i++) {
-            Object image = node[1 + i];
-            settings[i] = image == null ? null : isKept(image) && i < existing.size() ? existing.get(i) : read(image, image instanceof String[] ? type.argument(0) : Declared.ANY);
-        }
-        Object filled = kind.fill == null ? null : remember(node, target != null ? target : kind.create.apply(settings, new Object[0]));
-        @Nullable Object[] contents = Arrays.copyOfRange(node, 1 + stored.settingCount, node.length);
-        int arity = Math.max(1, kind.type.getTypeParameters().length);
-        if (filled != null) {
-            unfinished.add(filled);
-        }
-        for (int i = 0; i < contents.length; i++) {
-            contents[i] = isKept(contents[i]) && settings.length + i < existing.size()
-                    ? existing.get(settings.length + i)
-                    : value(contents[i], kind.viewed != null ? kind.viewed.apply(type) : type.argument(i % arity));
-        }
-        if (filled == null) {
-            boolean isReused = target != null && !kind.isUnordered && areSame(existing.subList(settings.length, existing.size()), contents);
-            return remember(node, target != null && isReused ? target : build(kind, settings, contents));
-        }
-        unfinished.remove(filled);
-        try {
-            if (target != null && isSameKind) {
-                kind.adjust.accept(target, settings);
-            }
-            if (!kind.isSubclass()) {
-                requireNonNull(kind.fill).accept(filled, contents);
-            }
-        } catch (RuntimeException e) {
-            if (!sawUnfinished) {
-                throw rejected(kind, e);
-            }
-        }
-        fillings.add(new Filling(kind, filled, contents, place));
-        return filled;
-    }
-
-    private static Object build(Container kind, @Nullable Object[] settings, @Nullable Object[] contents) {
-        Object built;
-        try {
-            built = kind.create.apply(settings, contents);
-        } catch (RuntimeException e) {
-            throw rejected(kind, e);
-        }
-        if (!kind.isValue && kind.contents.apply(built).length != contents.length) {
-            throw merged(kind);
-        }
-        return built;
-    }
-
-    private static boolean areSame(List<@Nullable Object> existing, @Nullable Object[] parts) {
+    static boolean areSame(List<@Nullable Object> existing, @Nullable Object[] parts) {
         return existing.size() == parts.length
                 && IntStream.range(0, parts.length)
                         .allMatch(i -> existing.get(i) == parts[i]
                                 || (Immutables.isImmutable(parts[i]) && Objects.equals(existing.get(i), parts[i])));
-    }
-
-    private static Mismatch rejected(Container kind, RuntimeException cause) {
-        return new Mismatch("holds elements that a " + kind.type.getSimpleName() + " now rejects with " + cause.getClass().getName()
-                + ". Put back their equals, hashCode or order", cause);
-    }
-
-    private static Mismatch merged(Container kind) {
-        return new Mismatch("holds elements of a " + kind.type.getSimpleName()
-                + " that now count as equal. Put back their equals or order", null);
-    }
-
-    private static Mismatch notRemade() {
-        return new Mismatch("holds a lambda or a subclass that only its constructor can make."
-                + " Keep the field final, and its initial value of the same class", null);
     }
 }

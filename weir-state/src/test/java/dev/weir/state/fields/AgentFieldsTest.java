@@ -3,6 +3,7 @@ package dev.weir.state.fields;
 import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import dev.weir.api.AgentStream;
 import dev.weir.api.Durable;
 import dev.weir.api.Effect;
@@ -43,7 +44,7 @@ class AgentFieldsTest {
         final DateTimeFormatter format = DateTimeFormatter.ISO_DATE;
         final org.slf4j.Logger log = org.slf4j.LoggerFactory.getLogger(Stateless.class);
         final Supplier<String> name = this::toString;
-        final Comparator<String> order = Comparator.comparing(String::length).thenComparing(String::trim);
+        final Comparator<String> order = Comparator.comparingInt(String::length).thenComparing(String::trim);
         final Object lock = new Object();
         transient Thread helper = Thread.currentThread();
     }
@@ -58,13 +59,16 @@ class AgentFieldsTest {
         final List<String> seen = new ArrayList<>();
         final Consumer<String> note = seen::add;
         final int[] counts = new int[2];
-        final TreeSet<String> byLength = new TreeSet<>(Comparator.comparing(String::length));
+        final TreeSet<String> byLength = new TreeSet<>(Comparator.comparingInt(String::length));
         final Inner inner = new Inner();
         final Object none = new Object();
         final Map<String, Integer> recent;
         Object current = none;
         List<String> other = new ArrayList<>();
-        @Nullable AgentStream<String> running;
+
+        @Nullable
+        AgentStream<String> running;
+
         int asked;
 
         final class Inner {
@@ -101,12 +105,18 @@ class AgentFieldsTest {
         @Autowired
         Object late = Thread.currentThread();
 
+        Thread worker;
         int budget;
         List<String> alias;
 
         Injected(List<String> shared, int budget) {
             super(new ArrayList<>(), shared);
             this.budget = budget;
+        }
+
+        @Autowired
+        void setWorker(Thread worker) {
+            this.worker = worker;
         }
 
         void spend() {
@@ -120,6 +130,7 @@ class AgentFieldsTest {
         StringWriter text = new StringWriter();
         String note = "unset";
         Reader forgotten;
+        int edits;
 
         @Override
         public State snapshot() {
@@ -128,7 +139,12 @@ class AgentFieldsTest {
 
         @Override
         public void restore(State state) {
-            text.write(state.text());
+            write(state.text());
+        }
+
+        void write(String more) {
+            text.write(more);
+            edits++;
         }
     }
 
@@ -164,7 +180,8 @@ class AgentFieldsTest {
 
     @Test
     void storesASmallStateInFewBytes() {
-        assertThat(FieldCodec.of(Counter.class, false).capture(new Counter(), List.of())).hasSizeLessThan(48);
+        assertThat(FieldCodec.of(Counter.class, false).capture(new Counter(), List.of()))
+                .hasSizeLessThan(48);
     }
 
     @Test
@@ -179,17 +196,24 @@ class AgentFieldsTest {
         var _ = agent.recent.get("x");
 
         Busy fresh = new Busy("new", 2);
-        List<Object> kept = List.of(fresh.seen, fresh.counts, fresh.byLength, fresh.inner, fresh.inner.text, fresh.recent);
+        List<Object> kept =
+                List.of(fresh.seen, fresh.counts, fresh.byLength, fresh.inner, fresh.inner.text, fresh.recent);
         FieldCodec codec = FieldCodec.of(Busy.class, false);
         assertThat(kept).allMatch(value -> codec.keepsIdentity(fresh, value));
         assertThat(codec.keepsIdentity(fresh, fresh.other)).isFalse();
         assertThat(codec.findings()).isEmpty();
 
         List<Object> carried = codec.restore(fresh, codec.capture(agent, List.of(agent.other, agent.seen, agent)));
-        assertThat(kept).usingElementComparator((a, b) -> a == b ? 0 : 1)
+        assertThat(kept)
+                .usingElementComparator((a, b) -> a == b ? 0 : 1)
                 .containsExactly(fresh.seen, fresh.counts, fresh.byLength, fresh.inner, fresh.inner.text, fresh.recent);
-        assertThat(carried).usingElementComparator((a, b) -> a == b ? 0 : 1).containsExactly(fresh.other, fresh.seen, fresh);
-        assertThat(codec.digests(fresh)).isEqualTo(codec.digests(agent)).containsKeys("seen", "recent", "inner").doesNotContainKey("prompt");
+        assertThat(carried)
+                .usingElementComparator((a, b) -> a == b ? 0 : 1)
+                .containsExactly(fresh.other, fresh.seen, fresh);
+        assertThat(codec.digests(fresh))
+                .isEqualTo(codec.digests(agent))
+                .containsKeys("seen", "recent", "inner")
+                .doesNotContainKey("prompt");
         fresh.note.accept("b");
         fresh.byLength.add("mm");
         fresh.recent.put("z", 3);
@@ -230,6 +254,7 @@ class AgentFieldsTest {
         agent.own.add("mine");
         agent.alias = agent.shared;
         agent.spend();
+        agent.setWorker(Thread.currentThread());
         Injected fresh = new Injected(new ArrayList<>(List.of("new")), 5);
         codec.restoreFields(fresh, codec.captureFields(agent));
         assertThat(fresh.shared).containsExactly("new").isSameAs(fresh.alias);
@@ -242,14 +267,17 @@ class AgentFieldsTest {
     @Test
     void storesWhatASnapshotLeavesOut() {
         Pad pad = new Pad();
-        pad.text.write("abc");
+        pad.write("ab");
+        pad.write("c");
         pad.note = "kept";
         Pad copy = Box.reload(pad, new Pad());
-        assertThat(copy.text + " " + copy.note).isEqualTo("abc kept");
+        assertThat(copy.text + " " + copy.note + " " + copy.edits).isEqualTo("abc kept 2");
 
         pad.forgotten = new StringReader("");
-        assertThatThrownBy(() -> Box.reload(pad, new Pad())).hasMessageStartingWith("its field forgotten holds a java.io.StringReader");
-        assertThatThrownBy(() -> Box.reload(new Aliased(), new Aliased())).hasMessageStartingWith("its field text shares an object");
+        assertThatThrownBy(() -> Box.reload(pad, new Pad()))
+                .hasMessageStartingWith("its field forgotten holds a java.io.StringReader");
+        assertThatThrownBy(() -> Box.reload(new Aliased(), new Aliased()))
+                .hasMessageStartingWith("its field text shares an object");
     }
 
     @Test
@@ -258,14 +286,17 @@ class AgentFieldsTest {
         byte[] json = "{\"text\":\"old\"}".getBytes(StandardCharsets.UTF_8);
         FieldCodec.of(Pad.class, false).restoreSnapshot(pad, json);
         assertThat(pad.text).hasToString("old");
-        assertThatThrownBy(() -> Box.CODEC.restoreSnapshot(new Box(1), json)).hasMessageContaining("no longer implements Snapshotted");
+        assertThatThrownBy(() -> Box.CODEC.restoreSnapshot(new Box(1), json))
+                .hasMessageContaining("no longer implements Snapshotted");
     }
 
     @Test
     void findsUnstorableDeclarations() {
         assertThat(FieldCodec.of(Faulty.class, false).findings())
                 .map(finding -> finding.substring(0, finding.indexOf(',')))
-                .containsExactly("its field callback holds a java.lang.Runnable", "its field entries holds a java.io.Reader",
+                .containsExactly(
+                        "its field callback holds a java.lang.Runnable",
+                        "its field entries holds a java.io.Reader",
                         "its field waits holds a dev.weir.api.Pending");
     }
 }
