@@ -26,6 +26,11 @@
       <artifactId>weir-testkit</artifactId>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>dev.weir</groupId>
+      <artifactId>weir-state</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>

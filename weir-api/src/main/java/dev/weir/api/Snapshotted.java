@@ -1,11 +1,9 @@
 package dev.weir.api;
 
 /**
- * Implemented by an agent's class whose state fits a record. Weir then saves that record now and then, when no call or
- * stream is running, and the agent comes back from it instead of replaying all its calls.
- *
- * <p>After each snapshot the agent goes on as a new instance, so a field that the record leaves out is lost at once.
- * That instance's constructor runs again, and may not start an effect, a timer or a call.
+ * Implemented by an agent's class that has a field which Weir cannot store. The record takes the place of the fields that
+ * {@link #restore} assigns or fills. Weir stores the other fields itself, as it does for every agent, and takes no
+ * checkpoint while one of those cannot be stored.
  *
  * @param <S> a record without streams, of at most 16 MiB as JSON
  */

@@ -41,7 +41,7 @@ private object Implementation:
     def computeValue(original: Class[?]) = Implementation(original)
 
 /** The parent of a mirror implementation, which passes every call on to one Scala object. */
-abstract class Adapter(original: Class[?], id: Row | Null):
+abstract class Adapter(original: Class[?], id: Row | Null) extends AgentAdapter.Wrapper:
   private val implementation = Implementation.all.get(original)
   private val state = Loop.AgentState()
 
@@ -50,6 +50,10 @@ abstract class Adapter(original: Class[?], id: Row | Null):
     val values =
       if constructor.getParameterCount == 0 then Nil else Codec.fromJava(implementation.definition.id, id.$values)
     Future.successful(Definition.unwrapping(constructor.newInstance(values*)))
+
+  final def $wrapped(): AnyRef = agent.asInstanceOf[AnyRef]
+
+  final def $isIdle(): Boolean = state.isIdle
 
   protected final def $invoke(index: Int, arguments: Array[AnyRef]): Any =
     val (method, target) = implementation.methods(index)

@@ -3,6 +3,7 @@ package dev.weir.state.fields;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
+import java.lang.classfile.Attributes;
 import java.lang.classfile.ClassFile;
 import java.lang.classfile.ClassModel;
 import java.lang.classfile.CodeElement;
@@ -27,33 +28,28 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /** What a class's code shows of how it uses its fields. A field is given by its name in the class file. */
 final class Bytecode {
     private final Map<String, ClassModel> classes = new LinkedHashMap<>();
     private final boolean isComplete;
 
-    /** The fields that some code reads, and those that it assigns. */
-    record Use(Set<String> read, Set<String> assigned) {}
+    /** The fields that some code reads, those that it assigns, and the text of that code. */
+    record Use(Set<String> read, Set<String> assigned, List<String> instructions) {}
 
-    /** Reads a class, its superclasses and the classes nested with them. */
+    /** Reads a class and its superclasses. In one without a class file, nothing is found. */
     Bytecode(Class<?> type) {
         Members.hierarchy(type).forEach(this::read);
         isComplete = classes.size() == Members.hierarchy(type).size();
     }
 
-    /** Whether the class files could be read. If not, the other methods find nothing. */
-    boolean isComplete() {
-        return isComplete;
-    }
-
     /** Returns the use of fields by the methods of a name, and by the methods and lambdas of the class that they call. */
     Use useBy(String method) {
-        Use use = new Use(new HashSet<>(), new HashSet<>());
+        Use use = new Use(new HashSet<>(), new HashSet<>(), new ArrayList<>());
         Set<String> called = new HashSet<>(Set.of(method));
         for (Deque<String> ahead = new ArrayDeque<>(called); !ahead.isEmpty(); ) {
             String name = ahead.poll();
@@ -61,6 +57,7 @@ final class Bytecode {
                     .filter(each -> each.methodName().equalsString(name))
                     .flatMap(each -> code(each).stream())
                     .forEach(instruction -> {
+                        use.instructions.add(instruction.toString());
                         if (instruction instanceof FieldInstruction field
                                 && classes.containsKey(field.owner().asInternalName())) {
                             (field.opcode() == Opcode.PUTFIELD ? use.assigned : use.read)
@@ -87,14 +84,14 @@ final class Bytecode {
                                                 && !(code.get(i - 1) instanceof LoadInstruction)));
     }
 
-    /** Returns the fields that get a parameter of the outermost constructor, and are assigned nothing else anywhere. */
+    /** Returns the fields that get a parameter of the outermost constructor or of an injecting setter, and are assigned nothing else anywhere. */
     Set<String> assignedFromParameters(Class<?> type) {
         Set<String> injected = new HashSet<>();
         Set<String> others = new HashSet<>();
-        for (MethodModel method : classes.isEmpty()
-                ? List.<MethodModel>of()
-                : classes.values().iterator().next().methods()) {
-            if (isConstructor(method)) {
+        for (MethodModel method : methods().toList()) {
+            if (isConstructor(method)
+                    ? ownerOf(method).equals(type.getName().replace('.', '/'))
+                    : isInjecting(method)) {
                 follow(
                         method,
                         IntStream.range(0, method.methodTypeSymbol().parameterCount())
@@ -109,9 +106,8 @@ final class Bytecode {
                 .flatMap(owner -> Stream.of(owner.getNestMembers()))
                 .forEach(nest::read);
         nest.methods()
-                .filter(method -> !isConstructor(method)
-                        || !classes.containsKey(
-                                method.parent().orElseThrow().thisClass().asInternalName()))
+                .filter(method ->
+                        !((isConstructor(method) || isInjecting(method)) && classes.containsKey(ownerOf(method))))
                 .flatMap(method -> code(method).stream())
                 .forEach(instruction -> {
                     if (instruction instanceof FieldInstruction field
@@ -153,17 +149,14 @@ final class Bytecode {
                     } else if (other instanceof FieldInstruction field && field.opcode() == Opcode.PUTFIELD) {
                         (!top.isEmpty() && top.getLast() ? injected : others)
                                 .add(field.name().stringValue());
-                    } else if (other instanceof InvokeInstruction call
-                            && constructorCalled(call) instanceof MethodModel next
-                            && !next.equals(constructor)) {
+                    } else if (other instanceof InvokeInstruction call) {
                         int count = call.typeSymbol().parameterCount();
-                        follow(
-                                next,
-                                IntStream.range(top.size() - count, top.size())
-                                        .mapToObj(i -> i >= 0 && top.get(i))
-                                        .toList(),
-                                injected,
-                                others);
+                        List<Boolean> passed = IntStream.range(top.size() - count, top.size())
+                                .mapToObj(i -> i >= 0 && top.get(i))
+                                .toList();
+                        constructorCalled(call)
+                                .filter(next -> !next.equals(constructor))
+                                .ifPresent(next -> follow(next, passed, injected, others));
                     }
                     top.clear();
                 }
@@ -172,14 +165,13 @@ final class Bytecode {
         }
     }
 
-    private @Nullable MethodModel constructorCalled(InvokeInstruction call) {
-        return Stream.ofNullable(classes.get(call.owner().asInternalName()))
-                .flatMap(owner -> owner.methods().stream())
+    private Optional<MethodModel> constructorCalled(InvokeInstruction call) {
+        return methods()
+                .filter(method -> ownerOf(method).equals(call.owner().asInternalName()))
                 .filter(method -> isConstructor(method)
                         && call.name().equalsString(ConstantDescs.INIT_NAME)
                         && method.methodType().equalsString(call.type().stringValue()))
-                .findFirst()
-                .orElse(null);
+                .findFirst();
     }
 
     private Stream<String> callees(Instruction instruction) {
@@ -202,6 +194,18 @@ final class Bytecode {
 
     private Stream<MethodModel> methods() {
         return classes.values().stream().flatMap(owner -> owner.methods().stream());
+    }
+
+    private static String ownerOf(MethodModel method) {
+        return method.parent().orElseThrow().thisClass().asInternalName();
+    }
+
+    private static boolean isInjecting(MethodModel method) {
+        return method.code().isPresent()
+                && method.findAttribute(Attributes.runtimeVisibleAnnotations()).stream()
+                        .flatMap(attribute -> attribute.annotations().stream())
+                        .anyMatch(annotation -> AgentFields.INJECTING.contains(
+                                Names.simple(annotation.classSymbol().displayName())));
     }
 
     private static boolean isConstructor(MethodModel method) {

@@ -5,19 +5,18 @@ import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
 import java.util.Comparator;
 import java.util.IdentityHashMap;
-import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The static final fields whose objects are stored by name, because a copy would not be the same. Scala's objects are among them. */
 final class Constants {
-    private static final ClassValue<Map<Object, String[]>> AROUND = new ClassValue<>() {
+    private static final ClassValue<IdentityHashMap<Object, String[]>> AROUND = new ClassValue<>() {
         @Override
-        protected Map<Object, String[]> computeValue(Class<?> type) {
-            Map<Object, String[]> found = new IdentityHashMap<>();
+        protected IdentityHashMap<Object, String[]> computeValue(Class<?> type) {
+            IdentityHashMap<Object, String[]> found = new IdentityHashMap<>();
             owners(type).forEach(owner -> collect(owner, found));
-            return found.isEmpty() ? Map.of() : found;
+            return found;
         }
     };
 
@@ -25,7 +24,7 @@ final class Constants {
 
     /** Returns the atom for a constant of a class, of its superclasses or of the class around it, or null. */
     static String @Nullable [] atom(Class<?> type, Object value) {
-        Map<Object, String[]> constants = AROUND.get(type);
+        IdentityHashMap<Object, String[]> constants = AROUND.get(type);
         return constants.isEmpty() ? null : constants.get(value);
     }
 
@@ -59,7 +58,7 @@ final class Constants {
                 Members.hierarchy(type).stream(), Stream.concat(companion.stream(), Stream.ofNullable(outer)));
     }
 
-    private static void collect(Class<?> owner, Map<Object, String[]> found) {
+    private static void collect(Class<?> owner, IdentityHashMap<Object, String[]> found) {
         fieldsOf(owner).forEach(field -> {
             Object value = valueOf(field);
             if (value != null && (field.getName().equals("MODULE$") || hasIdentity(value))) {

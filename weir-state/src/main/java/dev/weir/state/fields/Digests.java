@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Digests of images that depend on content alone: not on names of classes, widths of numbers or the order of hash tables. */
 final class Digests {
-    private final Map<Object, Integer> known = new IdentityHashMap<>();
+    private final IdentityHashMap<Object, Integer> known = new IdentityHashMap<>();
 
     int of(@Nullable Object image) {
         return mix(
@@ -28,8 +28,9 @@ final class Digests {
 
     private int node(@Nullable Object[] node) {
         // A node that is met again while it is being visited counts as 1.
-        if (known.putIfAbsent(node, 1) instanceof Integer digest) {
-            return digest;
+        Integer earlier = known.putIfAbsent(node, 1);
+        if (earlier != null) {
+            return earlier;
         }
         String[] header = Image.header(node);
         int digest = 1;

@@ -117,7 +117,7 @@ final class FieldChanges {
             return false;
         }
         if (old.isArray() && type.isArray()) {
-            return old.componentType().isPrimitive() || type.componentType().isPrimitive()
+            return (old.componentType().isPrimitive() || type.componentType().isPrimitive())
                     ? old == type
                     : fits(was.argument(0), now.argument(0), field, false);
         }

@@ -31,15 +31,20 @@ public final class FieldCodec {
     private FieldCodec(Class<?> implementation, boolean injected) {
         this.implementation = implementation;
         this.injected = injected;
-        type = implementation.getAnnotation(AgentAdapter.For.class) instanceof AgentAdapter.For link
-                ? link.value()
-                : implementation;
+        AgentAdapter.For link = implementation.getAnnotation(AgentAdapter.For.class);
+        type = link != null ? link.value() : implementation;
         snapshots = Snapshots.of(implementation);
     }
 
     /** Is cheap, and throws only for a wrong definition. {@code injected} says that a factory makes the instances. */
     public static FieldCodec of(Class<?> implementation, boolean injected) {
         return new FieldCodec(implementation, injected);
+    }
+
+    /** Loads the serializer, which takes some tenths of a second, so that the first agent need not wait for that. */
+    public static void prepare() {
+        var _ = Form.of(ArrayList.class);
+        var _ = Image.decode(Image.encode(new Object[] {new String[] {Image.OBJECT}, 1}));
     }
 
     /**
@@ -65,6 +70,7 @@ public final class FieldCodec {
         Object holder = requireHolder(agent);
         Object[] root = Image.decode(stored);
         String[] header = Image.header(root);
+        Arrays.asList(header).replaceAll(fields()::nameToRead);
         int snapshot = Arrays.asList(header).indexOf(SNAPSHOT);
         // The record goes first, so that it cannot overwrite a field that was stored before the record took it in.
         if (snapshot >= 0) {
@@ -136,13 +142,14 @@ public final class FieldCodec {
     /** Whether a value is the agent, or an object that one of its fields still refers to after a restore. */
     @SuppressWarnings("ReferenceEquality")
     public boolean keepsIdentity(Object agent, Object value) {
-        return agent == value
-                || (holder(agent) instanceof Object holder && new Anchors(fields(), holder).contains(value));
+        Object holder = holder(agent);
+        return agent == value || (holder != null && new Anchors(fields(), holder).contains(value));
     }
 
     /** Whether a value is held by a field that is not stored, because it is injected or transient. */
     public boolean isUnmanaged(Object agent, Object value) {
-        return holder(agent) instanceof Object holder && new Anchors(fields(), holder).isUnmanaged(value);
+        Object holder = holder(agent);
+        return holder != null && new Anchors(fields(), holder).isUnmanaged(value);
     }
 
     /** Names each field whose declaration shows that it cannot be stored, with the fix. */
@@ -181,29 +188,32 @@ public final class FieldCodec {
             return EMPTY;
         }
         Capture capture = new Capture(known, holder, members);
-        List<String> header = new ArrayList<>(List.of(Image.OBJECT, ""));
-        List<@Nullable Object> parts = new ArrayList<>();
+        int most = members.size() + carried.size() + (record == null ? 0 : 1 + known.overwritten.size());
+        Root root = new Root(most);
         String name = "";
         try {
             // A field whose class is refused goes first, so that the others are not visited in vain after every turn.
             for (Member member : members) {
                 name = member.name();
-                Object value = member.get(holder);
                 if (!capture.isConstant(member)) {
-                    if (value != null && Form.of(value.getClass()) instanceof Form.Refused) {
+                    Object value = member.get(holder);
+                    if (value != null
+                            && !member.field().getType().isPrimitive()
+                            && Form.of(value.getClass()) instanceof Form.Refused) {
                         var _ = capture.of(value);
                     }
-                    header.add(name);
-                    parts.add(value);
+                    root.add(name, value);
                 }
             }
-            for (Object value : carried) {
-                header.add(CARRIED);
-                parts.add(value);
+            for (Member member : record == null ? List.<Member>of() : known.overwritten) {
+                root.add(known.overwrittenPrefix + member.name(), member.get(holder));
             }
-            for (int i = 0; i < parts.size(); i++) {
-                name = header.get(i + 2);
-                parts.set(i, capture.of(parts.get(i)));
+            for (Object value : carried) {
+                root.add(CARRIED, value);
+            }
+            for (int i = 1; i <= root.count; i++) {
+                name = root.header[i + 1];
+                root.node[i] = capture.of(root.node[i]);
             }
         } catch (StateException e) {
             throw e;
@@ -219,11 +229,10 @@ public final class FieldCodec {
         }
         if (record != null) {
             requireApart(holder, capture);
-            header.add(SNAPSHOT);
-            parts.add(record.take(agent));
+            root.add(SNAPSHOT, record.take(agent));
         }
         try {
-            return parts.isEmpty() ? EMPTY : Image.encode(Capture.node(header.toArray(String[]::new), parts.toArray()));
+            return root.count == 0 ? EMPTY : Image.encode(root.finish());
         } catch (StackOverflowError e) {
             throw new StateException(
                     "its fields are nested too deeply to be stored. Keep a long chain in a list", null);
@@ -268,10 +277,36 @@ public final class FieldCodec {
     }
 
     private Object requireHolder(Object agent) {
-        if (holder(agent) instanceof Object holder) {
+        Object holder = holder(agent);
+        if (holder != null) {
             return holder;
         }
         throw new StateException(
                 "its version of weir-scala cannot give out its fields. Build it with this version", null);
+    }
+
+    /** The outermost node of an image, while it is put together. */
+    private static final class Root {
+        final String[] header;
+        final @Nullable Object[] node;
+        int count;
+
+        Root(int most) {
+            header = new String[2 + most];
+            header[0] = Image.OBJECT;
+            header[1] = "";
+            node = new Object[1 + most];
+        }
+
+        void add(String name, @Nullable Object value) {
+            node[++count] = value;
+            header[count + 1] = name;
+        }
+
+        @Nullable
+        Object[] finish() {
+            node[0] = Arrays.copyOf(header, 2 + count);
+            return Arrays.copyOf(node, 1 + count);
+        }
     }
 }

@@ -21,9 +21,8 @@ final class Findings {
             findings.add(closedParent(fields.closedParent));
         }
         for (Member member : fields.outsideSnapshot) {
-            if (!isNullable(member)
-                    && unstorable(Declared.of(fields.type).typeOf(member), member.isFinal(), new HashSet<>())
-                            instanceof Class<?> type) {
+            Class<?> type = unstorable(Declared.of(fields.type).typeOf(member), member.isFinal(), new HashSet<>());
+            if (type != null && !isNullable(member)) {
                 findings.add("its field " + member.name() + " "
                         + Mismatch.cannotStore(Forms.refused(type).what()));
             }
@@ -51,7 +50,7 @@ final class Findings {
     }
 
     /** @param isAnchored whether the value is reached through final fields alone */
-    private static @Nullable Class<?> unstorable(Declared type, boolean isAnchored, Set<Class<?>> seen) {
+    static @Nullable Class<?> unstorable(Declared type, boolean isAnchored, Set<Class<?>> seen) {
         Class<?> raw = type.raw();
         if (isAnchored && (Immutables.isAlwaysImmutable(raw) || Anchors.isService(raw) || isFunction(raw))) {
             return null;

@@ -20,7 +20,7 @@ final class HashTables {
     private HashTables() {}
 
     /** Returns the capacity and the load factor. A capacity of 0 is that of a new map, which {@code putAll} may yet size. */
-    static @Nullable Object[] settingsOf(HashMap<?, ?> map) {
+    static @Nullable Object[] settingsOfMap(Map<?, ?> map) {
         Map<String, @Nullable Object> fields = Serial.fields(HashMap.class, map);
         int capacity = capacityOf(map.keySet());
         // Until there is a table, the threshold holds the capacity that it will have.
@@ -28,7 +28,7 @@ final class HashTables {
                 capacity > 1 || !map.isEmpty() ? (Object) capacity : fields.get("threshold"), fields.get("loadFactor"));
     }
 
-    static @Nullable Object[] settingsOf(HashSet<?> set) {
+    static @Nullable Object[] settingsOfSet(Set<?> set) {
         return Serial.written(HashSet.class, set).numbers.subList(0, 2).toArray();
     }
 
@@ -57,7 +57,7 @@ final class HashTables {
         if (map instanceof HashMap<?, ?> plain
                 && capacity > 1
                 && capacity < 16
-                && settingsOf(plain)[0] instanceof Integer now
+                && settingsOfMap(plain)[0] instanceof Integer now
                 && now == 0) {
             // Only putAll gives a new map less than the default capacity.
             map.putAll(IntStream.range(0, (int) (capacity * LOAD_FACTOR))

@@ -50,7 +50,7 @@ final class Image {
 
     private Image() {}
 
-    static byte[] encode(Object[] root) {
+    static byte[] encode(@Nullable Object[] root) {
         Fory fory = take();
         byte[] bytes = fory.serialize(root);
         var _ = IDLE.offer(fory);
@@ -74,6 +74,10 @@ final class Image {
 
     static String[] header(@Nullable Object[] node) {
         return (String[]) requireNonNull(node[0]);
+    }
+
+    static boolean isKept(@Nullable Object image) {
+        return image instanceof String[] atom && atom[0].equals(KEPT);
     }
 
     /** Whether a value is null, false, zero or empty. */

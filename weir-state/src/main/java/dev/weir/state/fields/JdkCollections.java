@@ -91,11 +91,11 @@ final class JdkCollections {
     /** With a table of the same size, adding in the order of iteration gives the same order again. */
     private void hashed() {
         mutable(HashMap.class, given -> HashTables.newMap(part(given, 0), part(given, 1)))
-                .settings(2, map -> HashTables.settingsOf((HashMap) map))
+                .settings(2, map -> HashTables.settingsOfMap((Map) map))
                 .adjusted((map, given) -> HashTables.grow((Map) map, part(given, 0)))
                 .unordered();
         mutable(HashSet.class, given -> new HashSet<>(part(given, 0), part(given, 1)))
-                .settings(2, set -> HashTables.settingsOf((HashSet) set))
+                .settings(2, set -> HashTables.settingsOfSet((Set) set))
                 .adjusted((set, given) -> HashTables.grow((Set) set, part(given, 0)))
                 .unordered();
         mutable(ConcurrentHashMap.class, given -> HashTables.newConcurrentMap(part(given, 0)))

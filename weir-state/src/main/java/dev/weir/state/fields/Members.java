@@ -7,10 +7,12 @@ import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
 import java.lang.reflect.RecordComponent;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -92,6 +94,30 @@ final class Members implements Form {
                 .orElse(null);
     }
 
+    /** Returns the field for a stored name, or null if its value may be dropped. */
+    @Nullable
+    Member forStored(
+            String[] header, int index, @Nullable Object image, List<Member> expected, Predicate<Member> isConstant) {
+        String name = header[index];
+        Member member = find(name);
+        List<String> names = Arrays.asList(header).subList(2, header.length);
+        if (member != null && (member.name().equals(name) || !names.contains(member.name()))) {
+            return member;
+        }
+        // Beside a new field, a blank value may be one that was renamed, and whose initial value is not blank.
+        if (drops(name)
+                || Image.isKept(image)
+                || (Image.isBlank(image)
+                        && expected.stream().allMatch(each -> isStored(each, names) || isConstant.test(each)))) {
+            return null;
+        }
+        throw new StateException(Mismatch.removed(name, type), null);
+    }
+
+    private static boolean isStored(Member member, List<String> names) {
+        return names.contains(member.name()) || member.earlierNames().stream().anyMatch(names::contains);
+    }
+
     boolean drops(String name) {
         return hierarchy(type).stream()
                 .map(owner -> owner.getAnnotation(RemovedFields.class))
@@ -102,8 +128,8 @@ final class Members implements Form {
     List<Method> converters(Member member) {
         return hierarchy(type).stream()
                 .flatMap(owner -> Stream.of(owner.getDeclaredMethods()))
-                .filter(method -> method.getAnnotation(ConvertsField.class) instanceof ConvertsField converts
-                        && converts.value().equals(member.name())
+                .filter(method -> Stream.of(method.getAnnotationsByType(ConvertsField.class))
+                                .anyMatch(converts -> converts.value().equals(member.name()))
                         && Modifier.isStatic(method.getModifiers())
                         && method.getParameterCount() == 1
                         && Declared.boxed(member.field().getType())
@@ -121,7 +147,7 @@ final class Members implements Form {
                 : List.of();
         return Stream.of(owner.getDeclaredFields())
                 .filter(field -> !Modifier.isStatic(field.getModifiers()))
-                .sorted(Comparator.comparing((Field field) -> components.indexOf(field.getName()))
+                .sorted(Comparator.comparingInt((Field field) -> components.indexOf(field.getName()))
                         .thenComparing(Field::getName))
                 .toList();
     }

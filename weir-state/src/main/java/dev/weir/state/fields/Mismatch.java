@@ -12,6 +12,13 @@ final class Mismatch extends RuntimeException {
         return new Mismatch(cannotStore(what), null);
     }
 
+    static Mismatch notRemade() {
+        return new Mismatch(
+                "holds a lambda or a subclass that only its constructor can make."
+                        + " Keep the field final, and its initial value of the same class",
+                null);
+    }
+
     static String cannotStore(String what) {
         return "holds " + what
                 + ", which cannot be stored. Keep plain data in it, make it transient if it holds no state,"

@@ -13,9 +13,8 @@ final class Names {
     private Names() {}
 
     static List<String> earlier(AnnotatedElement element) {
-        return element.getAnnotation(RenamedFrom.class) instanceof RenamedFrom renamed
-                ? List.of(renamed.value())
-                : List.of();
+        RenamedFrom renamed = element.getAnnotation(RenamedFrom.class);
+        return renamed != null ? List.of(renamed.value()) : List.of();
     }
 
     static String simple(String className) {
@@ -54,8 +53,9 @@ final class Names {
             return true;
         }
         String suffix = "$" + type.getSimpleName();
+        Class<?> outer = type.getDeclaringClass();
         return name.endsWith(suffix)
-                && type.getDeclaringClass() instanceof Class<?> outer
+                && outer != null
                 && answersTo(outer, name.substring(0, name.length() - suffix.length()));
     }
 

@@ -8,13 +8,12 @@ import java.util.Collections;
 import java.util.Deque;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Pairs the nodes of an image with the objects of a new instance that they are read into. See {@link Anchors}. */
 final class Targets {
-    private final Map<Object, Object> byNode = new IdentityHashMap<>();
+    private final IdentityHashMap<Object, Object> byNode = new IdentityHashMap<>();
     private final Set<Object> taken = Collections.newSetFromMap(new IdentityHashMap<>());
     private final Deque<Object> ahead = new ArrayDeque<>();
     private final Class<?> agentType;
@@ -50,7 +49,8 @@ final class Targets {
     private void pairFields(@Nullable Object[] node, Object owner, Members members) {
         String[] header = Image.header(node);
         for (int i = 2; i < header.length; i++) {
-            if (members.find(header[i]) instanceof Member member && member.isFinal() && !member.isTransient()) {
+            Member member = members.find(header[i]);
+            if (member != null && member.isFinal() && !member.isTransient()) {
                 pair(node[i - 1], member.get(owner));
             }
         }
@@ -84,6 +84,7 @@ final class Targets {
             return type.isArray() && !(image instanceof String[]) && image.getClass() == type;
         }
         String[] header = Image.header((Object[]) image);
+        Container stored = Containers.tagged(header[0]);
         return switch (Form.of(type)) {
             case Members members ->
                 header[0].equals(Image.OBJECT)
@@ -91,7 +92,7 @@ final class Targets {
             case Container kind ->
                 kind.header[0].equals(header[0])
                         || (kind.fill != null
-                                && Containers.tagged(header[0]) instanceof Container stored
+                                && stored != null
                                 && stored.fill != null
                                 && stored.family() == kind.family());
             default -> existing instanceof Object[] && header[0].equals(Image.ARRAY);

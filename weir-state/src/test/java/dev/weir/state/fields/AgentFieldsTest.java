@@ -44,7 +44,7 @@ class AgentFieldsTest {
         final DateTimeFormatter format = DateTimeFormatter.ISO_DATE;
         final org.slf4j.Logger log = org.slf4j.LoggerFactory.getLogger(Stateless.class);
         final Supplier<String> name = this::toString;
-        final Comparator<String> order = Comparator.comparing(String::length).thenComparing(String::trim);
+        final Comparator<String> order = Comparator.comparingInt(String::length).thenComparing(String::trim);
         final Object lock = new Object();
         transient Thread helper = Thread.currentThread();
     }
@@ -59,7 +59,7 @@ class AgentFieldsTest {
         final List<String> seen = new ArrayList<>();
         final Consumer<String> note = seen::add;
         final int[] counts = new int[2];
-        final TreeSet<String> byLength = new TreeSet<>(Comparator.comparing(String::length));
+        final TreeSet<String> byLength = new TreeSet<>(Comparator.comparingInt(String::length));
         final Inner inner = new Inner();
         final Object none = new Object();
         final Map<String, Integer> recent;
@@ -105,12 +105,18 @@ class AgentFieldsTest {
         @Autowired
         Object late = Thread.currentThread();
 
+        Thread worker;
         int budget;
         List<String> alias;
 
         Injected(List<String> shared, int budget) {
             super(new ArrayList<>(), shared);
             this.budget = budget;
+        }
+
+        @Autowired
+        void setWorker(Thread worker) {
+            this.worker = worker;
         }
 
         void spend() {
@@ -124,6 +130,7 @@ class AgentFieldsTest {
         StringWriter text = new StringWriter();
         String note = "unset";
         Reader forgotten;
+        int edits;
 
         @Override
         public State snapshot() {
@@ -132,7 +139,12 @@ class AgentFieldsTest {
 
         @Override
         public void restore(State state) {
-            text.write(state.text());
+            write(state.text());
+        }
+
+        void write(String more) {
+            text.write(more);
+            edits++;
         }
     }
 
@@ -242,6 +254,7 @@ class AgentFieldsTest {
         agent.own.add("mine");
         agent.alias = agent.shared;
         agent.spend();
+        agent.setWorker(Thread.currentThread());
         Injected fresh = new Injected(new ArrayList<>(List.of("new")), 5);
         codec.restoreFields(fresh, codec.captureFields(agent));
         assertThat(fresh.shared).containsExactly("new").isSameAs(fresh.alias);
@@ -254,10 +267,11 @@ class AgentFieldsTest {
     @Test
     void storesWhatASnapshotLeavesOut() {
         Pad pad = new Pad();
-        pad.text.write("abc");
+        pad.write("ab");
+        pad.write("c");
         pad.note = "kept";
         Pad copy = Box.reload(pad, new Pad());
-        assertThat(copy.text + " " + copy.note).isEqualTo("abc kept");
+        assertThat(copy.text + " " + copy.note + " " + copy.edits).isEqualTo("abc kept 2");
 
         pad.forgotten = new StringReader("");
         assertThatThrownBy(() -> Box.reload(pad, new Pad()))

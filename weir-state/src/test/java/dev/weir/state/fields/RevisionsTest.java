@@ -163,18 +163,18 @@ class RevisionsTest {
         String source = """
                 public class Till implements Snapshotted<Till.State> {
                     public record State(int euros) {}
-                    int euros;
-                    public void use() { euros = 3; }
+                    int euros; int twice;
+                    public void use() { euros = 3; twice = 6; }
                     public State snapshot() { return new State(0 + this.euros); }
-                    public void restore(State state) { this.euros = state.euros(); }
-                    public String toString() { return "" + this.euros; }
+                    public void restore(State state) { this.euros = state.euros(); twice = 2 * this.euros; }
+                    public String toString() { return this.euros + " " + twice; }
                 }""";
         Revision old = compile(source);
         Revision now = compile(source.replace("int euros;", "int cents;")
                 .replace("euros = 3;", "")
                 .replace("this.euros", "cents")
                 .replace("= state", "= 100 * state"));
-        assertThat(now.read(old.store())).isEqualTo("300");
+        assertThat(now.read(old.store())).isEqualTo("300 600");
         assertThat(now.breaks(old)).isEmpty();
         assertThat(compile(source.replace("(int euros)", "(String euros)")
                                 .replace("(0 +", "(\"\" +")

@@ -98,6 +98,12 @@ class ValuesTest {
         }
     }
 
+    record Guarded(List<String> names) {
+        Guarded {
+            names = new ArrayList<>(names);
+        }
+    }
+
     record ByLength() implements Comparator<String> {
         @Override
         public int compare(String a, String b) {
@@ -110,6 +116,7 @@ class ValuesTest {
 
         int id;
         Node next;
+        Set<Node> fixed;
         final Set<Node> friends = new HashSet<>();
 
         @Override
@@ -244,7 +251,7 @@ class ValuesTest {
             Box box = new Box(null);
             var _ = Box.CODEC.restore(box, stored);
             assertThat(((List<?>) box.value).toArray()).isEqualTo(samples().toArray());
-            assertThat(Box.digestOf(box.value)).isEqualTo(0);
+            assertThat(Box.digestOf(box.value)).isEqualTo(970336040);
         }
     }
 
@@ -330,6 +337,10 @@ class ValuesTest {
         List<Object> inner = new ArrayList<>();
         Result<Object, Object> cycle = Result.ok(inner);
         inner.add(cycle);
+        Node hashed = new Node();
+        hashed.fixed = Set.of(hashed);
+        Guarded guarded = new Guarded(List.of("a"));
+        assertThat(Box.copy(List.of(guarded, guarded))).containsExactly(guarded, guarded);
         for (Object value : List.of(
                 Secret.of("key", "hunter2"),
                 AgentStream.of(1),
@@ -339,7 +350,7 @@ class ValuesTest {
                 new CompletableFuture<>(),
                 new ArrayList<>(List.of(1)).subList(0, 1),
                 new HashMap<>().keySet(),
-                new TreeSet<>(Comparator.comparing(String::length)),
+                new TreeSet<>(Comparator.comparingInt(String::length)),
                 new IdentityHashMap<>(),
                 new LinkedHashMap<>() {},
                 new Object() {},
@@ -348,7 +359,11 @@ class ValuesTest {
                 new Doubled(1),
                 gaussian,
                 chain,
-                cycle)) {
+                cycle,
+                hashed,
+                List.of(guarded, guarded.names()),
+                List.of(guarded.names(), guarded),
+                AgentStream.of(1).iterator())) {
             assertThatThrownBy(() -> Box.bytesOf(Optional.of(value)), "%s", value.getClass())
                     .isInstanceOf(StateException.class)
                     .hasMessageStartingWith("its field value holds a")
