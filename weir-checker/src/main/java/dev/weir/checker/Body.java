@@ -6,7 +6,10 @@ import java.lang.classfile.instruction.InvokeInstruction;
 import java.lang.constant.ClassDesc;
 import java.lang.reflect.AccessFlag;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** A method of the application. There is one object for each. */
@@ -15,6 +18,8 @@ final class Body {
     private final MethodModel model;
     private final @Nullable String file;
     private @Nullable List<Step> steps;
+    private @Nullable ControlFlow control;
+    private @Nullable Map<Integer, List<Step>> users;
 
     Body(Class<?> owner, MethodModel model, @Nullable String file) {
         this.owner = owner;
@@ -49,11 +54,35 @@ final class Body {
 
     List<Step> steps() {
         if (steps == null) {
-            steps = model.code()
-                    .map(code -> StackSimulation.stepsOf(code, parameters()))
-                    .orElse(List.of());
+            steps = model.code().isEmpty() ? List.of() : StackSimulation.stepsOf(control(), parameters());
         }
         return steps;
+    }
+
+    ControlFlow control() {
+        if (control == null) {
+            control = new ControlFlow(model.code().orElseThrow());
+        }
+        return control;
+    }
+
+    /** Returns the steps that have the value of a step or parameter as an operand. */
+    List<Step> usersOf(int id) {
+        if (users == null) {
+            users = new HashMap<>();
+            for (Step step : steps()) {
+                for (Set<Integer> origins : step.operands()) {
+                    for (int origin : origins) {
+                        users.computeIfAbsent(origin, _ -> new ArrayList<>()).add(step);
+                    }
+                }
+            }
+        }
+        return users.getOrDefault(id, List.of());
+    }
+
+    String nameAndDescriptor() {
+        return name() + model.methodType().stringValue();
     }
 
     int firstLine() {

@@ -7,6 +7,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -27,6 +28,18 @@ public final class Checker {
      * @throws UncheckedIOException if the loader of such a class does not have its class file as a resource
      */
     public static List<Finding> check(List<Class<?>> implementations, Predicate<Class<?>> isOwn) {
+        return examine(implementations, isOwn).findings();
+    }
+
+    /**
+     * Returns the places that depend on the machine's locale or time zone without naming it. They are not among the
+     * findings, since a replay differs there only on a machine with other settings.
+     */
+    public static List<Finding> warnings(List<Class<?>> implementations) {
+        return examine(implementations, besides(implementations)).warnings();
+    }
+
+    private static Report examine(List<Class<?>> implementations, Predicate<Class<?>> isOwn) {
         Report report = new Report();
         Map<ClassLoader, List<Class<?>>> byLoader = implementations.stream()
                 .<Class<?>>map(Checker::original)
@@ -36,7 +49,7 @@ public final class Checker {
             Program program = new Program(loader, type -> agents.contains(type) || isOwn.test(type));
             new Interpreter(program, agents, report).run();
         });
-        return report.findings();
+        return report;
     }
 
     /** Like {@link #check(List)}, but throws a {@link ReplayCheckException} that lists the findings, if any. */
@@ -46,7 +59,14 @@ public final class Checker {
 
     /** Like {@link #check(List, Predicate)}, but throws a {@link ReplayCheckException} if there are findings. */
     public static void require(List<Class<?>> implementations, Predicate<Class<?>> isOwn) {
-        List<Finding> findings = check(implementations, isOwn);
+        require(implementations, isOwn, _ -> {});
+    }
+
+    /** Like {@link #require(List, Predicate)}, and first passes on each of the {@link #warnings}. */
+    public static void require(List<Class<?>> implementations, Predicate<Class<?>> isOwn, Consumer<Finding> warnings) {
+        Report report = examine(implementations, isOwn);
+        report.warnings().forEach(warnings);
+        List<Finding> findings = report.findings();
         if (!findings.isEmpty()) {
             throw new ReplayCheckException(findings);
         }

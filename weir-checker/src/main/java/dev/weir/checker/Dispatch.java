@@ -7,8 +7,10 @@ import dev.weir.checker.Thing.Held;
 import dev.weir.checker.Thing.Instance;
 import dev.weir.checker.Thing.Lambda;
 import dev.weir.checker.Thing.Plain;
+import dev.weir.checker.Uses.Running;
 import java.lang.constant.ClassDesc;
 import java.lang.reflect.AccessFlag;
+import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -29,6 +31,7 @@ final class Dispatch {
     private final Interpreter interpreter;
     private final Program program;
     private final SharedState state;
+    private final Uses uses;
     private final Map<List<Object>, Flow> storedByType = new HashMap<>();
     private final Map<List<Object>, Invocation> invocations = new HashMap<>();
     private final Set<List<Object>> calledBack = new HashSet<>();
@@ -44,9 +47,14 @@ final class Dispatch {
         this.state = state;
         this.interpreter = interpreter;
         this.program = program;
+        uses = interpreter.uses();
         stored = interpreter.flow();
         storedForEffects = interpreter.flow();
         stored.into(storedForEffects);
+    }
+
+    static boolean isAction(Class<?> type) {
+        return ACTIONS.stream().anyMatch(action -> action.isAssignableFrom(type));
     }
 
     Thing create(Site site, Class<?> type) {
@@ -71,13 +79,18 @@ final class Dispatch {
             call(site, new Call(Call.Kind.EXACT, call.owner(), call.name(), call.type()), withReceiver, result);
             return;
         }
+        if ((program.isOwn(call.owner()) || call.owner().isEnum())
+                && program.reflected(call.owner(), call.name() + call.type().descriptorString())
+                        instanceof Method method) {
+            interpreter.keys().declare(Members.typeOf(method::getGenericReturnType), result);
+        }
         Body body = program.resolve(call.owner(), call);
         if (body != null && (call.kind() != Call.Kind.VIRTUAL || cannotBeOverridden(call.owner(), body))) {
             enter(site, body, operands, result);
             return;
         }
+        Flow receivers = interpreter.flow();
         if (call.kind() == Call.Kind.VIRTUAL) {
-            Flow receivers = interpreter.flow();
             narrow(site, operands.getFirst(), call.owner(), receivers);
             receivers.each(receiver -> callOn(site, receiver, call, operands, result));
         }
@@ -86,7 +99,19 @@ final class Dispatch {
             result.add(Plain.OPAQUE);
         } else if (body == null && !isDeclaredByApplication(call)) {
             interpreter.library().call(site, call, operands, result);
+            return;
         }
+        // Values are followed through a call only if it is certain which method runs.
+        uses.later(() -> {
+            if (body == null
+                    || receivers.things().stream()
+                                    .filter(thing -> thing.ownType() != null)
+                                    .count()
+                            != 1) {
+                operands.forEach(uses::needs);
+                uses.needs(new Running(result));
+            }
+        });
     }
 
     private static boolean cannotBeOverridden(Class<?> owner, Body body) {
@@ -108,6 +133,7 @@ final class Dispatch {
         Body body = program.resolve(type, call);
         if (body != null) {
             Flow self = interpreter.flow().add(receiver);
+            uses.passes(operands.getFirst(), self);
             operands.getFirst().each(Held.class, held -> state.narrow(held, type, self));
             enter(site, body, Stream.concat(Stream.of(self), arguments.stream()).toList(), result);
         } else if (receiver instanceof Lambda lambda && lambda.method.equals(call.name())) {
@@ -124,14 +150,18 @@ final class Dispatch {
     }
 
     private void enter(Site site, Body body, List<Flow> operands, Flow result) {
-        Interpreter.Activation callee = interpreter.enter(body, site, body.isTrivial() ? result : null);
+        Interpreter.Activation callee = interpreter.enter(
+                body, site.giving(result), body.isTrivial() || body.isGeneratedForRecord() ? result : null);
         List<ClassDesc> parameters = body.parameters();
         for (int i = 0; i < operands.size(); i++) {
+            uses.passes(operands.get(i), callee.parameter(i));
             if (!parameters.get(i).isPrimitive()) {
                 operands.get(i).into(callee.parameter(i));
             }
         }
         callee.returned().into(result);
+        uses.passes(callee.returned(), result);
+        uses.passes(new Running(result), new Running(callee));
     }
 
     /** A lambda belongs to the place where it was written, but runs in the mode of whoever calls it. */
@@ -141,7 +171,10 @@ final class Dispatch {
             return known;
         }
         Call target = lambda.target;
-        List<Flow> operands = new ArrayList<>(lambda.captured);
+        List<Flow> operands = new ArrayList<>(
+                mode == Mode.REPLAY && !lambda.site.suppressed() && takesItems(lambda)
+                        ? interpreter.captures().keptBetweenCalls(lambda.captured)
+                        : lambda.captured);
         List<Flow> arguments = new ArrayList<>();
         Site site = lambda.site.in(mode);
         for (int i = operands.size() - target.firstArgument(); i < target.type().parameterCount(); i++) {
@@ -153,7 +186,19 @@ final class Dispatch {
         Invocation invocation = new Invocation(arguments, interpreter.flow());
         invocations.put(List.of(lambda, mode), invocation);
         call(site, target, operands, invocation.result());
+        invocation.result().into(lambda.results);
+        uses.passes(invocation.result(), lambda.results);
+        uses.passes(new Running(lambda), new Running(invocation.result()));
+        uses.passes(new Running(invocation.result()), invocation.result());
         return invocation;
+    }
+
+    private static boolean takesItems(Lambda lambda) {
+        return lambda.type.getName().matches("java\\.util\\.function\\.\\w*(Function|Consumer|Predicate|Operator)");
+    }
+
+    boolean isCalled(Lambda lambda) {
+        return Stream.of(Mode.values()).anyMatch(mode -> invocations.containsKey(List.of(lambda, mode)));
     }
 
     /** Passes on what can be of a type. That tells what an opaque value may be. */
@@ -166,6 +211,8 @@ final class Dispatch {
                     narrowed.add(thing);
                     if (program.isOwn(type) || type.isInterface()) {
                         stored(site, type).into(narrowed);
+                    } else if (type.isEnum()) {
+                        narrowed.add(new Thing.Foreign(type));
                     }
                 }
                 default -> {
@@ -254,13 +301,21 @@ final class Dispatch {
             narrow(site, interpreter.flow().add(Plain.OPAQUE), program.type(parameters.get(i)), callee.parameter(i));
         }
         store(site, callee.returned());
+        uses.needs(callee.returned());
     }
 
     /** Calls a method without arguments on one of the application's objects. Returns false if it has none. */
     boolean callIfOwn(Site site, Instance receiver, String nameAndDescriptor) {
         Body body = program.resolve(receiver.type(), nameAndDescriptor);
         if (body != null) {
-            interpreter.enter(body, site, null).parameter(0).add(receiver);
+            Flow result = site.result();
+            Interpreter.Activation callee = interpreter.enter(body, site, body.isGeneratedForRecord() ? result : null);
+            callee.parameter(0).add(receiver);
+            if (result == null) {
+                uses.needs(callee.returned());
+            } else {
+                uses.passes(callee.returned(), result);
+            }
         }
         return body != null;
     }

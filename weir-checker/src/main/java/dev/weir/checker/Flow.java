@@ -1,6 +1,7 @@
 package dev.weir.checker;
 
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Queue;
@@ -36,6 +37,11 @@ final class Flow {
             enqueue();
         }
         return this;
+    }
+
+    /** Returns what is known so far, which is all only once the work is done. */
+    List<Thing> things() {
+        return Collections.unmodifiableList(things);
     }
 
     /** Passes on each thing once, be it here already or added later. */

@@ -21,7 +21,9 @@ import java.lang.classfile.instruction.TypeCheckInstruction;
 import java.lang.constant.ClassDesc;
 import java.lang.constant.DirectMethodHandleDesc;
 import java.lang.constant.MethodTypeDesc;
+import java.lang.reflect.Executable;
 import java.lang.reflect.Field;
+import java.lang.reflect.Parameter;
 import java.util.ArrayDeque;
 import java.util.HashMap;
 import java.util.List;
@@ -46,6 +48,10 @@ final class Interpreter {
     private final Dispatch dispatch;
     private final Roots roots;
     private final Library library;
+    private final Report report;
+    private final Uses uses = new Uses();
+    private final Captures captures;
+    private final HashedKeys keys;
 
     /** The variant tells apart copies of one method: the field of a slice, or the call of a trivial method. */
     private record Key(
@@ -67,7 +73,7 @@ final class Interpreter {
             return returned;
         }
 
-        private Flow value(int id) {
+        Flow value(int id) {
             return values.computeIfAbsent(id, _ -> id == Step.CAUGHT ? flow().add(Plain.OPAQUE) : flow());
         }
 
@@ -76,7 +82,10 @@ final class Interpreter {
                 return value(ids.iterator().next());
             }
             Flow any = flow();
-            ids.forEach(id -> value(id).into(any));
+            for (int id : ids) {
+                value(id).into(any);
+                uses.passes(value(id), any);
+            }
             return any;
         }
     }
@@ -84,20 +93,48 @@ final class Interpreter {
     Interpreter(Program program, List<Class<?>> agents, Report report) {
         this.program = program;
         this.agents = agents;
-        suppressions = new Suppressions(report);
-        state = new SharedState(program, report);
+        suppressions = new Suppressions(program, report);
+        this.report = report;
+        captures = new Captures(this, agents, uses);
+        IdentityHashes hashes = new IdentityHashes(program);
+        keys = new HashedKeys(hashes);
+        state = new SharedState(program, report, this::valueOf);
         fields = new Fields(this, program, agents, suppressions, state, report);
         dispatch = new Dispatch(this, program, state);
         roots = new Roots(this, program, dispatch, fields);
-        library = new Library(program, dispatch, state, report);
+        library = new Library(program, dispatch, state, hashes, keys, new Logging(uses, fields), report);
     }
 
     void run() {
         agents.forEach(roots::addAgent);
+        finishWork();
+        uses.settle();
+        captures.mark();
+        finishWork();
+        state.reportReadsOfWhatEffectsChange();
+        report.decide(uses);
+    }
+
+    private void finishWork() {
         while (!work.isEmpty()) {
             work.remove().run();
         }
-        state.reportReadsOfWhatEffectsChange();
+    }
+
+    private Flow valueOf(Field field) {
+        return fields.valueOf(field);
+    }
+
+    Uses uses() {
+        return uses;
+    }
+
+    Captures captures() {
+        return captures;
+    }
+
+    HashedKeys keys() {
+        return keys;
     }
 
     Flow flow() {
@@ -135,6 +172,7 @@ final class Interpreter {
                 Site entry = new Site(body, body.firstLine(), mode, key.suppressed(), caller);
                 Site start = entry.suppressedIf(suppressions.coversMethod(entry));
                 Set<Integer> covered = suppressions.coveredInitializers(start);
+                declareParameters(body, activation);
                 Step previous = null;
                 for (Step step : body.steps()) {
                     if (wanted.test(step.id())) {
@@ -148,12 +186,33 @@ final class Interpreter {
         });
     }
 
+    private void declareParameters(Body body, Activation activation) {
+        Executable method = program.reflected(body.owner(), body.nameAndDescriptor());
+        if (method != null) {
+            int index = body.parameters().size() - method.getParameterCount();
+            for (Parameter parameter : method.getParameters()) {
+                keys.declare(Members.typeOf(parameter::getParameterizedType), activation.parameter(index++));
+            }
+        }
+    }
+
     private void interpret(Step step, @Nullable Step previous, Site site, Activation activation) {
         List<Flow> operands = step.operands().stream().map(activation::anyOf).toList();
         Flow result = activation.value(step.id());
+        StepUses.note(uses, site.body(), step, operands, activation);
         switch (step.instruction()) {
-            case InvokeInstruction invoke -> dispatch.call(site, callOf(invoke), operands, result);
-            case InvokeDynamicInstruction invoke -> link(invoke, site, operands, result);
+            case InvokeInstruction invoke -> {
+                Call call = callOf(invoke);
+                dispatch.call(
+                        site,
+                        call,
+                        program.isOwn(call.owner())
+                                ? captures.handedOn(site, step, operands, activation::value)
+                                : operands,
+                        result);
+            }
+            case InvokeDynamicInstruction invoke ->
+                link(invoke, site, captures.handedOn(site, step, operands, activation::value), result);
             case FieldInstruction access -> fields.access(site, access, operands, result);
             case NewObjectInstruction creation ->
                 result.add(
@@ -177,6 +236,9 @@ final class Interpreter {
             case ConstantInstruction constant
             when constant.constantValue() instanceof ClassDesc literal ->
                 result.add(new Thing.Literal(program.type(literal)));
+            case ConstantInstruction constant
+            when constant.constantValue() instanceof String text && Formats.isLocalized(text) ->
+                result.add(new Thing.Format(text));
             case ReturnInstruction _ -> operands.forEach(value -> value.into(activation.returned()));
             case ThrowInstruction _ -> dispatch.handOver(site, operands.getFirst());
             default -> {}
@@ -220,13 +282,29 @@ final class Interpreter {
                         program.type(handle.owner()),
                         handle.methodName(),
                         MethodTypeDesc.ofDescriptor(handle.lookupDescriptor()));
-                Lambda lambda =
-                        new Lambda(site, program.type(invoke.typeSymbol().returnType()), name, target, operands);
+                Lambda lambda = new Lambda(
+                        site,
+                        program.type(invoke.typeSymbol().returnType()),
+                        name,
+                        target,
+                        operands,
+                        program.type(((MethodTypeDesc) invoke.bootstrapArgs().get(2)).returnType()),
+                        flow());
+                uses.passes(lambda.results, result);
+                uses.later(() -> {
+                    if (!dispatch.isCalled(lambda)) {
+                        uses.passAll(operands, result);
+                    }
+                });
                 dispatch.startIfAction(site, lambda);
                 result.add(lambda);
             }
-            case "StringConcatFactory" -> operands.forEach(operand -> library.print(site, operand));
+            case "StringConcatFactory" -> {
+                uses.passAll(operands, result);
+                operands.forEach(operand -> library.print(site.giving(result), operand));
+            }
             case "ObjectMethods" -> {
+                uses.passAll(operands, result);
                 // A record's generated toString has no line worth showing, so its caller's is blamed.
                 Site caller = requireNonNullElse(site.caller(), site);
                 if (name.equals("toString")) {
@@ -235,7 +313,10 @@ final class Interpreter {
                     fields.componentsOf(site.body().owner()).forEach(component -> dispatch.store(site, component));
                 }
             }
-            default -> result.add(Plain.OPAQUE);
+            default -> {
+                uses.passAll(operands, result);
+                result.add(Plain.OPAQUE);
+            }
         }
     }
 }

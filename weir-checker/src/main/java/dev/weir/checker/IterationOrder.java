@@ -9,12 +9,14 @@ import java.util.EnumMap;
 import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.Hashtable;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.SortedSet;
+import java.util.WeakHashMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
@@ -26,12 +28,11 @@ import java.util.stream.Stream;
 final class IterationOrder {
     private static final String SORT =
             "Use a List, a LinkedHashSet or LinkedHashMap that is filled in order, or a TreeSet or TreeMap.";
-    private static final String REKEY = "Use an EnumMap or EnumSet, or a LinkedHashMap or LinkedHashSet.";
+    static final String REKEY = "Use an EnumMap or EnumSet, or a LinkedHashMap or LinkedHashSet.";
 
     private static final Pattern VIEWS = Pattern.compile("keySet|values|entrySet|stream");
     private static final Pattern WRAPPERS = Pattern.compile("(unmodifiable|synchronized|checked)\\w+|newSetFromMap");
     private static final Pattern ITERATING = Pattern.compile("iterator|spliterator|forEach|toArray|toString");
-    private static final Pattern KEYING = Pattern.compile("add|put|putIfAbsent|merge|compute(IfAbsent)?");
     private static final Pattern STREAM_STAGES = Pattern.compile("filter|(flatM|m)ap\\w*|distinct|boxed|sequential");
     private static final Pattern STREAM_ENDS_IN_ANY_ORDER =
             Pattern.compile("sorted|count|sum|min|max|average|(any|all|none)Match|close");
@@ -118,32 +119,12 @@ final class IterationOrder {
             }
             operands.getFirst().each(target -> {
                 if (target instanceof Container container && isHashed(container.type())) {
-                    eachDisorder(source, container.disorder()::add);
+                    eachDisorder(source, container.facts()::add);
                 } else if (target == Plain.OPAQUE || (target instanceof Container other && !isSorted(other.type()))) {
                     expose(site, source, "copies");
                 }
             });
         }
-    }
-
-    /** Tells whether the call's second operand becomes a key of its first. */
-    static boolean addsKey(Call call) {
-        return call.kind() == Call.Kind.VIRTUAL
-                && (call.isOn(Collection.class) || call.isOn(Map.class))
-                && KEYING.matcher(call.name()).matches();
-    }
-
-    void addKeyWithIdentityHash(Site site, Flow collection, Class<?> key) {
-        collection.each(Container.class, container -> {
-            if (isHashed(container.type()) && !site.suppressed()) {
-                container
-                        .disorder()
-                        .add(new Unordered(
-                                "a " + container.type().getSimpleName() + " whose keys of type "
-                                        + Suppressions.nameOf(key) + " have identity hash codes",
-                                REKEY));
-            }
-        });
     }
 
     void expose(Site site, Flow value, String verb) {
@@ -157,7 +138,7 @@ final class IterationOrder {
 
     private static void eachDisorder(Flow value, Consumer<Unordered> listener) {
         value.each(Unordered.class, listener);
-        value.each(Container.class, container -> container.disorder().each(Unordered.class, listener));
+        value.each(Container.class, container -> container.facts().each(Unordered.class, listener));
     }
 
     private static void passOn(Flow value, Flow result) {
@@ -170,7 +151,7 @@ final class IterationOrder {
         }
     }
 
-    private static String madeAt(Site site) {
+    static String madeAt(Site site) {
         return site.line() > 0 ? " (" + site.body().frame(0).getFileName() + ":" + site.line() + ")" : "";
     }
 
@@ -179,7 +160,14 @@ final class IterationOrder {
                 .anyMatch(sorted -> sorted.isAssignableFrom(type));
     }
 
-    private static boolean isHashed(Class<?> type) {
-        return type == HashMap.class || type == HashSet.class || type == ConcurrentHashMap.class;
+    static boolean isHashed(Class<?> type) {
+        return Set.of(
+                        HashMap.class,
+                        HashSet.class,
+                        ConcurrentHashMap.class,
+                        ConcurrentHashMap.KeySetView.class,
+                        Hashtable.class,
+                        WeakHashMap.class)
+                .contains(type);
     }
 }

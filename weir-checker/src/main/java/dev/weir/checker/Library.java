@@ -2,22 +2,15 @@ package dev.weir.checker;
 
 import dev.weir.api.Retry;
 import dev.weir.checker.Thing.Instance;
-import dev.weir.checker.Thing.Lambda;
 import dev.weir.checker.Thing.Plain;
-import java.lang.reflect.Method;
-import java.lang.reflect.RecordComponent;
 import java.util.Collections;
 import java.util.EnumSet;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /** What a call to the JDK, to Weir or to another library does, as far as the check knows without reading its code. */
 final class Library {
@@ -32,13 +25,26 @@ final class Library {
     private final Dispatch dispatch;
     private final SharedState state;
     private final IterationOrder order;
+    private final IdentityHashes hashes;
+    private final HashedKeys keys;
+    private final Logging logging;
     private final Report report;
 
-    Library(Program program, Dispatch dispatch, SharedState state, Report report) {
+    Library(
+            Program program,
+            Dispatch dispatch,
+            SharedState state,
+            IdentityHashes hashes,
+            HashedKeys keys,
+            Logging logging,
+            Report report) {
         this.program = program;
         this.dispatch = dispatch;
         this.state = state;
         this.order = new IterationOrder(report);
+        this.hashes = hashes;
+        this.keys = keys;
+        this.logging = logging;
         this.report = report;
     }
 
@@ -49,23 +55,43 @@ final class Library {
     }
 
     void call(Site site, Call call, List<Flow> operands, Flow result) {
+        Rules.Rule rule = site.mode().matters() ? Rules.brokenBy(call, program) : null;
+        logging.call(call, operands, result, rule != null && rule.readsOnly());
         if (returnsItsOperands(call)) {
             operands.forEach(operand -> operand.into(result));
             return;
         }
-        Rules.Rule rule = site.mode().matters() ? Rules.brokenBy(call, program) : null;
+        Site computing = site.giving(result);
         if (rule != null) {
-            report.ifReplayed(site, call.describe() + " " + rule.problem(), rule.replacement());
+            report(rule.readsOnly() ? computing : site, call, rule);
         }
+        Formats.ifLocalized(call, operands, () -> report(computing, call, Rules.HIDDEN_LOCALE));
         state.call(site, call, operands, result);
-        order.call(site, call, operands, result);
-        if (IterationOrder.addsKey(call)) {
-            eachWithIdentityHash(operands.get(1), key -> order.addKeyWithIdentityHash(site, operands.getFirst(), key));
-        }
-        printOrHash(site, call, operands);
+        order.call(computing, call, operands, result);
+        keys.call(site, call, operands, result);
+        printOrHash(computing, call, operands);
         pass(site, call, operands.subList(call.firstArgument(), operands.size()));
         if (!call.type().returnType().isPrimitive()) {
-            result.add(isCollections(call) && FREEZING.matcher(call.name()).matches() ? Plain.FROZEN : Plain.OPAQUE);
+            result.add(resultOf(site, call));
+        }
+    }
+
+    private Thing resultOf(Site site, Call call) {
+        Class<?> type = program.type(call.type().returnType());
+        if (type.isEnum() && !program.isOwn(type)) {
+            return new Thing.Foreign(type);
+        } else if (call.name().startsWith("new") && IterationOrder.isHashed(type)) {
+            return dispatch.create(site, type);
+        }
+        return isCollections(call) && FREEZING.matcher(call.name()).matches() ? Plain.FROZEN : Plain.OPAQUE;
+    }
+
+    private void report(Site site, Call call, Rules.Rule rule) {
+        String problem = call.describe() + " " + rule.problem();
+        if (rule.isWarning()) {
+            report.warn(site, problem, rule.replacement());
+        } else {
+            report.ifReplayed(site, problem, rule.replacement());
         }
     }
 
@@ -131,8 +157,8 @@ final class Library {
                 default -> null;
             };
             if (identity != null
-                    && declarerOf("toString", identity) == Object.class
-                    && declarerOf("hashCode", identity) == Object.class) {
+                    && IdentityHashes.declarerOf("toString", identity) == Object.class
+                    && IdentityHashes.declarerOf("hashCode", identity) == Object.class) {
                 reportIdentity(site, "The toString of " + Suppressions.nameOf(identity));
             }
         });
@@ -142,39 +168,8 @@ final class Library {
         value.each(Instance.class, own -> dispatch.callIfOwn(site, own, "hashCode()I"));
         // A hashCode method may combine identity hash codes: that shows only in a hash table's order.
         if (!site.body().name().equals("hashCode")) {
-            eachWithIdentityHash(value, type -> reportIdentity(site, "The hashCode of " + Suppressions.nameOf(type)));
+            hashes.each(value, type -> reportIdentity(site, "The hashCode of " + Suppressions.nameOf(type)));
         }
-    }
-
-    private void eachWithIdentityHash(Flow value, Consumer<Class<?>> listener) {
-        value.each(thing -> {
-            Class<?> type = thing instanceof Thing.Foreign foreign ? foreign.type() : thing.ownType();
-            if (type != null && !(thing instanceof Lambda) && hasIdentityHash(type, new HashSet<>())) {
-                listener.accept(type);
-            }
-        });
-    }
-
-    private boolean hasIdentityHash(Class<?> type, Set<Class<?>> seen) {
-        Class<?> declarer = declarerOf("hashCode", type);
-        if (declarer == Object.class || declarer == Enum.class) {
-            return true;
-        }
-        Body body = program.resolve(type, "hashCode()I");
-        return body != null
-                && body.isGeneratedForRecord()
-                && seen.add(type)
-                && Stream.of(type.getRecordComponents())
-                        .map(RecordComponent::getType)
-                        .anyMatch(part -> (part.isEnum() || part.isRecord()) && hasIdentityHash(part, seen));
-    }
-
-    private static @Nullable Class<?> declarerOf(String name, Class<?> type) {
-        return Members.of(type::getMethods).stream()
-                .filter(method -> method.getName().equals(name) && method.getParameterCount() == 0)
-                .findFirst()
-                .map(Method::getDeclaringClass)
-                .orElse(null);
     }
 
     private void reportIdentity(Site site, String what) {

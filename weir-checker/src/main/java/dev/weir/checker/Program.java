@@ -9,8 +9,12 @@ import java.lang.classfile.ClassModel;
 import java.lang.classfile.MethodModel;
 import java.lang.classfile.instruction.FieldInstruction;
 import java.lang.constant.ClassDesc;
+import java.lang.constant.ConstantDescs;
 import java.lang.reflect.AccessFlag;
+import java.lang.reflect.Constructor;
+import java.lang.reflect.Executable;
 import java.lang.reflect.Field;
+import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -31,6 +35,7 @@ final class Program {
     private final Map<Class<?>, Boolean> ownership = new HashMap<>();
     private final Map<Class<?>, Set<Class<?>>> supertypes = new HashMap<>();
     private final Map<Class<?>, Map<String, Body>> bodies = new HashMap<>();
+    private final Map<Class<?>, Map<String, Executable>> executables = new HashMap<>();
 
     Program(ClassLoader loader, Predicate<Class<?>> isOwn) {
         this.loader = loader;
@@ -87,6 +92,23 @@ final class Program {
     /** Returns the application's methods that a class declares, by name and descriptor. */
     Map<String, Body> declared(Class<?> type) {
         return isOwn(type) ? bodies.computeIfAbsent(type, Program::read) : Map.of();
+    }
+
+    /** Returns a method or constructor that a class declares, for its annotations and generic types. */
+    @Nullable
+    Executable reflected(Class<?> owner, String nameAndDescriptor) {
+        return executables.computeIfAbsent(owner, Program::reflect).get(nameAndDescriptor);
+    }
+
+    private static Map<String, Executable> reflect(Class<?> type) {
+        Map<String, Executable> all = new HashMap<>();
+        for (Constructor<?> constructor : Members.of(type::getDeclaredConstructors)) {
+            all.put(ConstantDescs.INIT_NAME + descriptor(void.class, constructor.getParameterTypes()), constructor);
+        }
+        for (Method method : Members.of(type::getDeclaredMethods)) {
+            all.put(method.getName() + descriptor(method.getReturnType(), method.getParameterTypes()), method);
+        }
+        return all;
     }
 
     @Nullable

@@ -11,7 +11,16 @@ import org.jspecify.annotations.Nullable;
 /** The methods of the JDK and of Scala's library that replayed code must not call, and what to use instead. */
 final class Rules {
     /** The problem follows the method's name in a sentence. */
-    record Rule(String problem, String replacement) {}
+    record Rule(String problem, String replacement) {
+        boolean isWarning() {
+            return equals(HIDDEN_LOCALE) || equals(HIDDEN_ZONE);
+        }
+
+        /** Tells whether the methods only return a value, so that they do no harm if that is only logged. */
+        boolean readsOnly() {
+            return isWarning() || equals(CLOCK) || equals(ZONE) || equals(LOCALE);
+        }
+    }
 
     private record Row(Rule rule, Pattern methods) {}
 
@@ -35,6 +44,11 @@ final class Rules {
     static final Rule ENVIRONMENT = new Rule("depends on the environment", "Use Durable.config(Config.class).");
     static final Rule ZONE = new Rule("depends on the machine's time zone", "Name a zone, such as ZoneOffset.UTC.");
     static final Rule LOCALE = new Rule("depends on the machine's locale", "Name a locale, such as Locale.ROOT.");
+    static final Rule HIDDEN_LOCALE = new Rule(
+            "uses the machine's locale",
+            "Pass a locale, as in toUpperCase(Locale.ROOT) or String.format(Locale.ROOT, ...).");
+    static final Rule HIDDEN_ZONE =
+            new Rule("uses the machine's time zone", "Use java.time, and name a zone such as ZoneOffset.UTC.");
     static final Rule IDENTITY = new Rule(
             "uses an identity hash code", "Use a value, such as an enum's name(), or override hashCode and toString.");
 
@@ -114,6 +128,16 @@ final class Rules {
         row(ZONE, "java.time.ZoneId java.util.TimeZone", "systemDefault|[gs]etDefault");
         row(ZONE, "java.sql.Timestamp java.sql.Date java.sql.Time", "valueOf|toLocal.*");
         row(LOCALE, "java.util.Locale", "[gs]etDefault");
+        row(HIDDEN_LOCALE, "java.lang.String", "to(Upper|Lower)Case\\(\\)");
+        row(
+                HIDDEN_LOCALE,
+                "java.text.NumberFormat java.text.Collator java.text.BreakIterator",
+                "get\\w*Instance\\(\\)");
+        row(HIDDEN_LOCALE, "java.text.DecimalFormat java.text.MessageFormat", "new\\((String)?\\)|format\\(String,.*");
+        row(HIDDEN_LOCALE, "java.time.format.DateTimeFormatter", "ofLocalized.*");
+        row(HIDDEN_ZONE, "java.text.DateFormat", "new|get\\w*Instance");
+        row(HIDDEN_ZONE, "java.util.Date java.util.GregorianCalendar", "new\\(int,.*");
+        row(HIDDEN_ZONE, "java.util.Date", "to(Locale)?String|get(Year|Month|Date|Day|Hours|Minutes|TimezoneOffset)");
         row(IDENTITY, "java.lang.System java.util.Objects", "identityHashCode|toIdentityString");
 
         row(CONTEXT, "scala.concurrent.ExecutionContext$", "global|opportunistic|fromExecutor.*");

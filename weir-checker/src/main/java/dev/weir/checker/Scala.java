@@ -1,5 +1,6 @@
 package dev.weir.checker;
 
+import java.lang.classfile.instruction.FieldInstruction;
 import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
 import java.util.regex.Pattern;
@@ -34,6 +35,11 @@ final class Scala {
     /** A lazy val's reader waits here only while another thread computes the value. */
     static boolean isPartOfLazyVal(Call call) {
         return call.owner().getName().startsWith("scala.runtime.LazyVals$");
+    }
+
+    /** A local var that a lambda uses lives in an object such as an {@code IntRef}. */
+    static boolean isCapturedVariable(FieldInstruction access) {
+        return access.owner().asInternalName().matches("scala/runtime/\\w+Ref");
     }
 
     static boolean isMutableCollection(Class<?> type) {

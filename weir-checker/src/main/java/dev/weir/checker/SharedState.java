@@ -11,14 +11,21 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.regex.Pattern;
 
 /** Reports state that a replay does not rebuild: static fields that change, and agents' fields that effects change. */
 final class SharedState {
     private static final String KEEP_IN_AGENT = "Keep the state in a field of the agent, or in another agent.";
 
-    private static final Pattern MUTABLE_TYPES = Pattern.compile("java\\.util\\.(concurrent\\.(atomic\\.)?)?[\\w$]+"
-            + "|java\\.util\\.random\\..*|java\\.lang\\.(String(Builder|Buffer)|\\w*ThreadLocal)");
+    private static final Pattern MUTABLE_TYPES = Pattern.compile(
+            "java\\.util\\.(concurrent\\.(atomic\\.)?)?[\\w$]+"
+                    + "|java\\.util\\.random\\..*|java\\.lang\\.(String(Builder|Buffer)|\\w*ThreadLocal)"
+                    + "|java\\.io\\.(StringWriter|CharArrayWriter|ByteArrayOutputStream)|java\\.util\\.stream\\.\\w+\\$Builder");
+    private static final Pattern WRITING = Pattern.compile(
+            "java\\.(io\\.\\w+\\.write\\w*|nio\\.\\w*Buffer\\.put\\w*|util\\.stream\\..*Builder\\.accept)");
+    private static final Pattern FILLING_ARGUMENT =
+            Pattern.compile("(transferTo|drainTo|nextBytes)\\(.*|read(Fully|NBytes)?\\((byte\\[|char\\[|ByteBuffer).*");
     private static final Pattern CHANGING_METHODS = Pattern.compile("(add|put|remove|retain|replace|compute|offer|poll"
             + "|set|lazySet|getAnd|compareAnd|weakCompareAnd|increment|decrement|accumulate|update|append|insert"
             + "|delete|next(?=[A-Z]))\\w*|clear|merge|push|pop|sort|flip|reset|reverse|drainTo|sumThenReset");
@@ -29,17 +36,15 @@ final class SharedState {
 
     private final Program program;
     private final Report report;
+    private final Function<Field, Flow> values;
     private final Map<Class<?>, Boolean> changeable = new HashMap<>();
     private final Set<Field> changedByEffects = new HashSet<>();
     private final List<Map.Entry<Field, Site>> replayedReads = new ArrayList<>();
 
-    SharedState(Program program, Report report) {
+    SharedState(Program program, Report report, Function<Field, Flow> values) {
+        this.values = values;
         this.program = program;
         this.report = report;
-    }
-
-    static boolean isLogger(Field field) {
-        return field.getType().getSimpleName().matches("Log|\\w*Logger");
     }
 
     static boolean mayBe(Held held, Class<?> type) {
@@ -77,16 +82,19 @@ final class SharedState {
         if (type.isAssignableFrom(held.type())) {
             narrowed.add(held);
         } else if (held.type().isAssignableFrom(type) && canChange(type)) {
-            narrowed.add(new Held(held.field(), type, held.frozen()));
+            narrowed.add(new Held(held.root(), type, held.frozen()));
         }
     }
 
     void accessStatic(Site site, Field field) {
-        if (site.mode() == Mode.REPLAY && !Modifier.isFinal(field.getModifiers()) && !isLogger(field)) {
+        if (site.mode() == Mode.REPLAY
+                && !Modifier.isFinal(field.getModifiers())
+                && !Logging.isLogger(field.getType())) {
             report.ifReplayed(
                     site,
                     "The static field " + Suppressions.nameOf(field) + " is not final",
-                    "Make it final, or keep the state in a field of the agent.");
+                    "Make it final, or keep the state in a field of the agent.",
+                    uses -> Counters.isNumber(field) && !uses.isNeeded(values.apply(field)));
         }
     }
 
@@ -94,7 +102,27 @@ final class SharedState {
         operands.forEach(operand -> operand.each(Held.class, held -> read(site, held)));
         if (call.kind() == Call.Kind.VIRTUAL) {
             if (changesReceiver(call) || Scala.changesReceiver(call)) {
-                change(site, operands.getFirst(), call.describe());
+                operands.getFirst()
+                        .each(
+                                Held.class,
+                                held -> change(
+                                        site,
+                                        held,
+                                        call.describe(),
+                                        held.isStatic() && Counters.counts(call, held.field())));
+            }
+            if (operands.size() > 1
+                    && call.owner().getName().startsWith("java.")
+                    && FILLING_ARGUMENT.matcher(call.signature()).matches()) {
+                change(site, operands.get(1), call.describe());
+            }
+            // A static stream is a log, as far as is known, but a local one is there to be read.
+            if (WRITING.matcher(call.owner().getName() + "." + call.name()).matches()) {
+                operands.getFirst().each(Held.class, held -> {
+                    if (!held.isStatic()) {
+                        change(site, held, call.describe(), false);
+                    }
+                });
             }
             if (GIVING_PARTS.matcher(call.name()).matches()) {
                 readPart(site, operands.getFirst(), result);
@@ -118,7 +146,7 @@ final class SharedState {
             read(site, held);
             Class<?> type = held.type().isArray() ? held.type().getComponentType() : Object.class;
             if (canChange(type)) {
-                part.add(new Held(held.field(), type, false));
+                part.add(new Held(held.root(), type, false));
             }
         });
     }
@@ -130,16 +158,31 @@ final class SharedState {
     }
 
     void change(Site site, Flow target, String how) {
-        target.each(Held.class, held -> change(site, held, how));
+        target.each(Held.class, held -> change(site, held, how, false));
     }
 
-    void change(Site site, Held held, String how) {
+    /** @param counts whether only a number changes, as in a metric */
+    void change(Site site, Held held, String how, boolean counts) {
+        if (held.isLocal()) {
+            if (site.mode() == Mode.EFFECT && !held.frozen()) {
+                report.unlessSuppressed(
+                        site,
+                        how
+                                + " changes a captured value in an effect, which a replay skips, and the agent uses that value afterwards",
+                        "Make the value inside the action, and return it from the effect.");
+            }
+            return;
+        }
         String name = Suppressions.nameOf(held.field());
         if (held.frozen() || (held.isStatic() && !Modifier.isFinal(held.field().getModifiers()))) {
             return;
         }
         if (held.isStatic() && site.mode() == Mode.REPLAY) {
-            report.ifReplayed(site, how + " changes what the static field " + name + " holds", KEEP_IN_AGENT);
+            report.ifReplayed(
+                    site,
+                    how + " changes what the static field " + name + " holds",
+                    KEEP_IN_AGENT,
+                    uses -> counts && !uses.isNeeded(values.apply(held.field())));
         } else if (held.isStatic() && site.mode() == Mode.EFFECT) {
             changedByEffects.add(held.field());
         } else if (site.mode() == Mode.EFFECT) {
@@ -158,7 +201,8 @@ final class SharedState {
                         read.getValue(),
                         "The static field " + Suppressions.nameOf(read.getKey()) + " is read here, and an effect"
                                 + " changes what it holds",
-                        KEEP_IN_AGENT);
+                        KEEP_IN_AGENT,
+                        uses -> uses.isOnlyLogged(values.apply(read.getKey())));
             }
         }
     }

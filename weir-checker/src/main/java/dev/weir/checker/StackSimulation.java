@@ -3,22 +3,14 @@ package dev.weir.checker;
 import static java.util.Objects.requireNonNull;
 
 import java.lang.classfile.CodeElement;
-import java.lang.classfile.CodeModel;
 import java.lang.classfile.Instruction;
-import java.lang.classfile.Label;
 import java.lang.classfile.Opcode;
 import java.lang.classfile.TypeKind;
-import java.lang.classfile.instruction.BranchInstruction;
-import java.lang.classfile.instruction.ExceptionCatch;
 import java.lang.classfile.instruction.LabelTarget;
 import java.lang.classfile.instruction.LineNumber;
 import java.lang.classfile.instruction.LoadInstruction;
-import java.lang.classfile.instruction.LookupSwitchInstruction;
-import java.lang.classfile.instruction.ReturnInstruction;
 import java.lang.classfile.instruction.StackInstruction;
 import java.lang.classfile.instruction.StoreInstruction;
-import java.lang.classfile.instruction.TableSwitchInstruction;
-import java.lang.classfile.instruction.ThrowInstruction;
 import java.lang.constant.ClassDesc;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -32,9 +24,8 @@ import java.util.TreeSet;
 /** Turns a method's instructions into steps, by following each value through the stack and the local variables. */
 final class StackSimulation {
     private final List<CodeElement> elements;
-    private final List<ExceptionCatch> handlers;
+    private final ControlFlow control;
     private final int[] lines;
-    private final Map<Label, Integer> positions = new HashMap<>();
     private final Map<Integer, Frame> joins = new HashMap<>();
     private final TreeSet<Integer> pending = new TreeSet<>();
     private final Map<Integer, Step> steps = new TreeMap<>();
@@ -57,22 +48,20 @@ final class StackSimulation {
         }
     }
 
-    private StackSimulation(CodeModel code) {
-        elements = code.elementList();
-        handlers = code.exceptionHandlers();
+    private StackSimulation(ControlFlow control) {
+        this.control = control;
+        elements = control.elements();
         lines = new int[elements.size()];
         int line = 0;
         for (int i = 0; i < lines.length; i++) {
             if (elements.get(i) instanceof LineNumber number) {
                 line = number.line();
-            } else if (elements.get(i) instanceof LabelTarget target) {
-                positions.put(target.label(), i);
             }
             lines[i] = line;
         }
     }
 
-    static List<Step> stepsOf(CodeModel code, List<ClassDesc> parameters) {
+    static List<Step> stepsOf(ControlFlow code, List<ClassDesc> parameters) {
         Frame entry = new Frame(new HashMap<>(), new ArrayList<>());
         int slot = 0;
         for (int i = 0; i < parameters.size(); i++) {
@@ -95,37 +84,16 @@ final class StackSimulation {
                 return;
             }
             if (elements.get(i) instanceof Instruction instruction) {
-                for (ExceptionCatch handler : handlers) {
-                    if (positionOf(handler.tryStart()) < i && i < positionOf(handler.tryEnd())) {
-                        join(positionOf(handler.handler()), new Frame(frame.locals(), List.of(Set.of(Step.CAUGHT))));
-                    }
+                for (int handler : control.handlersAt(i)) {
+                    join(handler, new Frame(frame.locals(), List.of(Set.of(Step.CAUGHT))));
                 }
                 execute(i, instruction, frame);
-                if (!goesOn(instruction, frame)) {
+                control.jumpsAt(i).forEach(target -> join(target, frame));
+                if (!control.goesOnAt(i)) {
                     return;
                 }
             }
         }
-    }
-
-    private boolean goesOn(Instruction instruction, Frame frame) {
-        return switch (instruction) {
-            case BranchInstruction branch -> {
-                join(positionOf(branch.target()), frame);
-                yield branch.opcode() != Opcode.GOTO && branch.opcode() != Opcode.GOTO_W;
-            }
-            case TableSwitchInstruction table -> {
-                table.cases().forEach(option -> join(positionOf(option.target()), frame));
-                join(positionOf(table.defaultTarget()), frame);
-                yield false;
-            }
-            case LookupSwitchInstruction lookup -> {
-                lookup.cases().forEach(option -> join(positionOf(option.target()), frame));
-                join(positionOf(lookup.defaultTarget()), frame);
-                yield false;
-            }
-            default -> !(instruction instanceof ReturnInstruction || instruction instanceof ThrowInstruction);
-        };
     }
 
     private void execute(int id, Instruction instruction, Frame frame) {
@@ -191,10 +159,6 @@ final class StackSimulation {
         Set<Integer> both = new TreeSet<>(first);
         both.addAll(second);
         return both;
-    }
-
-    private int positionOf(Label label) {
-        return positions.getOrDefault(label, elements.size());
     }
 
     private static int sizeOf(ClassDesc type) {

@@ -2,12 +2,10 @@ package dev.weir.checker;
 
 import dev.weir.api.ReplaySafe;
 import java.lang.constant.ConstantDescs;
-import java.lang.reflect.AccessFlag;
 import java.lang.reflect.AnnotatedElement;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.Executable;
 import java.lang.reflect.Field;
-import java.lang.reflect.Method;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
@@ -16,32 +14,20 @@ import org.jspecify.annotations.Nullable;
 
 /** Finds out what {@code @ReplaySafe} covers, and reports one that gives no reason. */
 final class Suppressions {
+    private final Program program;
     private final Report report;
     private final Map<AnnotatedElement, Boolean> known = new HashMap<>();
 
-    Suppressions(Report report) {
+    Suppressions(Program program, Report report) {
+        this.program = program;
         this.report = report;
     }
 
     /** Tells whether the method that starts at this site is covered. */
     boolean coversMethod(Site start) {
         Body body = start.body();
-        String descriptor = body.model().methodType().stringValue();
-        if (body.name().equals(ConstantDescs.INIT_NAME)) {
-            for (Constructor<?> constructor : Members.of(body.owner()::getDeclaredConstructors)) {
-                if (descriptor.equals(Program.descriptor(void.class, constructor.getParameterTypes()))) {
-                    return covers(constructor, start);
-                }
-            }
-        } else if (!body.has(AccessFlag.SYNTHETIC)) {
-            for (Method method : Members.of(body.owner()::getDeclaredMethods)) {
-                if (method.getName().equals(body.name())
-                        && descriptor.equals(Program.descriptor(method.getReturnType(), method.getParameterTypes()))) {
-                    return covers(method, start);
-                }
-            }
-        }
-        return covers(body.owner(), start);
+        Executable method = program.reflected(body.owner(), body.nameAndDescriptor());
+        return covers(method == null || method.isSynthetic() ? body.owner() : method, start);
     }
 
     /** Returns the ids of the steps with which a constructor initializes covered fields. */

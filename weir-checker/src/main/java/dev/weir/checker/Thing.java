@@ -3,6 +3,7 @@ package dev.weir.checker;
 import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** What a reference may point to, or something that is known about it. */
@@ -11,7 +12,11 @@ sealed interface Thing {
         /** Whatever a library returned. It may be anything that was handed to a library before. */
         OPAQUE,
         /** A collection or array that cannot be changed. */
-        FROZEN
+        FROZEN,
+        /** {@code System.out} or {@code System.err}. */
+        CONSOLE,
+        /** The result of {@code Function.identity}. */
+        IDENTITY
     }
 
     /** Any object of one of the application's classes. */
@@ -24,13 +29,24 @@ sealed interface Thing {
         final String method;
         final Call target;
         final List<Flow> captured;
+        final Class<?> resultType;
+        final Flow results;
 
-        Lambda(Site site, Class<?> type, String method, Call target, List<Flow> captured) {
+        Lambda(
+                Site site,
+                Class<?> type,
+                String method,
+                Call target,
+                List<Flow> captured,
+                Class<?> resultType,
+                Flow results) {
             this.site = site;
             this.type = type;
             this.method = method;
             this.target = target;
             this.captured = captured;
+            this.resultType = resultType;
+            this.results = results;
         }
     }
 
@@ -43,20 +59,48 @@ sealed interface Thing {
     /** A class literal. */
     record Literal(Class<?> type) implements Thing {}
 
-    /** The JDK collections that one {@code new} makes, with whatever has upset their order. */
-    record Container(Class<?> type, Flow disorder) implements Thing {}
+    /** The JDK collections that one {@code new} makes, with their {@link Elements} and whatever has upset their order. */
+    record Container(Class<?> type, Flow facts) implements Thing {}
+
+    /** A collection, array or stream with elements of a type that has identity hash codes. */
+    record Elements(Role role, Class<?> type) implements Thing {
+        enum Role {
+            ITEM,
+            KEY,
+            VALUE
+        }
+    }
+
+    /** A collector that takes a stream's items as they are, with the description of its hash table if it fills one. */
+    record Gathering(@Nullable String hashTable) implements Thing {
+        static final Gathering IN_ORDER = new Gathering(null);
+    }
+
+    /** A string constant that gives text by the locale if it is used as a format. */
+    record Format(String text) implements Thing {}
 
     /** A collection, or a view or stream of one, whose order differs from one JVM to the next. */
     record Unordered(String description, String replacement) implements Thing {}
 
     /**
-     * The value of a static field or of an agent's field, or a part of that value.
+     * The value of a static field, of an agent's field or of a local variable, or a part of that value.
      *
+     * @param root null for a local variable that replayed code uses again
      * @param type the class of the value, or a supertype of it
      */
-    record Held(Field field, Class<?> type, boolean frozen) implements Thing {
+    record Held(@Nullable Field root, Class<?> type, boolean frozen) implements Thing {
+        static final Held LOCAL = new Held(null, Object.class, false);
+
+        boolean isLocal() {
+            return root == null;
+        }
+
         boolean isStatic() {
-            return Modifier.isStatic(field.getModifiers());
+            return root != null && Modifier.isStatic(root.getModifiers());
+        }
+
+        Field field() {
+            return Objects.requireNonNull(root);
         }
     }
 
@@ -76,7 +120,11 @@ sealed interface Thing {
             case Container container -> type.isAssignableFrom(container.type());
             case Literal _ -> type.isAssignableFrom(Class.class);
             case Array _ -> type == Object.class;
-            case Unordered _ -> type == Object.class || type.isInterface();
+            case Format _ -> type.isAssignableFrom(String.class);
+            case Unordered _, Gathering _ ->
+                type == Object.class || type.isInterface() || IterationOrder.isHashed(type);
+            case Elements _ ->
+                type == Object.class || type.getName().matches("(java\\.(util|lang\\.Iterable)|dev\\.weir\\.api).*");
             case Plain _, Held _ -> true;
         };
     }

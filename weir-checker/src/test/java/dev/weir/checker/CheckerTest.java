@@ -7,6 +7,7 @@ import java.net.URL;
 import java.net.URLClassLoader;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -72,6 +73,39 @@ class CheckerTest {
                           Use Durable.now().
 
                         Where that does no harm, put @ReplaySafe(reason = "...") on the method, field or class.""");
+    }
+
+    @Test
+    void hiddenDefaultsAreWarnings() throws Exception {
+        List<Class<?>> agents = Sources.agentsOf(folder, """
+                @AgentDefinition interface Api { List<Object> go(String text, double price); }
+                class Agent implements Api {
+                    public List<Object> go(String text, double price) {
+                        System.out.println(text.toUpperCase() + "%.2f".formatted(price));
+                        Durable.run("send", String.class, _ -> text.toLowerCase());
+                        return List.of(
+                                text.toUpperCase(),
+                                "%.2f".formatted(price),
+                                String.format("%s: %,d", text, 1000),
+                                java.time.format.DateTimeFormatter.ofPattern("d MMM"),
+                                java.text.NumberFormat.getInstance(),
+                                java.text.DateFormat.getInstance(),
+                                new Date(0).toString(),
+                                text.toUpperCase(Locale.ROOT) + String.format(Locale.ROOT, "%.2f", price),
+                                "%d items, 5%% for %s".formatted(1, text),
+                                java.time.format.DateTimeFormatter.ofPattern("yyyy-MM-dd"));
+                    }
+                }
+                """);
+        List<Finding> warnings = new ArrayList<>();
+
+        Checker.require(agents, type -> type.getName().startsWith("app."), warnings::add);
+
+        assertThat(warnings).isEqualTo(Checker.warnings(agents));
+        assertThat(warnings).extracting(Finding::line).containsExactly(7, 8, 9, 10, 11, 12, 13);
+        assertThat(warnings.getFirst().toString())
+                .contains("String.toUpperCase uses the machine's locale", "Locale.ROOT");
+        assertThat(warnings.getLast().toString()).contains("Date.toString uses the machine's time zone", "ZoneOffset");
     }
 
     @Test

@@ -149,16 +149,16 @@ class RulesTest {
                     static final Random DICE = new Random(1);
                     static final Map<String, String> CACHE = new ConcurrentHashMap<>();
                     public void go() {
-                        calls++; //! Agent.calls is not final
+                        Durable.sleep(Duration.ofSeconds(calls++)); //! Agent.calls is not final
                         SEEN.add("a"); //! List.add changes what the static field Agent.SEEN holds
                         GROUPS.get("a").clear(); //! Agent.GROUPS
-                        NEXT.incrementAndGet(); //! Agent.NEXT
+                        Durable.sleep(Duration.ofSeconds(NEXT.incrementAndGet())); //! Agent.NEXT
                         COUNTS[0]++; //! Agent.COUNTS
                         Arrays.fill(COUNTS, 0); //! Agent.COUNTS
                         DICE.nextInt(); //! Agent.DICE
                         append(SEEN);
                         Registry.ONE.bump();
-                        Registry.ONE.name.length();
+                        Durable.sleep(Duration.ofSeconds(Registry.ONE.count + Registry.ONE.name.length()));
                         Durable.run("fill", context -> { CACHE.put("a", "b"); });
                         CACHE.get("a"); //! an effect changes
                     }

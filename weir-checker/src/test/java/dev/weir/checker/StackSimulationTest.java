@@ -43,7 +43,7 @@ class StackSimulationTest {
             parameters.addFirst(ClassDesc.of("Receiver"));
         }
         return method.code()
-                .map(code -> StackSimulation.stepsOf(code, parameters))
+                .map(code -> StackSimulation.stepsOf(new ControlFlow(code), parameters))
                 .orElse(List.of());
     }
 }
