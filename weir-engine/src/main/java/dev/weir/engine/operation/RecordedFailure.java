@@ -7,36 +7,50 @@ import dev.weir.engine.core.Out;
 import dev.weir.engine.task.Fault;
 import dev.weir.engine.task.Scheduler;
 import dev.weir.protocol.streams.Ending;
-import java.io.ByteArrayInputStream;
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
-import java.io.ObjectInputStream;
-import java.io.ObjectOutputStream;
-import java.io.ObjectStreamClass;
-import java.lang.reflect.Constructor;
 import java.util.Base64;
+import java.util.Collection;
+import java.util.HashSet;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * An effect's exception as it is stored, without stack traces or secrets.
  *
- * @param serialized the exception with its fields and causes, or empty if that is impossible or large. Type and message
- *     are enough to do without it, as they must once its class has changed.
+ * @param serialized the exception with the fields and causes that could be kept, or empty. Type and message are enough
+ *     to do without it.
  */
 record RecordedFailure(String type, @Nullable String message, byte[] serialized) {
-    private static final int MESSAGE_CHARS_MAX = 16 * 1024;
-    private static final int SERIALIZED_BYTES_MAX = 64 * 1024;
+    static final int MESSAGE_CHARS_MAX = 16 * 1024;
+
+    private static final Logger LOG = LoggerFactory.getLogger(RecordedFailure.class);
+
+    /** What the log has named already. It is kept with the exception's class, so that it goes with its revision. */
+    private static final ClassValue<Set<String>> REPORTED = new ClassValue<>() {
+        @Override
+        protected Set<String> computeValue(Class<?> type) {
+            return ConcurrentHashMap.newKeySet();
+        }
+    };
 
     /** Runs the application's code, and returns whatever that throws: an effect with no outcome would hang. */
     static RecordedFailure of(Throwable failure, ClassLoader loader, Redactor redactor) {
-        String message = messageOf(failure, redactor);
-        RecordedFailure whole =
-                new RecordedFailure(failure.getClass().getName(), message, serialize(failure, redactor));
+        String text = messageOf(failure);
+        String message = text == null ? null : shorten(redactor.redact(text), MESSAGE_CHARS_MAX);
+        Set<String> lost = new TreeSet<>();
+        RecordedFailure whole = new RecordedFailure(
+                failure.getClass().getName(), message, new FailureWriter(loader, redactor, lost).write(failure));
         // A type that the application's loader cannot give back is recorded as the nearest that it can.
         for (Class<?> type = failure.getClass(); !whole.canBeRebuilt(loader); ) {
             type = requireNonNull(type.getSuperclass());
             whole = new RecordedFailure(type.getName(), message, new byte[0]);
+            lost.add("its own class and all fields and causes (it cannot be made again)");
         }
+        warnOnce(failure.getClass(), lost);
         return whole;
     }
 
@@ -63,45 +77,33 @@ record RecordedFailure(String type, @Nullable String message, byte[] serialized)
         return new RecordedFailure(in.text(), in.optional(In::text), in.bytes());
     }
 
-    private static @Nullable String messageOf(Throwable failure, Redactor redactor) {
+    static @Nullable String messageOf(Throwable failure) {
         try {
-            String message = failure.getMessage();
-            message = message == null ? null : redactor.redact(message);
-            return message == null ? null : message.substring(0, Math.min(message.length(), MESSAGE_CHARS_MAX));
+            return failure.getMessage();
         } catch (Throwable e) {
             return null;
         }
     }
 
-    private static byte[] serialize(Throwable failure, Redactor redactor) {
-        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
-        try (ObjectOutputStream out = new ObjectOutputStream(bytes) {
-            {
-                enableReplaceObject(true);
-            }
+    static String shorten(String text, int charsMax) {
+        return text.substring(0, Math.min(text.length(), charsMax));
+    }
 
-            @Override
-            protected Object replaceObject(Object value) {
-                return switch (value) {
-                    case StackTraceElement[] _ -> new StackTraceElement[0];
-                    case String text -> redactor.redact(text);
-                    default -> value;
-                };
-            }
-        }) {
-            out.writeObject(failure);
-        } catch (Throwable e) {
-            return new byte[0];
+    private static void warnOnce(Class<?> type, Set<String> lost) {
+        lost.removeIf(part -> !REPORTED.get(type).add(part));
+        if (!lost.isEmpty()) {
+            LOG.warn(
+                    "An effect's {} reaches agents without: {}. If an agent needs that, catch the exception in the"
+                            + " action, and return or throw only what is needed.",
+                    type.getName(),
+                    String.join(", ", lost));
         }
-        return bytes.size() > SERIALIZED_BYTES_MAX || redactor.findsSecretIn(bytes.toByteArray())
-                ? new byte[0]
-                : bytes.toByteArray();
     }
 
     private boolean canBeRebuilt(ClassLoader loader) {
         try {
             // An exception that is rebuilt without its fields may not even have a text.
-            return rebuild(loader).toString() != null;
+            return rebuild(loader, new HashSet<>()).toString() != null;
         } catch (Throwable e) {
             return false;
         }
@@ -119,28 +121,25 @@ record RecordedFailure(String type, @Nullable String message, byte[] serialized)
         }
     }
 
-    private Throwable rebuild(ClassLoader loader) throws ReflectiveOperationException {
-        try (ObjectInputStream in = new ObjectInputStream(new ByteArrayInputStream(serialized)) {
-            @Override
-            protected Class<?> resolveClass(ObjectStreamClass stored) throws ClassNotFoundException {
-                return Class.forName(stored.getName(), false, loader);
-            }
-        }) {
-            return (Throwable) in.readObject();
-        } catch (IOException | ClassNotFoundException | LinkageError e) {
-            return withMessageOnly(Class.forName(type, false, loader));
-        }
+    Throwable rebuild(ClassLoader loader) throws ReflectiveOperationException {
+        Set<String> lost = new TreeSet<>();
+        Throwable failure = rebuild(loader, lost);
+        warnOnce(failure.getClass(), lost);
+        return failure;
     }
 
-    /** Runs only the constructor of {@link Throwable}, as serialization libraries do, since a type's own may take anything. */
-    private Throwable withMessageOnly(Class<?> exception) throws ReflectiveOperationException {
-        Class<?> factory = Class.forName("sun.reflect.ReflectionFactory");
-        Constructor<?> constructor =
-                (Constructor<?>) factory.getMethod("newConstructorForSerialization", Class.class, Constructor.class)
-                        .invoke(
-                                factory.getMethod("getReflectionFactory").invoke(null),
-                                exception,
-                                Throwable.class.getConstructor(String.class));
-        return (Throwable) constructor.newInstance(message);
+    private Throwable rebuild(ClassLoader loader, Collection<String> lost) throws ReflectiveOperationException {
+        if (serialized.length > 0) {
+            try {
+                return (Throwable) requireNonNull(FailureReader.read(serialized, loader, lost));
+            } catch (IOException | ClassNotFoundException | LinkageError | RuntimeException e) {
+                lost.add("all fields and causes (a class among them is gone, or no longer fits)");
+            }
+        }
+        return withMessageOnly(Class.forName(type, false, loader), message);
+    }
+
+    static Throwable withMessageOnly(Class<?> exception, @Nullable String message) throws ReflectiveOperationException {
+        return (Throwable) StandIn.instantiate(exception, Throwable.class.getConstructor(String.class), message);
     }
 }
