@@ -86,6 +86,11 @@ final class CarelessStall extends Stall derives Agent:
       util.Properties.propOrNone(path), // finding: depends on the environment
       Shared.calls
     )
+    var local = 0
+    val buffer = mutable.Buffer.empty[Int]
+    Durable.run("a")(_ => local += 1) // finding: captured value
+    Durable.run("b")(_ => { buffer += 1; () }) // finding: captured value
+    total = local + buffer.size
     Durable.run("count")(_ => total += 1).map(_ => s"$total $results") // finding: changes the agent's field
 
 class ReplayCheckTest:
