@@ -12,12 +12,12 @@ import java.util.Set;
 import java.util.regex.Pattern;
 import org.rocksdb.RocksDBException;
 
-/** A locked data folder of this build's format, and the files in it. */
+/** A locked data folder of this build's format or an earlier one, and the files in it. */
 final class DataFolder implements Closeable {
     private static final String FORMAT = "weir.format";
     private static final String DATABASE = "rocksdb";
 
-    /** Written first and renamed to {@link #FORMAT} last, so it marks a creation that is not finished. */
+    /** Written first and renamed to {@link #FORMAT} last, so without that file it marks an unfinished creation. */
     private static final String FORMAT_DRAFT = "weir.format.new";
 
     private static final String RESTORING = "weir.restoring";
@@ -31,6 +31,7 @@ final class DataFolder implements Closeable {
 
     private final Path path;
     private final FolderLock lock;
+    private int version = Store.FORMAT_VERSION;
 
     private DataFolder(Path path, FolderLock lock) {
         this.path = path;
@@ -51,7 +52,11 @@ final class DataFolder implements Closeable {
         try {
             requireUsable(path);
             NativeLibrary.load();
-            if (!Files.exists(path.resolve(FORMAT))) {
+            if (exists(path)) {
+                folder.version = readVersion(path);
+                // The last process may have died between raising the version and syncing that.
+                Disk.sync(path);
+            } else {
                 folder.create();
             }
             return folder;
@@ -75,6 +80,15 @@ final class DataFolder implements Closeable {
 
     Path commitMark() {
         return path.resolve("acknowledged");
+    }
+
+    /** Comes before every commit, so that an earlier Weir refuses the folder from the first record that it might misread. */
+    void raiseVersion() throws IOException {
+        if (version < Store.FORMAT_VERSION) {
+            draftFormat();
+            publishFormat();
+            version = Store.FORMAT_VERSION;
+        }
     }
 
     void markRestoring(boolean unfinished) throws IOException {
@@ -126,13 +140,21 @@ final class DataFolder implements Closeable {
     }
 
     private void create() throws IOException, RocksDBException {
-        var draft = path.resolve(FORMAT_DRAFT);
-        Disk.writeSynced(draft, (FORMAT_PREFIX + Store.FORMAT_VERSION + "\n").getBytes(ISO_8859_1));
-        Disk.sync(path);
+        draftFormat();
         Disk.createPrivateFolder(database());
         Database.create(database());
         CommitMark.create(commitMark(), 0).close();
-        Files.move(draft, path.resolve(FORMAT), StandardCopyOption.ATOMIC_MOVE);
+        publishFormat();
+    }
+
+    private void draftFormat() throws IOException {
+        Disk.writeSynced(
+                path.resolve(FORMAT_DRAFT), (FORMAT_PREFIX + Store.FORMAT_VERSION + "\n").getBytes(ISO_8859_1));
+        Disk.sync(path);
+    }
+
+    private void publishFormat() throws IOException {
+        Files.move(path.resolve(FORMAT_DRAFT), path.resolve(FORMAT), StandardCopyOption.ATOMIC_MOVE);
         Disk.sync(path);
     }
 
@@ -155,7 +177,7 @@ final class DataFolder implements Closeable {
                     + " has not finished. If it was cut off, delete the folder and restore again.");
         }
         if (names.contains(FORMAT)) {
-            requireOurFormat(path);
+            var _ = readVersion(path);
         } else if (!names.contains(FORMAT_DRAFT) && !ALLOWED_WHEN_EMPTY.containsAll(names)) {
             if (names.contains(FolderLock.FILE) && names.contains(DATABASE)) {
                 throw Failures.damaged(path, "its file " + FORMAT + " is missing", null);
@@ -165,7 +187,8 @@ final class DataFolder implements Closeable {
         }
     }
 
-    private static void requireOurFormat(Path path) throws IOException {
+    /** Refuses a version that this build cannot read. */
+    private static int readVersion(Path path) throws IOException {
         var line = FORMAT_LINE.matcher(Files.readString(path.resolve(FORMAT), ISO_8859_1));
         if (!line.lookingAt()) {
             throw Failures.damaged(path, "its file " + FORMAT + " names no format version", null);
@@ -176,5 +199,6 @@ final class DataFolder implements Closeable {
                     + ", and this Weir reads up to version " + Store.FORMAT_VERSION
                     + ". Upgrade Weir, or use another data folder.");
         }
+        return version;
     }
 }

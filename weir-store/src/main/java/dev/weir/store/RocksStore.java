@@ -183,6 +183,7 @@ public final class RocksStore implements Store {
             if (failure != null || mark == null) {
                 throw refusal();
             }
+            folder.raiseVersion();
             database().commit(batch, lastCommit + 1);
             mark.advance(lastCommit + 1);
             lastCommit++;

@@ -11,8 +11,11 @@ import org.jspecify.annotations.Nullable;
  * once it is durable, and then sees all of it. Nobody changes an array after passing it in or getting it back.
  */
 public interface Store extends AutoCloseable {
-    /** The version of everything that is stored, the engine's records included. */
-    int FORMAT_VERSION = 1;
+    /**
+     * The version of everything that is stored, the engine's records included. It says which builds may open the data: a
+     * store of this version may still hold records of an earlier one, which the engine migrates.
+     */
+    int FORMAT_VERSION = 2;
 
     /** One key with its value. */
     record Entry(byte[] key, byte[] value) {}
@@ -53,6 +56,18 @@ public interface Store extends AutoCloseable {
      *     succeeds, and every commit fails until then. Reads go on meanwhile.
      */
     void commit(Batch batch);
+
+    /**
+     * Commits an entry that never changes, unless its key has a value. It needs no partition, so a node can call it before
+     * its engine starts. Of several nodes the first wins.
+     */
+    default void putIfAbsent(byte[] key, byte[] value) {
+        if (get(key) == null) {
+            var batch = new Batch();
+            batch.put(key, value);
+            commit(batch);
+        }
+    }
 
     /**
      * Makes the store writable again after a failed commit. From its return on, reads show for good whether that

@@ -64,6 +64,40 @@ class DataFolderTest {
         Files.delete(alias);
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"none", "", "Weir data for", "Weir data format 2\n"})
+    void anEarlierFormatIsRaisedByTheFirstCommitWhateverACrashLeftOfTheDraft(String draft) throws IOException {
+        commitOnceAndClose();
+        var format = Files.writeString(folder.resolve("weir.format"), "Weir data format 1\n");
+        if (!draft.equals("none")) {
+            Files.writeString(folder.resolve("weir.format.new"), draft);
+        }
+
+        try (var store = RocksStore.open(folder)) {
+            assertThat(format).hasContent("Weir data format 1");
+            assertThat(COMMITS.commitNext(store)).isEqualTo(2);
+            assertThat(format).hasContent("Weir data format 2");
+        }
+        assertThat(folder.resolve("weir.format.new")).doesNotExist();
+    }
+
+    @Test
+    void nothingIsCommittedUntilTheFormatIsRaised() throws IOException {
+        commitOnceAndClose();
+        var format = Files.writeString(folder.resolve("weir.format"), "Weir data format 1\n");
+        var obstacle = Files.createDirectory(folder.resolve("weir.format.new"));
+
+        try (var store = RocksStore.open(folder)) {
+            assertThatThrownBy(() -> COMMITS.commitNext(store)).isInstanceOf(StoreException.class);
+            assertThat(format).hasContent("Weir data format 1");
+
+            Files.delete(obstacle);
+            store.recover();
+            assertThat(COMMITS.commitNext(store)).isEqualTo(2);
+            assertThat(format).hasContent("Weir data format 2");
+        }
+    }
+
     @Test
     void aNewerFormatIsRefused() throws IOException {
         commitOnceAndClose();

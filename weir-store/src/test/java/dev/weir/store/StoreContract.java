@@ -52,6 +52,16 @@ public abstract class StoreContract {
     }
 
     @Example
+    public void theFirstOfTwoEntriesThatNeverChangeStays() {
+        store.putIfAbsent(bytes("once"), bytes("first"));
+        store.putIfAbsent(bytes("once"), bytes("second"));
+
+        store.close();
+        store = reopen(store);
+        assertThat(store.get(bytes("once"))).isEqualTo(bytes("first"));
+    }
+
+    @Example
     public void anEmptyValueDiffersFromNoValue() {
         store.commit(new Batch().put(bytes("empty"), new byte[0]));
 

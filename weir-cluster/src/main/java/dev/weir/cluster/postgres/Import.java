@@ -15,9 +15,9 @@ public final class Import {
 
     /** Returns how many records there were. It is one transaction, so an import that is cut off can be run again. */
     public static long copy(Pages source, StoreUrl target) {
-        Migrations.apply(target);
         try (Pool pool = new Pool(target, "import", 1, Duration.ofMinutes(10))) {
             return pool.inTransaction(connection -> {
+                Migrations.apply(connection, target);
                 requireUnused(connection, target);
                 long count = 0;
                 for (List<Store.Entry> page = source.next(); !page.isEmpty(); page = source.next()) {

@@ -21,10 +21,13 @@ final class Migrations {
     private static final Logger LOG = LoggerFactory.getLogger(Migrations.class);
 
     /** A script that has been released never changes. */
-    private static final List<String> SCRIPTS = List.of("1-tables.sql", "2-views.sql");
+    private static final List<String> SCRIPTS = List.of("1-tables.sql", "2-views.sql", "3-format-2.sql");
 
     /** "weir" in ASCII. */
     private static final long LOCK = 0x77656972;
+
+    private static final String LOCK_NOT_AVAILABLE = "55P03";
+    private static final String FORMAT = "SELECT format_version FROM weir_store";
 
     private Migrations() {}
 
@@ -34,20 +37,70 @@ final class Migrations {
             pool.inTransaction(connection -> {
                 // A node that freezes here must not hold up the start of all others.
                 Pool.update(connection, "SET LOCAL idle_in_transaction_session_timeout = '30s'");
-                Pool.query(connection, "SELECT pg_advisory_xact_lock(?)", _ -> true, LOCK);
-                int applied = requireUsable(connection, url);
-                for (int version = applied + 1; version <= SCRIPTS.size(); version++) {
-                    run(connection, SCRIPTS.get(version - 1));
-                    Pool.update(
-                            connection,
-                            "INSERT INTO weir_migrations (version, name) VALUES (?, ?)",
-                            version,
-                            SCRIPTS.get(version - 1));
-                }
-                return applied > 0
-                        ? 0
-                        : Pool.update(connection, "INSERT INTO weir_store VALUES (?)", Store.FORMAT_VERSION);
+                apply(connection, url);
+                return true;
             });
+        }
+    }
+
+    /** The same, as part of a transaction. */
+    static void apply(Connection connection, StoreUrl url) throws SQLException {
+        Pool.query(connection, "SELECT pg_advisory_xact_lock(?)", _ -> true, LOCK);
+        int applied = requireUsable(connection, url);
+        if (applied > 0 && number(connection, FORMAT) < Store.FORMAT_VERSION) {
+            raiseFormat(connection, url);
+        }
+        for (int version = applied + 1; version <= SCRIPTS.size(); version++) {
+            run(connection, SCRIPTS.get(version - 1));
+            Pool.update(
+                    connection,
+                    "INSERT INTO weir_migrations (version, name) VALUES (?, ?)",
+                    version,
+                    SCRIPTS.get(version - 1));
+        }
+        if (applied == 0) {
+            Pool.update(connection, "INSERT INTO weir_store VALUES (?)", Store.FORMAT_VERSION);
+        }
+    }
+
+    /**
+     * Refuses while a node of the earlier format has a lease. One that is only suspended loses its row and its epochs
+     * here, and the tables let it neither register again nor read.
+     */
+    private static void raiseFormat(Connection connection, StoreUrl url) throws SQLException {
+        // A node that was killed a moment ago still has its lease. One that lives renews it meanwhile.
+        Pool.query(
+                connection,
+                "SELECT pg_sleep(least(?, greatest(0, extract(epoch FROM max(lease_until) - clock_timestamp())))) FROM weir_nodes",
+                _ -> true,
+                Registry.LEASE.toSeconds());
+        lock(connection, url, "weir_nodes");
+        int alive =
+                number(connection, "SELECT count(*)::integer FROM weir_nodes WHERE lease_until > clock_timestamp()");
+        if (alive > 0) {
+            throw new StoreException(
+                    "The database " + url + " is in use by " + alive + (alive == 1 ? " node" : " nodes")
+                            + " of an earlier Weir, which cannot read format version " + Store.FORMAT_VERSION
+                            + ". Nothing was changed. Stop all of those nodes, and then start the new ones.");
+        }
+        lock(connection, url, "weir_partitions, weir_entries");
+        Pool.update(connection, "DELETE FROM weir_nodes");
+        Pool.update(connection, "UPDATE weir_partitions SET epoch = epoch + 1, node = NULL");
+        Pool.update(connection, "UPDATE weir_store SET format_version = ?", Store.FORMAT_VERSION);
+    }
+
+    private static void lock(Connection connection, StoreUrl url, String tables) throws SQLException {
+        Pool.update(connection, "SET LOCAL lock_timeout = '30s'");
+        try {
+            Pool.update(connection, "LOCK TABLE " + tables);
+        } catch (SQLException e) {
+            if (!LOCK_NOT_AVAILABLE.equals(e.getSQLState())) {
+                throw e;
+            }
+            throw new StoreException(
+                    "The database " + url + " cannot be upgraded while a transaction, such as a backup, uses its"
+                            + " tables. Nothing was changed. Let that end, or end it, and start again.",
+                    e);
         }
     }
 
@@ -72,7 +125,7 @@ final class Migrations {
         if (applied > SCRIPTS.size()) {
             throw newer(url, "migration", applied, SCRIPTS.size());
         }
-        int format = number(connection, "SELECT format_version FROM weir_store");
+        int format = number(connection, FORMAT);
         if (format > Store.FORMAT_VERSION) {
             throw newer(url, "format version", format, Store.FORMAT_VERSION);
         }

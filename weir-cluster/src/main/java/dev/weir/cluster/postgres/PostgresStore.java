@@ -55,7 +55,8 @@ public final class PostgresStore implements Store {
     /**
      * Creates or migrates the tables, and connects.
      *
-     * @throws StoreException if the database cannot be reached, or is of a newer Weir; it is then left as it was
+     * @throws StoreException if the database cannot be reached, is of a newer Weir, or is in use by an earlier one; it is
+     *     then left as it was
      */
     public static PostgresStore open(StoreUrl url) {
         Migrations.apply(url);
@@ -80,7 +81,7 @@ public final class PostgresStore implements Store {
     @Override
     public byte @Nullable [] get(byte[] key) {
         List<byte[]> found =
-                readers.query("SELECT value FROM weir_entries WHERE key = ?", row -> row.getBytes(1), (Object) key);
+                readers.query("SELECT content FROM weir_entries WHERE key = ?", row -> row.getBytes(1), (Object) key);
         return found.isEmpty() ? null : found.getFirst();
     }
 
@@ -93,7 +94,7 @@ public final class PostgresStore implements Store {
             throws SQLException {
         return Pool.query(
                 connection,
-                "SELECT * FROM weir_scan(?, ?, ?, ?)",
+                "SELECT * FROM weir_range(?, ?, ?, ?)",
                 row -> new Entry(row.getBytes(1), row.getBytes(2)),
                 from,
                 to,
@@ -140,6 +141,11 @@ public final class PostgresStore implements Store {
         if (!fenced.isEmpty()) {
             throw new FencedException(fenced);
         }
+    }
+
+    @Override
+    public void putIfAbsent(byte[] key, byte[] value) {
+        writer.update("INSERT INTO weir_entries VALUES (?, ?) ON CONFLICT (key) DO NOTHING", key, value);
     }
 
     @Override

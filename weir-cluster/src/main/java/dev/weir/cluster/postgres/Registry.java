@@ -1,5 +1,6 @@
 package dev.weir.cluster.postgres;
 
+import dev.weir.store.Store;
 import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
@@ -37,12 +38,13 @@ public final class Registry implements AutoCloseable {
 
     public void add(UUID node, NodeAddress address, NodeState state) {
         pool.update(
-                "INSERT INTO weir_nodes VALUES (?, ?, ?, ?, ?, NULL, -1, " + LEASE_END + ")",
+                "INSERT INTO weir_nodes VALUES (?, ?, ?, ?, ?, NULL, -1, " + LEASE_END + ", ?)",
                 node,
                 address.host(),
                 address.clusterPort(),
                 address.peerPort(),
-                state.word());
+                state.word(),
+                Store.FORMAT_VERSION);
     }
 
     /** Returns false if the lease had run out, and another node has ended it. */

@@ -187,7 +187,7 @@ class FencingTest {
             }
             assertThat(sql(
                             url,
-                            "SELECT encode(value, 'hex'), epoch FROM weir_entries, weir_partitions WHERE number = 1"))
+                            "SELECT encode(content, 'hex'), epoch FROM weir_entries, weir_partitions WHERE number = 1"))
                     .containsExactly("0163 3");
             fresh.commit(new Batch().put(IN_ONE, IN_TWO));
         }
@@ -209,13 +209,13 @@ class FencingTest {
                         () -> Migrations.apply(new StoreUrl(empty, null)), Thread::startVirtualThread))
                 .toList()
                 .forEach(CompletableFuture::join);
-        assertThat(sql(empty, "SELECT version FROM weir_migrations ORDER BY 1")).containsExactly("1", "2");
-        assertThat(sql(empty, "SELECT format_version FROM weir_store")).containsExactly("1");
+        assertThat(sql(empty, "SELECT version FROM weir_migrations ORDER BY 1")).containsExactly("1", "2", "3");
+        assertThat(sql(empty, "SELECT format_version FROM weir_store")).containsExactly("2");
     }
 
     @ParameterizedTest
     @ValueSource(
-            strings = {"UPDATE weir_store SET format_version = 2", "INSERT INTO weir_migrations VALUES (99, 'later')"})
+            strings = {"UPDATE weir_store SET format_version = 3", "INSERT INTO weir_migrations VALUES (99, 'later')"})
     void aNewerDatabaseIsRefusedUntouched(String change) {
         sql(url, change);
         String everything = "SELECT database_to_xml(true, false, '')";

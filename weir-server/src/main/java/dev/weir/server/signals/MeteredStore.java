@@ -10,6 +10,11 @@ import org.jspecify.annotations.Nullable;
 /** A store whose commits are measured. */
 public record MeteredStore(Store store, Metrics metrics) implements Store {
     @Override
+    public void putIfAbsent(byte[] key, byte[] value) {
+        store.putIfAbsent(key, value);
+    }
+
+    @Override
     public void commit(Batch batch) {
         long start = System.nanoTime();
         try {
