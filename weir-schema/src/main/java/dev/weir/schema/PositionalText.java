@@ -22,10 +22,14 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The text of a value in an agent's id. Two values have the same text exactly when they are equal. Agents are stored
- * under this text, so it is part of the storage format.
+ * The text of a value in an agent's id as the API gives it. Two values have the same text exactly when they are equal.
+ * Agents are stored under what {@link CaseSpelling} makes of it, so it is part of the storage format.
  */
 public final class PositionalText {
+    /** Matches the text of a value that has no parts. */
+    public static final String LEAF =
+            "(?:@[a-z]++(?:\\[(?:[^\\]\\\\]|\\\\.)*+])?|c)?\"(?:[^\"\\\\]|\\\\.)*+\"|[\\w.+-]++";
+
     private static final Pattern ESCAPE = Pattern.compile("%\\p{XDigit}{2}");
 
     private final StringBuilder text = new StringBuilder(32);

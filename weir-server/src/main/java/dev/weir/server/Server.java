@@ -6,6 +6,7 @@ import dev.weir.engine.Engine;
 import dev.weir.engine.core.SystemPlatform;
 import dev.weir.engine.execution.AgentType;
 import dev.weir.engine.execution.Catalog;
+import dev.weir.engine.node.EarlierNames;
 import dev.weir.server.access.JwtSettings;
 import dev.weir.server.access.JwtVerifier;
 import dev.weir.server.access.SessionTokens;
@@ -137,6 +138,7 @@ public final class Server implements AutoCloseable {
         ClientTokens clientTokens = settings.clientTokens() == null
                 ? ClientTokens.none()
                 : ClientTokens.follow(settings.clientTokens(), vertx());
+        EarlierNames.settle(store, code.types().get());
         engine = Engine.start(
                 new MeteredStore(store, metrics),
                 platform,

@@ -82,14 +82,19 @@ public final class AgentId {
         return new AgentId(type, values, plainName, other, null, false, config);
     }
 
+    /** Returns the agent that has this id in the store which its type now serves. */
+    public AgentId inCurrentStore() {
+        return type.schema().hasCasesInId() ? new AgentId(type, values, phantom).withConfig(config) : this;
+    }
+
     /** Returns the same agent, which gets these values if it does not exist yet. */
     public AgentId withConfig(ConfigOverrides overrides) {
         return new AgentId(type, values, plainName, phantom, owner, picked, overrides);
     }
 
-    /** Returns the name within the application and environment, as in {@code Pipe("demo")[uuid]}. */
+    /** Returns the name as the REST API spells it, as in {@code Pipe("demo")[uuid]}. */
     public String localName() {
-        return AgentIds.withPhantom(type.schema().displayId(values), phantom);
+        return AgentIds.withPhantom(type.schema().positionalId(values), phantom);
     }
 
     public AgentType type() {

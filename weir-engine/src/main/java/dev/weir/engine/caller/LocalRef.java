@@ -152,7 +152,7 @@ public final class LocalRef<A> implements AgentRef<A> {
                     "The arguments of " + nameOf(noted) + " do not fit: " + e.getMessage(), e);
         }
         OutputPort.requireSize(arguments);
-        return new Call(id, method, arguments, new Call.Once(streams.caller.newKey(), null, true));
+        return new Call(id.inCurrentStore(), method, arguments, new Call.Once(streams.caller.newKey(), null, true));
     }
 
     private MethodSchema methodOf(NotedCall noted) {

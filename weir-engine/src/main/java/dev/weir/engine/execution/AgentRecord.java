@@ -7,13 +7,14 @@ import dev.weir.engine.core.Out;
 import dev.weir.engine.core.Owner;
 import dev.weir.engine.core.Table;
 import dev.weir.schema.agent.AgentIds;
+import dev.weir.schema.agent.PositionalNames;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /**
  * What it takes to load an agent that nobody has asked for by name.
  *
- * @param plainName as in {@code application/environment/Type("id")}
+ * @param plainName what its owner is the hash of, as in {@code application/environment/Type("id")}
  * @param id the id values as JSON
  * @param suffix what tells a session's fork from its origin in logs and errors
  */
@@ -28,8 +29,16 @@ public record AgentRecord(
             in -> new AgentRecord(
                     in.text(), in.text(), in.bytes(), in.optional(In::uuid), in.text(), ConfigOverrides.read(in)));
 
+    /** Returns the name for people. Positions may have moved since, so a name that has some shows the id's JSON. */
     public String name() {
-        return AgentIds.withPhantom(plainName, phantom) + suffix;
+        String shown =
+                hasPositionalName() ? type + "(" + String.join(",", PositionalNames.valuesOf(id)) + ")" : plainName;
+        return AgentIds.withPhantom(shown, phantom) + suffix;
+    }
+
+    /** Tells whether the name is one of format 1 that spells enum constants or cases by position. */
+    public boolean hasPositionalName() {
+        return PositionalNames.isPositional(plainName.substring(type.length()));
     }
 
     public boolean isForkOfSession() {

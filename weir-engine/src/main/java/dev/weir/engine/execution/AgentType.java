@@ -28,6 +28,9 @@ public final class AgentType {
     private final boolean ephemeral;
     private final Revision revision;
 
+    /** Set when the type is given to a store, before any of its agents is called there. */
+    private volatile @Nullable StoredNames names;
+
     /** Makes an agent's object, as one of its tasks. */
     @FunctionalInterface
     public interface Factory {
@@ -70,6 +73,7 @@ public final class AgentType {
         this.config = config;
         this.ephemeral = type.ephemeral;
         this.revision = revision;
+        this.names = type.names;
     }
 
     /** Returns the interfaces with {@code @AgentDefinition} that a class implements, of which it must have one. */
@@ -162,7 +166,18 @@ public final class AgentType {
 
     /** Returns {@code application/environment/Type("id")}, from which everything about an agent is found. */
     public String agentName(Object[] idValues) {
-        return qualify(schema.displayId(idValues));
+        return agentName(schema.positionalId(idValues));
+    }
+
+    /** The same, of an id as the REST API spells it. Throws an {@code InvalidValueException} if it is none. */
+    public String agentName(String positionalId) {
+        String displayId = schema.displayIdOf(positionalId);
+        StoredNames stored = names;
+        return stored == null ? qualify(displayId) : stored.of(this, positionalId, displayId);
+    }
+
+    public void useNames(StoredNames stored) {
+        names = stored;
     }
 
     public ClassLoader classLoader() {

@@ -3,6 +3,7 @@ package dev.weir.engine.journal;
 import dev.weir.engine.core.Cause;
 import dev.weir.engine.stream.StreamRef;
 import dev.weir.protocol.streams.Ending;
+import dev.weir.schema.agent.PositionalNames;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -73,7 +74,13 @@ public sealed interface Entry {
     record Noted(Fact fact, byte[] value) implements Step {}
 
     /** The code started an operation. The memo is what was settled then, such as its key or its due time. */
-    record Began(long operation, Kind kind, String target, byte[] memo) implements Step {}
+    record Began(long operation, Kind kind, String target, byte[] memo) implements Step {
+        /** A journal of format 1 spells the enum constants and cases in a called agent's id by position. */
+        public boolean hasTarget(String other) {
+            return target.equals(other)
+                    || ((kind == Kind.CALL || kind == Kind.TRIGGER) && PositionalNames.mayBe(target, other));
+        }
+    }
 
     /** The code gave up an operation. */
     record Dropped(long operation) implements Step {}

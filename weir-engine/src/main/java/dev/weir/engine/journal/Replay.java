@@ -116,7 +116,7 @@ public final class Replay {
                 recorded instanceof Entry.Began then
                         && then.operation() == began.operation()
                         && then.kind() == began.kind()
-                        && then.target().equals(began.target());
+                        && then.hasTarget(began.target());
             default -> recorded.equals(step);
         };
     }

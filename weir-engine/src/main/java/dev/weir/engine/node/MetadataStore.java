@@ -81,7 +81,7 @@ public final class MetadataStore {
         });
     }
 
-    private static byte[] keyOf(String name) {
+    static byte[] keyOf(String name) {
         Owner bits = Owner.named(name);
         return Table.METADATA
                 .key(HOME.sibling(bits.high(), bits.low()))

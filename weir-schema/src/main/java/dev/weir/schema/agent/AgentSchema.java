@@ -2,6 +2,8 @@ package dev.weir.schema.agent;
 
 import dev.weir.api.AgentDefinition;
 import dev.weir.schema.Binding;
+import dev.weir.schema.CaseSpelling;
+import dev.weir.schema.InvalidValueException;
 import dev.weir.schema.UnsupportedTypeException;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
@@ -27,6 +29,7 @@ public final class AgentSchema {
     private final @Nullable Class<?> idType;
     private final @Nullable Binding idRecord;
     private final Parameters id;
+    private final CaseSpelling byName;
     private final @Nullable ConfigSchema config;
     private final List<MethodSchema> methods;
     private final Map<String, MethodSchema> methodsByName;
@@ -37,6 +40,7 @@ public final class AgentSchema {
         idType = findNested(type, "Id").orElse(null);
         idRecord = idType == null ? null : bindId(type, idType);
         id = new Parameters(idRecord == null ? Map.of() : idRecord.fields());
+        byName = new CaseSpelling(id.row(), Map.of());
         config = findNested(type, "Config")
                 .map(nested -> new ConfigSchema(type, nested))
                 .orElse(null);
@@ -175,11 +179,34 @@ public final class AgentSchema {
     }
 
     /**
-     * Returns the text that identifies an agent, such as {@code Pipe("demo")}. It is the same exactly for equal values.
+     * Returns the text that identifies an agent, such as {@code Pipe("demo")}. It is the same exactly for equal values,
+     * whatever the order of enum constants and cases.
      *
      * @throws InvalidValueException if a value does not fit its type
      */
     public String displayId(Object[] idValues) {
+        return displayIdOf(positionalId(idValues));
+    }
+
+    /**
+     * The same, of what {@link #positionalId} gave.
+     *
+     * @throws InvalidValueException if the text is no such id
+     */
+    public String displayIdOf(String positionalId) {
+        if (!positionalId.startsWith(name + "(")) {
+            throw new InvalidValueException("expected an id such as " + name + "(...)");
+        }
+        return byName.hasCases() ? name + byName.of(positionalId.substring(name.length())) : positionalId;
+    }
+
+    /** Returns the id as the REST API spells it, with enum constants and cases by position, as in {@code Wallet(v1)}. */
+    public String positionalId(Object[] idValues) {
         return name + id.positionalText(idValues);
+    }
+
+    /** Tells whether the two spellings of an id can differ. */
+    public boolean hasCasesInId() {
+        return byName.hasCases();
     }
 }

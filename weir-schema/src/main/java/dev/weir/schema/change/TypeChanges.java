@@ -13,6 +13,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Lists what differs between two versions of a type. The names of types do not count, since they are never stored. */
 public final class TypeChanges {
+    private static final String POSITIONAL_ONLY =
+            ", which breaks only REST and WebSocket clients until they are built or generated again";
 
     private final SchemaGraph before;
     private final SchemaGraph after;
@@ -105,9 +107,11 @@ public final class TypeChanges {
                         at + " gains the " + (!record ? "" : optional ? "optional " : "required ") + what + name);
             }
         });
-        // Ids and tagged values go by position.
+        // Tagged values go by position, and so do the fields in an id.
         if (order.containsAll(old.keySet()) && !order.subList(0, old.size()).equals(List.copyOf(old.keySet()))) {
-            add(true, at + " changes the positions of its " + what.strip() + "s");
+            add(
+                    true,
+                    at + " changes the positions of its " + what.strip() + "s" + (record && id ? "" : POSITIONAL_ONLY));
         }
     }
 

@@ -106,7 +106,7 @@ class AgentChangesTest {
                         "Till becomes ephemeral",
                         "Till.Id gains the optional field town",
                         "Sale.amount changes its type or its restrictions",
-                        "Coin changes the positions of its cases",
+                        "Coin changes the positions of its cases, which breaks only REST and WebSocket clients until they are built or generated again",
                         "Sale loses the field parts",
                         "Sale gains the required field buyer",
                         "the result of Till.add.err no longer carries a value",

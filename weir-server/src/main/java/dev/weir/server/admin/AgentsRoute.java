@@ -11,6 +11,7 @@ import dev.weir.engine.node.AgentIndex;
 import dev.weir.schema.agent.AgentIds;
 import dev.weir.schema.agent.AgentName;
 import dev.weir.server.api.AdminRoute;
+import dev.weir.server.api.AgentNames;
 import dev.weir.server.api.ApiAccess;
 import dev.weir.server.http.Exchange;
 import dev.weir.server.http.Exchanges;
@@ -49,8 +50,8 @@ public final class AgentsRoute extends AdminRoute {
                     exchange,
                     _ -> JsonObject.of(
                             "agents",
-                            views.summaries(named(
-                                    values.map(json -> spelt(name.get(), json)).orElse(name.get())))));
+                            views.summaries(values.map(json -> withValues(name.get(), json))
+                                    .orElseGet(() -> named(name.get())))));
             return;
         }
         Predicate<AgentRecord> wanted = filter(exchange);
@@ -72,8 +73,8 @@ public final class AgentsRoute extends AdminRoute {
                 && record.name().toLowerCase(Locale.ROOT).contains(search);
     }
 
-    /** Puts id values, given as plain JSON, in the place of those that a name has. */
-    private String spelt(String name, String values) {
+    /** Takes id values as plain JSON, in the place of those that the name has. */
+    private List<AgentIndex.Found> withValues(String name, String values) {
         AgentName parts;
         try {
             parts = AgentName.parse(name);
@@ -82,20 +83,39 @@ public final class AgentsRoute extends AdminRoute {
         }
         AgentType type = catalog.current(parts.application() + "/" + parts.environment() + "/" + parts.type());
         return type == null
-                ? name
-                : AgentIds.withPhantom(
-                        type.agentName(type.schema().id().decode(values.getBytes(UTF_8))), parts.phantom());
+                ? named(name)
+                : storedAs(AgentIds.withPhantom(
+                        type.agentName(type.schema().id().decode(values.getBytes(UTF_8))), parts.phantom()));
     }
 
-    /** The fork of a session is stored under no name, and the sessions of two methods may give their forks the same. */
+    /** Takes a name as the list shows it, or as the REST API spells it. */
     private List<AgentIndex.Found> named(String name) {
-        AgentIndex.Found found = agentIndex.find(Owner.named(name));
-        if (found != null) {
-            return List.of(found);
+        List<AgentIndex.Found> found = storedAs(name);
+        if (!found.isEmpty() && found.getFirst().record().name().equals(name)) {
+            return found;
         }
-        return name.contains(" fork ")
-                ? agentIndex.page(null, record -> record.name().equals(name), 2)
+        AgentType type = catalog.current(name.split("\\(", 2)[0]);
+        String stored = type == null || AgentNames.hasCaseLikeAPosition(type)
+                ? null
+                : AgentNames.stored(type, name.substring(type.qualify("").length()));
+        found = stored == null ? List.of() : storedAs(stored);
+        if (!found.isEmpty()) {
+            return found;
+        }
+        // The fork of a session is stored under no name, and the sessions of two methods may give their forks the same.
+        // Without its type, an agent with a positional name cannot be found by the one that it shows either.
+        return type == null || name.contains(" fork ")
+                ? agentIndex.page(
+                        null,
+                        record ->
+                                name.startsWith(record.type()) && record.name().equals(name),
+                        2)
                 : List.of();
+    }
+
+    private List<AgentIndex.Found> storedAs(String name) {
+        AgentIndex.Found found = agentIndex.find(Owner.named(name));
+        return found == null ? List.of() : List.of(found);
     }
 
     private List<AgentIndex.Found> paused(@Nullable Owner after, Predicate<AgentRecord> wanted, int count) {

@@ -12,6 +12,7 @@ import dev.weir.server.access.Denials;
 import dev.weir.server.http.Exchange;
 import dev.weir.server.routes.RequestException;
 import java.net.URLDecoder;
+import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 
 /** Cancels a call that has not started, which is named by what the answer to its request held. */
@@ -40,7 +41,7 @@ final class CancelHandler {
                         "No component has this id. Use the agentId that the call was answered with."));
         String name = decode(agent);
         AgentType type = targets.type(caller, neighbour.qualify(name.split("\\(", 2)[0]));
-        Owner owner = Owner.named(type.qualify(name));
+        Owner owner = Owner.named(Objects.requireNonNullElse(AgentNames.stored(type, name), type.qualify(name)));
         Call.Once once = new Call.Once(decode(key), caller.principal(), true);
         exchange.then(
                 schedule.cancel(owner, once)

@@ -48,7 +48,7 @@ public final class Deployments implements Catalog, Sites {
     /** Loads the current revision of every stored application. {@code folder} is for unpacked code, and is emptied. */
     public Deployments(Store store, CodeLoader loader, Path folder) throws IOException {
         parts = new Parts(store, folder);
-        revisions = new Revisions(parts, loader);
+        revisions = new Revisions(store, parts, loader);
         this.store = store;
         refresh();
     }

@@ -3,9 +3,11 @@ package dev.weir.server.deploy;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import dev.weir.engine.node.EarlierNames;
 import dev.weir.schema.agent.AgentConfig;
 import dev.weir.schema.agent.AgentSchema;
 import dev.weir.server.Application;
+import dev.weir.store.Store;
 import java.io.BufferedInputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -25,6 +27,7 @@ import org.jspecify.annotations.Nullable;
 /** Loads revisions, and lets go of those that nothing has asked for in a while. Thread-safe. */
 final class Revisions {
 
+    private final Store store;
     private final Parts parts;
     private final CodeLoader loader;
     private final Map<String, Slot> slots = new ConcurrentHashMap<>();
@@ -48,7 +51,8 @@ final class Revisions {
         }
     }
 
-    Revisions(Parts parts, CodeLoader loader) {
+    Revisions(Store store, Parts parts, CodeLoader loader) {
+        this.store = store;
         this.parts = parts;
         this.loader = loader;
     }
@@ -113,6 +117,7 @@ final class Revisions {
                     bundle.domains().keySet(),
                     types -> configure(types, bundle, given),
                     checked);
+            EarlierNames.apply(store, application.types());
             return new Revision(number, bundle, application);
         } catch (IOException e) {
             throw new UncheckedIOException(e);

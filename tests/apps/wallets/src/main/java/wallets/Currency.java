@@ -1,0 +1,7 @@
+package wallets;
+
+public enum Currency {
+    EUR,
+    USD,
+    YEN
+}

@@ -1,0 +1,9 @@
+app: wallets
+httpApi:
+  deployments:
+    local:
+      - subdomain: wallets
+        agents:
+          Wallet: {}
+          Teller: {}
+          Quote: {}
