@@ -4,6 +4,7 @@ import dev.weir.engine.core.Cause;
 import dev.weir.engine.stream.StreamRef;
 import dev.weir.protocol.streams.Ending;
 import java.util.Map;
+import dev.weir.schema.agent.PositionalNames;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -96,7 +97,13 @@ public sealed interface Entry {
      * @param memo what was settled then, such as its key or its due time
      * @param digest of a call's arguments, or of what an effect's action has captured
      */
-    record Began(long operation, Kind kind, String target, byte[] memo, int digest) implements Step {}
+    record Began(long operation, Kind kind, String target, byte[] memo, int digest) implements Step {
+        /** A journal of format 1 spells the enum constants and cases in a called agent's id by position. */
+        public boolean hasTarget(String other) {
+            return target.equals(other)
+                    || ((kind == Kind.CALL || kind == Kind.TRIGGER) && PositionalNames.mayBe(target, other));
+        }
+    }
 
     /** A task let its turn end at a rest point although items were waiting, so that a checkpoint could be taken. */
     record Yielded(StreamRef input) implements Step {}

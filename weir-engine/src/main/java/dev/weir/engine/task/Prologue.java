@@ -134,7 +134,7 @@ public final class Prologue {
     public byte[] recall(Entry.Began step, String name) {
         if (take(entry -> entry instanceof Entry.Began then
                         && then.kind() == step.kind()
-                        && then.target().equals(step.target()))
+                        && then.hasTarget(step.target()))
                 instanceof Entry.Began found) {
             begunAgain.put(found.operation(), step.operation());
             return found.memo();
