@@ -24,6 +24,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicBoolean;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import org.junit.jupiter.api.AfterEach;
@@ -80,7 +81,10 @@ class CallKeyTest {
     }
 
     private static byte[] markOf(SentCall sent) {
-        return Table.SENT_CALLS.key(sent.sender()).uuid(sent.key()).toArray();
+        return Table.SENT_CALLS
+                .key(sent.sender())
+                .fixed(sent.key().getMostSignificantBits())
+                .toArray();
     }
 
     private String total(Client agent) {
@@ -112,6 +116,22 @@ class CallKeyTest {
         assertThat(records(world, 'D')).hasSize(1);
         world.pass(Duration.ofMinutes(5));
         assertKeysGo();
+    }
+
+    @Test
+    void triggersShareMarksAndLeaveNone() {
+        Client sender = Scripted.Actor.answering(world, _ -> {
+            for (int n = 0; n < 200; n++) {
+                Worker.named("w").trigger(w -> w.add(1));
+            }
+            return "";
+        });
+        var _ = sender.startCall("answer", null);
+        world.runUntil(() -> records(world, 'k').size() >= 100);
+        assertThat(records(world, 'D')).hasSizeBetween(1, 4);
+        world.restart();
+        assertKeysGo();
+        assertThat(total(world.agent("b"))).isEqualTo("\"200\"");
     }
 
     @Test
@@ -185,17 +205,29 @@ class CallKeyTest {
         Client agent = Scripted.Actor.answering(world, _ -> "");
         SentCall sent = new SentCall(Owner.named("sender"), new UUID(1, 2));
         world.disk.commit(new Batch().put(markOf(sent), new byte[0]));
-        world.await(world.engine.calls().accept(add(sent), () -> {}));
+        world.await(world.engine.calls().acceptSent(add(sent)));
 
         world.afterNextRead.put(new Key(markOf(sent)), () -> {
             world.disk.commit(new Batch().delete(markOf(sent)));
             assertKeysGo();
         });
-        CompletableFuture<Calls.Accepted> late = world.engine.calls().accept(add(sent), () -> {});
+        CompletableFuture<Calls.Accepted> late = world.engine.calls().acceptSent(add(sent));
         assertThatThrownBy(() -> world.await(late)).hasMessageContaining("has finished it");
         assertThatThrownBy(() -> world.await(world.engine.schedule().add(add(sent), 1)))
                 .hasMessageContaining("has finished it");
         assertThat(total(agent)).isEqualTo("\"1\"");
+    }
+
+    @Test
+    void aCallIsNotTakenInIfItsSenderStopsWhileItsKeyIsLookedUp() {
+        Client agent = Scripted.Actor.answering(world, _ -> "");
+        AtomicBoolean stopped = new AtomicBoolean();
+        CompletableFuture<Calls.Accepted> late = world.engine
+                .calls()
+                .acceptSent(add(new SentCall(Owner.named("sender"), new UUID(1, 2))), stopped::get, () -> {});
+        stopped.set(true);
+        assertThatThrownBy(() -> world.await(late)).hasMessageContaining("has finished it");
+        assertThat(total(agent)).isEqualTo("\"0\"");
     }
 
     @Test

@@ -20,7 +20,7 @@ public enum Table {
     SESSIONS('s'),
     /** Owner, principal, idempotency key: the invocation that ran under the key. */
     IDEMPOTENCY_KEYS('k'),
-    /** Owner, key: present while an agent may send that call to another again. */
+    /** Owner, first half of a key: present while an agent may send a call with such a key to another again. */
     SENT_CALLS('D'),
     /** Owner of zeros: a random number that changes whenever the partition loses idempotency keys. */
     KEY_REMOVALS('E'),

@@ -25,6 +25,7 @@ public final class Operations {
     private static final long UNSENT_BYTES_MAX = 2L << 20;
 
     final Turns turns;
+    final CallMarks callMarks;
     private final Timers timers;
     private final Supplier<Peers> newPeers;
     private final Map<Long, Operation> unfinished = new LinkedHashMap<>();
@@ -40,6 +41,7 @@ public final class Operations {
     public Operations(Turns turns, Supplier<Peers> newPeers, long lastNumber) {
         this.lastNumber = lastNumber;
         this.turns = turns;
+        this.callMarks = new CallMarks(turns.partition());
         this.timers = new Timers(turns);
         this.newPeers = newPeers;
     }

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import dev.weir.engine.core.In;
 import dev.weir.engine.core.Out;
-import dev.weir.engine.core.Partition;
 import dev.weir.engine.port.Turns;
 import org.jspecify.annotations.Nullable;
 
@@ -13,6 +12,11 @@ final class Sending {
     private final Operation operation;
     private final SentCall call;
     private final boolean inherited;
+    private final CallMarks marks;
+
+    /** Whether it still counts towards its mark. */
+    private boolean counted;
+
     private Peers.@Nullable Conversation conversation;
     private Peers.@Nullable Answer answer;
 
@@ -20,11 +24,22 @@ final class Sending {
         this.operation = operation;
         this.call = SentCall.read(memo);
         this.inherited = !call.sender().equals(operation.turns.owner());
+        this.marks = operation.operations.callMarks;
+        this.counted = !inherited;
+        if (counted) {
+            marks.add(call);
+        }
     }
 
     static Out writeMemo(Out out, Turns turns) {
         SentCall.write(
                 out, new SentCall(turns.owner(), turns.partition().platform().newUuid()));
+        return out;
+    }
+
+    /** A trigger is soon over, so it may share a mark. An awaited call may last for years. */
+    static Out writeTriggerMemo(Out out, Operations operations) {
+        SentCall.write(out, new SentCall(operations.turns.owner(), operations.callMarks.newSharingKey()));
         return out;
     }
 
@@ -39,10 +54,7 @@ final class Sending {
             return Answers.forked();
         }
         if (conversation == null) {
-            Partition partition = operation.turns.partition();
-            if (partition.isWritable()) {
-                call.markLocked(partition);
-            }
+            marks.store(call);
             Peers.Message message = new Peers.Message(
                     request.to(),
                     request.method().name(),
@@ -70,19 +82,23 @@ final class Sending {
     /** Lets the other agent forget the call. Called under the hold of the lock that journals its last event. */
     void finish() {
         // A run that has not sent it only repeats that event.
-        if (conversation != null) {
-            call.unmarkLocked(operation.turns.partition());
+        if (counted && conversation != null) {
+            marks.deleteIfLast(call);
         }
     }
 
     /** The same for a call that the code can give up, so that an earlier run may have sent it and this one not. */
     void drop() {
-        if (!inherited && operation.turns.history().isLive()) {
-            call.unmarkLocked(operation.turns.partition());
+        if (counted && operation.turns.history().isLive()) {
+            marks.deleteIfLast(call);
         }
     }
 
     void stop() {
+        if (counted) {
+            counted = false;
+            marks.remove(call);
+        }
         if (conversation != null) {
             conversation.stop();
         }

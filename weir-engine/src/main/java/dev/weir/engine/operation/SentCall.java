@@ -3,18 +3,15 @@ package dev.weir.engine.operation;
 import dev.weir.engine.core.In;
 import dev.weir.engine.core.Out;
 import dev.weir.engine.core.Owner;
-import dev.weir.engine.core.Partition;
 import dev.weir.engine.core.Table;
 import dev.weir.store.Store;
 import java.util.UUID;
 
 /**
  * Names a call between agents. Its sender stores a mark for it before it first leaves, and removes that in the commit that
- * finishes the call or erases the sender. So once the store lacks the mark, the call is never sent again.
+ * finishes the last call with that mark, or erases the sender. So once the store lacks the mark, the call is never sent again.
  */
 public record SentCall(Owner sender, UUID key) {
-    private static final byte[] MARK = new byte[0];
-
     public static void write(Out out, SentCall call) {
         Owner.write(out.uuid(call.key), call.sender);
     }
@@ -29,17 +26,11 @@ public record SentCall(Owner sender, UUID key) {
         return store.get(markKey()) != null;
     }
 
-    void markLocked(Partition partition) {
-        byte[] mark = markKey();
-        partition.writeLocked(mark.length, batch -> batch.put(mark, MARK));
+    long group() {
+        return key.getMostSignificantBits();
     }
 
-    void unmarkLocked(Partition partition) {
-        byte[] mark = markKey();
-        partition.writeLocked(mark.length, batch -> batch.delete(mark));
-    }
-
-    private byte[] markKey() {
-        return Table.SENT_CALLS.key(sender).uuid(key).toArray();
+    byte[] markKey() {
+        return Table.SENT_CALLS.key(sender).fixed(group()).toArray();
     }
 }

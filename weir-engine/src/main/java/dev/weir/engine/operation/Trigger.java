@@ -46,7 +46,7 @@ final class Trigger extends Operation {
     @Override
     void writeMemo(Out out) {
         // The size decides when a task waits, so a replay needs the first one.
-        Sending.writeMemo(out, turns).number(CALL_BYTES + arguments.length);
+        Sending.writeTriggerMemo(out, operations).number(CALL_BYTES + arguments.length);
     }
 
     @Override

@@ -74,7 +74,9 @@ final class Delivery implements Peers.Conversation {
                     onFailure);
         } else {
             retries.then(
-                    messaging.accept(call, next).whenComplete((_, _) -> landed.complete(true)), this::await, onFailure);
+                    messaging.accept(call, retries, next).whenComplete((_, _) -> landed.complete(true)),
+                    this::await,
+                    onFailure);
         }
     }
 

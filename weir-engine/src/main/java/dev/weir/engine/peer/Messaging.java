@@ -65,8 +65,8 @@ public final class Messaging {
                     call.write(out);
                 },
                 in -> Call.read(partitions.catalog(), Owner.read(in), in).get());
-        this.accept = rpc.define(
-                "accept", callCodec, ACCEPTED, call -> call.agent().owner(), call -> calls.accept(call, () -> {}));
+        this.accept =
+                rpc.define("accept", callCodec, ACCEPTED, call -> call.agent().owner(), calls::acceptSent);
         this.schedule = rpc.define(
                 "schedule",
                 new Codec<>(
@@ -95,9 +95,9 @@ public final class Messaging {
      * Has an agent store a call. {@code next} runs once no later call can overtake it. Where a partition can fail
      * without the sender's, that is only when the call is durable. Blocks.
      */
-    CompletableFuture<Calls.Accepted> accept(Call call, Runnable next) {
+    CompletableFuture<Calls.Accepted> accept(Call call, RetryLoop sender, Runnable next) {
         if (!partitions.isShared()) {
-            return calls.accept(call, next);
+            return calls.acceptSent(call, sender::isStopped, next);
         }
         return accept.ask(call).thenApply(accepted -> {
             next.run();

@@ -121,16 +121,19 @@ public final class CallKeys {
                 .peek(() -> lastRemoval(partition))
                 .thenCompose(before -> {
                     if (!sent.isUnfinished(partition.store())) {
-                        throw new Refusal(Refusal.Reason.UNAVAILABLE, "The agent that sent this call has finished it.");
+                        throw tooLate();
                     }
                     return partition.<Optional<T>>submit(
                             () -> lastRemoval(partition) == before ? Optional.of(operation.get()) : Optional.empty());
                 })
-                .thenCompose(result -> result.map(CompletableFuture::completedFuture)
-                        .orElseGet(() -> CompletableFuture.supplyAsync(
-                                        () -> whileUnfinished(partition, call, operation),
-                                        partition.platform()::runInBackground)
-                                .thenCompose(again -> again)));
+                .thenComposeAsync(
+                        result -> result.map(CompletableFuture::completedFuture)
+                                .orElseGet(() -> whileUnfinished(partition, call, operation)),
+                        partition.platform()::runInBackground);
+    }
+
+    static Refusal tooLate() {
+        return new Refusal(Refusal.Reason.UNAVAILABLE, "The agent that sent this call has finished it.");
     }
 
     private static long lastRemoval(Partition partition) {

@@ -22,6 +22,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.BooleanSupplier;
 import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 
@@ -96,10 +97,23 @@ public final class Calls {
         return loaded.partition().submit(() -> new Accepted(call.agent().owner(), admitLocked(loaded, call)));
     }
 
-    /** The same, for another agent's call. {@code onQueued} runs under a lock, as soon as no later call can overtake this one. Blocks. */
-    public CompletableFuture<Accepted> accept(Call call, Runnable onQueued) {
+    /** The same, for the call of an agent on any node, unless that has finished it. Blocks. */
+    public CompletableFuture<Accepted> acceptSent(Call call) {
         LoadedPartition loaded = partitions.of(call.agent().owner());
-        return CallKeys.whileUnfinished(loaded.partition(), call, () -> {
+        return CallKeys.whileUnfinished(
+                loaded.partition(), call, () -> new Accepted(call.agent().owner(), acceptLocked(loaded, call)));
+    }
+
+    /**
+     * The same where there is only one node, so that the store need not be asked. {@code isStopped} tells whether the sender
+     * has stopped sending the call. {@code onQueued} runs under a lock, as soon as no later call can overtake this one.
+     */
+    public CompletableFuture<Accepted> acceptSent(Call call, BooleanSupplier isStopped, Runnable onQueued) {
+        LoadedPartition loaded = partitions.of(call.agent().owner());
+        return loaded.partition().submit(() -> {
+            if (isStopped.getAsBoolean()) {
+                throw CallKeys.tooLate();
+            }
             long invocation = acceptLocked(loaded, call);
             onQueued.run();
             return new Accepted(call.agent().owner(), invocation);
