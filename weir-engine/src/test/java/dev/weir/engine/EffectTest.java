@@ -89,10 +89,8 @@ class EffectTest {
 
     @Test
     void retriesAndRestartsShareOneKeyOneCapAndDurableWaits() {
-        List<Long> times = new ArrayList<>();
-        Client agent = Scripted.Actor.answering(
-                world,
-                _ -> Durable.effect("charge")
+        List<Long> times = new CopyOnWriteArrayList<>();
+ Client agent = Scripted.Actor.answering(world, _ -> Durable.effect("charge")
                         .retry(Retry.attempts(3).backoff(Duration.ofSeconds(20), Duration.ofSeconds(30)))
                         .run(String.class, context -> {
                             outside.add(context.idempotencyKey());
@@ -292,6 +290,7 @@ class EffectTest {
 
     @Test
     void anotherEffectInAReplayPausesTheAgentAndIsNamed() {
+ world.withoutCheckpoints();
         answer(_ -> Durable.run("charge", String.class, _ -> "paid"));
         Client agent =
                 Scripted.Actor.answering(world, _ -> Durable.run("refund", String.class, _ -> slowly("refunded", 0)));
@@ -408,5 +407,25 @@ class EffectTest {
                 }))
                 .isEqualTo("\"Secret[key] 14\"");
         assertThat(world.stored().replace("\0", "")).doesNotContain("hunter2");
+    }
+
+
+    @Test
+    void orderlyStopsUseUpNoAttemptAndNeverRepeatWhatMayRunOnce() {
+        Client agent = Scripted.Actor.answering(world, _ -> Durable.effect("slow").retry(Retry.attempts(2)).run(String.class, context -> slowly("attempt " + context.attempt(), 10)));
+        var _ = agent.startCall("answer", "k");
+        for (int stop = 0; stop < 4; stop++) {
+            world.pass(Duration.ofSeconds(1));
+            world.stopInGoodOrder();
+            world.restart();
+        }
+        assertThat(world.await(agent.startCall("answer", "k")).value()).asString().isEqualTo("\"attempt 5\"");
+
+        Scripted.Actor.body = _ -> Durable.effect("once").retry(Retry.attempts(1)).run(String.class, _ -> slowly("paid", 10));
+        var _ = agent.startCall("answer", "once");
+        world.pass(Duration.ofSeconds(1));
+        world.stopInGoodOrder();
+        world.restart();
+        assertThat(world.await(agent.startCall("answer", "once")).ending().message()).contains("interrupted attempt 1 of 1");
     }
 }

@@ -67,6 +67,7 @@ class InterventionTest {
 
     @Test
     void aPausedAgentIsListedEvenOutOfMemoryAndResumesOnceItsCodeFits() {
+ world.withoutCheckpoints();
         world.limits.agentIdleTimeout(Duration.ofSeconds(1));
         Client agent = Scripted.Actor.answering(world, _ -> "plain");
         agent.call("answer");
@@ -74,11 +75,11 @@ class InterventionTest {
         assertThatThrownBy(() -> agent.call("notes")).hasMessageContaining("is paused");
         world.pass(Duration.ofSeconds(10));
         assertThat(world.engine.agentIndex().pausedCount()).isEqualTo(1);
-        assertThatThrownBy(() -> world.await(world.engine.interventions().resume(agent.owner())))
+        assertThatThrownBy(() -> world.await(world.engine.interventions().resume(agent.owner(), false)))
                 .hasMessageContaining("read the clock");
 
         Scripted.Actor.body = _ -> "plain";
-        world.await(world.engine.interventions().resume(agent.owner()));
+        world.await(world.engine.interventions().resume(agent.owner(), false));
         assertThat(world.engine.agentIndex().pausedCount()).isZero();
         assertThat(agent.call("notes")).isEqualTo("[\"plain\"]");
     }

@@ -19,6 +19,7 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 
+/** What follows a checkpoint is replayed, so these agents take none. */
 class ReplayTest {
     static class EmitsTwice extends Bank.Teller {
         @Override
@@ -54,12 +55,17 @@ class ReplayTest {
         }
     }
 
-    private final World world = new World(1).deploy(Bank.class, Bank.Teller.class);
+    private final World world = new World(1).withoutCheckpoints().deploy(Bank.class, Bank.Teller.class);
     private final Client bank = world.agent("north");
 
     @AfterEach
     void stop() {
         world.close();
+    }
+
+    /** Leaves out the record that says that an agent is paused. */
+    private String journalAndStreams() {
+        return world.stored().replaceAll("(?m)^[0-9a-f]{2}77[0-9a-f]{32}=.*\\n", "");
     }
 
     private Session totalsOfOneAndTwo() {
@@ -72,16 +78,15 @@ class ReplayTest {
     @Test
     void changedCodePausesThatAgentAloneAndTheOldCodeRevivesIt() {
         Session totals = totalsOfOneAndTwo();
-        String before = world.stored();
+        String before = journalAndStreams();
 
         world.deploy(Bank.class, EmitsTwice.class);
         assertThatThrownBy(() -> bank.call("add", 1))
                 .hasMessageStartingWith("app/test/Bank(\"north\") is paused")
-                .hasMessageContaining("At step ")
-                .hasMessageContaining("recorded to ")
-                .hasMessageContaining("attempted to emit 1 item to stream $result of runningTotal (call 1)");
+                .hasMessageContaining("at step ")
+.hasMessageContaining("emits other items to stream $result of runningTotal (call 1)");
         world.pass(Duration.ofMinutes(5));
-        assertThat(world.stored()).isEqualTo(before);
+        assertThat(journalAndStreams()).isEqualTo(before);
         assertThat(world.agent("south").call("add", 1)).isEqualTo("1");
         totals.append("input", "4");
         assertThat(totals.read("$result").items()).isEqualTo("1,3");
@@ -100,11 +105,21 @@ class ReplayTest {
     }
 
     @Test
-    void fixingAnOutputStrandsNoAgent() {
+    void otherValuesPauseTheAgentUntilAnOperatorAcceptsThem() {
         Session totals = totalsOfOneAndTwo();
         world.deploy(Bank.class, EmitsOtherValues.class);
         totals.append("input", "4");
+
+        assertThatThrownBy(() -> bank.call("add", 1)).hasMessageContainingAll("would change its past", "stream $result of runningTotal (call 1)", "--accept");
+        assertThat(totals.read("$result").items()).isEqualTo("1,3");
+
+        world.await(world.engine.interventions().resume(bank.owner(), true));
         assertThat(totals.read("$result").items()).isEqualTo("1,3,-7");
+        world.restart();
+        assertThat(bank.call("add", 0)).isEqualTo("7");
+
+        world.deploy(Bank.class, Bank.Teller.class);
+        assertThatThrownBy(() -> bank.call("add", 1)).hasMessageContaining("would change its past");
     }
 
     @Test

@@ -9,6 +9,7 @@ import dev.weir.engine.stream.StreamReader;
 import dev.weir.protocol.streams.Expiry;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -25,7 +26,7 @@ class RetentionTest {
     }
 
     private Client diary(Class<?> implementation) {
-        world.limits.retention(AGE).agentIdleTimeout(Duration.ofSeconds(1)).snapshotSteps(0);
+        world.limits.retention(AGE).agentIdleTimeout(Duration.ofSeconds(1));
         return world.deploy(Diary.class, implementation).agent("a");
     }
 
@@ -51,7 +52,8 @@ class RetentionTest {
     }
 
     @Test
-    void withoutASnapshotTheInputsStayForReplaysAlone() {
+    void withoutACheckpointTheInputsStayForReplaysAlone() {
+ world.withoutCheckpoints();
         Client diary = diary(Diary.Plain.class);
         Session session = written(diary, "s", "['secret']");
         world.pass(LONGER);
@@ -65,25 +67,64 @@ class RetentionTest {
     }
 
     @Test
-    void anOpenSessionStaysWhileLaterOnesGo() {
+    void anOpenSessionLosesOnlyItsOldItems() {
         Client diary = diary(Diary.Saved.class);
         Session open = diary.open("write");
-        open.append("input", "'a'");
+        open.append("input", "'secret'");
         Session later = written(diary, "t", "['b']");
         world.pass(LONGER);
         world.restart();
+
         assertRefused(GONE, () -> later.read("$result"));
+        assertRefused(GONE, () -> open.read("$result"));
+        assertRefused(GONE, () -> open.read("input"));
+        assertRefused(GONE, () -> open.fork("f", "input", 0));
+        assertThat(world.stored()).doesNotContainIgnoringCase("secret");
         assertThat(open.append("input", "'c'").tail()).isEqualTo(2);
-        assertThat(open.read("$result").items()).isEqualTo("'A1','C3'");
+        assertThat(open.read("$result", 1).items()).isEqualTo("'C3'");
+        Session fork = open.fork("f", "input", 2);
+        assertRefused(GONE, () -> fork.read("$result"));
+        assertThat(fork.read("$result", 1).items()).isEqualTo("'C3'");
+    }
+
+    @Test
+    void whatIsStoredOfAnEndlessConversationLevelsOff() {
+        Session session = diary(Diary.Plain.class).open("write");
+        List<Integer> sizes = new ArrayList<>();
+        for (int second = 1; second <= 400; second++) {
+            session.append("input", "'" + "x".repeat(1000) + "'");
+            world.pass(Duration.ofMillis(second % 50 == 0 ? 3000 : 500));
+            sizes.add(world.stored().length());
+        }
+
+        assertThat(Collections.max(sizes.subList(200, 400))).isLessThan(Collections.max(sizes.subList(0, 200)) * 11 / 10);
+        assertThat(session.read("$result", 399).items()).endsWith("X400'");
+    }
+
+    @Test
+    void aForkKeepsItsShareOfAnOpenSessionThatIsTrimmed() {
+        Session origin = diary(Diary.Plain.class).open("write");
+        origin.append("input", "'shared'");
+        world.pass(Duration.ofSeconds(2));
+        origin.append("input", "'secret'");
+        world.pass(AGE.minusSeconds(5));
+        Session fork = origin.fork("f", "input", 1);
+
+        world.pass(Duration.ofSeconds(12));
+
+        assertRefused(GONE, () -> origin.read("$result", 1));
+        assertThat(world.stored()).doesNotContainIgnoringCase("secret");
+        assertThat(fork.read("$result").items()).isEqualTo("'SHARED1'");
     }
 
     @Test
     void aForkKeepsWhatItSharesUntilItGoesItself() {
         Client diary = diary(Diary.Saved.class);
         Session origin = written(diary, "s", "['shared','own']");
-        Session fork = origin.fork("f", "input", 1);
-        world.pass(LONGER);
-        world.restart();
+        world.pass(AGE.minusSeconds(5));
+ Session fork = origin.fork("f", "input", 1);
+ world.pass(Duration.ofSeconds(12));
+ world.restart();
         assertRefused(GONE, () -> origin.read("$result"));
         fork.append("input", "'other'");
         assertThat(fork.read("input").items()).isEqualTo("'shared','other'");
@@ -142,7 +183,7 @@ class RetentionTest {
     }
 
     @Test
-    void aQuietAgentTakesASnapshotAsItLeavesSoThatItsInputsGo() {
+    void aQuietAgentTakesAWholeCheckpointSoThatItsInputsGo() {
         world.limits.retention(AGE).agentIdleTimeout(Duration.ofSeconds(10));
         Client diary = world.deploy(Diary.class, Diary.Saved.class).agent("a");
         written(diary, "s", "['secret']");

@@ -124,10 +124,14 @@ record Session(Client client, String method, String id, String fork) {
 
     /** Lets the agent do all that it can, then reads a slot from its start. */
     Content read(String slot) {
+ return read(slot, 0);
+ }
+
+ Content read(String slot, long from) {
         world().settle();
         try (StreamReader reader = world().await(world().engine.streams().open(address(slot)))) {
             StringBuilder items = new StringBuilder();
-            Page page = new Page(0, 0, new byte[0], false, null);
+            Page page = new Page(from, from, new byte[0], false, null);
             while (!page.upToDate()) {
                 page = world().await(reader.read(page.to(), 1 << 16));
                 items.append(textOf(slot, page));

@@ -28,15 +28,16 @@ class SimulationTest {
 
     private static Stream<Arguments> runs(IntFunction<LongStream> seeds) {
         return Stream.of(Kind.values())
-                .flatMap(kind -> seeds.apply(kind == Kind.STREAMS ? 4 : 2).mapToObj(seed -> Arguments.of(seed, kind)));
+                .flatMap(kind -> seeds.apply(kind == Kind.STREAMS || kind == Kind.CONVERSATION ? 4 : 2).mapToObj(seed -> Arguments.of(seed, kind)));
     }
 
     enum Kind {
         STREAMS,
         OPERATIONS,
         CALL_KEYS,
-        RENEWALS,
-        UPKEEP
+        UPGRADES,
+ CONVERSATION,
+        RETENTION
     }
 
     private static Result run(long seed, Kind kind, Map<Integer, SimulatedStore.Mishap> mishaps) {
@@ -46,8 +47,9 @@ class SimulationTest {
                 case STREAMS -> new Scenario(world, seed).run();
                 case OPERATIONS -> new OperationScenario(world, seed).run();
                 case CALL_KEYS -> new CallKeyScenario(world).run();
-                case RENEWALS -> new RenewalScenario(world, seed).run();
-                case UPKEEP -> new UpkeepScenario(world).run();
+                case UPGRADES -> new UpgradeScenario(world, seed).run();
+                case CONVERSATION -> new ConversationScenario(world, seed).run();
+ case RETENTION -> new RetentionScenario(world).run();
             }
             return new Result(world.commits, world.stored());
         } catch (RuntimeException | AssertionError e) {

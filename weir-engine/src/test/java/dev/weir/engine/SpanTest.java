@@ -10,7 +10,6 @@ import dev.weir.engine.core.Tracer;
 import dev.weir.engine.journal.Entry;
 import dev.weir.engine.journal.JournalPage;
 import dev.weir.engine.journal.PageWriter;
-import dev.weir.engine.journal.Replay;
 import dev.weir.store.Batch;
 import java.util.ArrayList;
 import java.util.List;
@@ -119,6 +118,6 @@ class SpanTest {
                 .findFirst()
                 .orElseThrow();
         last.entries().subList(0, last.entries().indexOf(ending) + 1).forEach(cut::add);
-        world.disk.commit(new Batch().put(Replay.pageKey(owner, last.number()).toArray(), cut.finish()));
+        world.disk.commit(new Batch().put(JournalPage.key(owner, last.number()).bytes(), cut.finish().bytes()));
     }
 }

@@ -178,7 +178,7 @@ class StreamEffectTest {
 
     @Test
     void aForkKeepsFinishedEffectsRecoversOpenOnesAndGivesNewOnesNewKeys() {
-        List<String> keys = new ArrayList<>();
+ List<String> keys = new CopyOnWriteArrayList<>();
         Scripted.Actor.replying =
                 question -> Durable.effect("answer").stream(String.class, Recovery.restart("!"), out -> {
                     keys.add(out.idempotencyKey());

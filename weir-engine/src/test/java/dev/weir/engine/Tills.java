@@ -76,6 +76,40 @@ final class Tills {
         }
     }
 
+    /** Its loop is no rest point. */
+    static final class Counting extends One {
+        @Override
+        public AgentStream<String> follow(AgentStream<Integer> input) {
+            return AgentStream.produce(out -> {
+                int seen = 0;
+                for (int amount : input) {
+                    out.emit(count(amount) + "#" + ++seen);
+                }
+            });
+        }
+    }
+
+    static class Unstorable extends One {
+        Thread lock = new Thread();
+    }
+
+    /** Gives the same answers as {@link One} to a first call, and keeps another total. */
+    static final class Bonus extends Unstorable {
+        @Override
+        String count(int amount) {
+            String answer = super.count(amount);
+            total++;
+            return answer;
+        }
+    }
+
+    static final class LoudFromFive extends Unstorable {
+        @Override
+        String count(int amount) {
+            return super.count(amount) + (total >= 5 ? "!" : "");
+        }
+    }
+
     /** Takes a step that the others do not. */
     static class Timed extends One {
         @Override

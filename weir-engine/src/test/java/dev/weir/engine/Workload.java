@@ -59,6 +59,15 @@ final class Workload {
         }
     }
 
+    /** Runs something that is no request, such as a deploy, apart from any callback of the engine. */
+    void later(Runnable action) {
+        running++;
+        world.platform.runInBackground(() -> {
+            running--;
+            action.run();
+        });
+    }
+
     /** Appends the bodies as one idempotent producer, closing with the last. */
     void produce(Session session, List<String> bodies, Consumer<String> onAcknowledged) {
         produce(session, bodies, 0, onAcknowledged);

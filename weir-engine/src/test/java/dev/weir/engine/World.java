@@ -7,6 +7,7 @@ import dev.weir.engine.core.Key;
 import dev.weir.engine.core.Limits;
 import dev.weir.engine.execution.AgentType;
 import dev.weir.engine.execution.Catalog;
+import dev.weir.engine.journal.StoredJournal;
 import dev.weir.schema.agent.AgentConfig;
 import dev.weir.schema.agent.AgentSchema;
 import dev.weir.store.MemoryStore;
@@ -20,6 +21,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
 import java.util.stream.Collectors;
 
 /** The real engine on a simulated platform and disk. */
@@ -51,12 +53,18 @@ final class World implements AutoCloseable {
     SimulatedCluster cluster;
 
     private SimulatedStore store;
+ private long deploys;
 
     World(long seed) {
         this.platform = new SimulatedPlatform(seed);
     }
 
-    /** Kills the engine, if one is running, and starts one with this code. */
+    World withoutCheckpoints() {
+ limits.checkpointing(Limits.Checkpointing.NEVER);
+ return this;
+ }
+
+ /** Kills the engine, if one is running, and starts one with this code. */
     World deploy(Class<?> definition, Class<?> implementation) {
         type = new AgentType("app", "test", AgentSchema.of(definition), implementation);
         type = config == null ? type : type.withConfig(config);
@@ -77,10 +85,16 @@ final class World implements AutoCloseable {
 
     void rollBackTo(int revision) {
         type = revisions.get(revision - 1);
+ deploys++;
     }
 
     private Catalog keptRevisions() {
         return new Catalog() {
+ @Override
+ public long version() {
+ return deploys;
+ }
+
             @Override
             public AgentType current(String qualifiedName) {
                 return type;
@@ -102,6 +116,13 @@ final class World implements AutoCloseable {
         engine = cluster != null ? cluster.restart(catalog) : Engine.start(store, platform, limits, catalog, observer);
     }
 
+    /** Kills the engine, changes what it has stored, and starts another. */
+    void restartOn(Consumer<MemoryStore> change) {
+        stop();
+        change.accept(disk);
+        restart();
+    }
+
     private void stop() {
         if (cluster != null) {
             cluster.close();
@@ -109,6 +130,17 @@ final class World implements AutoCloseable {
             store.kill();
             engine.close();
         }
+    }
+
+    /** Stops the engine in good order, as a deploy of the only code does before it starts. */
+    void stopInGoodOrder() {
+        assertThat(await(engine.suspend())).as("every agent has stored its state").isTrue();
+    }
+
+    /** Returns what a load of an agent would read. */
+    StoredJournal journalOf(Client agent) {
+        settle();
+        return StoredJournal.load(disk, agent.owner());
     }
 
     /** Lets nothing more go wrong. */
@@ -178,11 +210,12 @@ final class World implements AutoCloseable {
         assertThat(platform.agentThreadsAlive).as("threads left behind").isZero();
     }
 
-    /** Returns the letters of the tables that hold anything. */
+    /** Returns the letters of the tables that hold anything, apart from the mark that every used partition has. */
     String tables() {
         return disk.scan(new byte[0], new byte[] {-1, -1}, Integer.MAX_VALUE, Long.MAX_VALUE).stream()
                 .map(entry -> Character.toString(entry.key()[1]))
-                .distinct()
+                .filter(letter -> !letter.equals("M"))
+.distinct()
                 .sorted()
                 .collect(Collectors.joining());
     }

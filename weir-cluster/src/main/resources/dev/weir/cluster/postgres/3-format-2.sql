@@ -56,8 +56,9 @@ BEGIN
 END $$;
 
 CREATE OR REPLACE VIEW weir_kinds (letter, kind) AS VALUES
-    ('a', 'agents'), ('b', 'eras'), ('c', 'chunks'), ('d', 'hold_debts'), ('e', 'attempts'), ('f', 'forks'),
+    ('a', 'agents'), ('b', 'format_1_starts'), ('c', 'chunks'), ('d', 'hold_debts'), ('e', 'attempts'), ('f', 'forks'),
     ('g', 'signing_keys'), ('h', 'heads'), ('j', 'journals'), ('k', 'idempotency_keys'), ('l', 'scheduled_calls'),
     ('o', 'holds'), ('p', 'producers'), ('q', 'queued_calls'), ('r', 'session_streams'), ('s', 'sessions'),
-    ('t', 'alarms'), ('u', 'plain_streams'), ('v', 'attachments'), ('w', 'busy_agents'), ('x', 'secrets'),
-    ('y', 'metadata'), ('i', 'lineages'), ('m', 'ageing_agents'), ('n', 'fork_references'), ('z', 'trim_points');
+    ('t', 'alarms'), ('u', 'plain_streams'), ('v', 'attachments'), ('w', 'lifecycles'), ('x', 'secrets'),
+    ('y', 'metadata'), ('i', 'lineages'), ('m', 'ageing_agents'), ('n', 'fork_references'), ('z', 'trim_points'),
+    ('D', 'sent_calls'), ('E', 'key_removals'), ('K', 'checkpoints'), ('M', 'migrated'), ('S', 'replay_starts');

@@ -51,4 +51,9 @@ public final class AgentCode {
     boolean isFirstReport(String problem) {
         return reported.size() < REPORTS_MAX && reported.add(problem);
     }
+
+
+ int digest() {
+ return CodeDigest.of(implementation);
+ }
 }

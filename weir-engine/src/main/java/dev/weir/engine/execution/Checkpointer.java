@@ -89,11 +89,11 @@ public final class Checkpointer {
         return limits.checkpointing() != Limits.Checkpointing.NEVER && builder.isAtRest();
     }
 
-    /** Retention trims only behind a whole checkpoint. */
+    /** Retention trims only the pages before that of a whole checkpoint. */
     private boolean lacksWholeForRetention() {
         return limits.retention() != null
                 && !journal.hasStretch()
-                && !journal.startsAtCheckpoint()
+                && !journal.endsWithWhole()
                 && failures == 0
                 && execution.invocations().last() > 0;
     }
@@ -208,9 +208,10 @@ public final class Checkpointer {
 
     private void audit() {
         Map<String, Integer> fields = execution.digests();
+ int code = execution.type().code().digest();
         synchronized (partition) {
             if (isRunning() && !journal.isAudited()) {
-                journal.remark(new Entry.Audited(execution.turns.outputDigest(), fields));
+                journal.remark(new Entry.Audited(execution.turns.outputDigest(), code, fields));
             }
         }
     }

@@ -23,7 +23,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * An agent as it was at a fork's cut.
  *
- * @param originPage the page of the origin's journal that the search for the cut started from
+ * @param origin the agent whose journal it was found in
+ * @param originPage the page of that journal that the search for the cut started from
  * @param start that of the copy
  * @param checkpoint what the copy's journal starts with, if anything
  * @param journal the pages of the copy's journal
@@ -32,7 +33,7 @@ import org.jspecify.annotations.Nullable;
 public record Cut(
         StreamRef stream,
         long position,
-        long originPage,
+        Owner origin, long originPage,
         ReplayStart start,
         @Nullable Checkpoint checkpoint,
         List<byte[]> journal,
@@ -47,32 +48,32 @@ public record Cut(
      * Returns the head that one of the forked session's streams has in the copy.
      *
      * @param asked its head in the origin when the fork was asked for
-     * @param origin its head there now, which covers all that the rehearsal has seen
+     * @param now its head there now, which covers all that the rehearsal has seen
      */
-    public StreamHead headInSession(StreamId id, StreamHead asked, StreamHead origin) {
+    public StreamHead headInSession(StreamId id, StreamHead asked, StreamHead now) {
         StreamProgress then = progress.getOrDefault(id.ref(), new StreamProgress());
         if (id.ref().equals(stream)) {
             // Its ending is past the cut, unless the code itself had given up the input.
-            return origin.forkedAt(id, position).endedAs(then.ended ? Ending.CANCELLED : null, false);
+            return now.forkedAt(id, position).endedAs(then.ended ? Ending.CANCELLED : null, false);
         }
         if (!id.ref().isInput()) {
             // What is emitted after an output was ended from outside is counted, but never stored.
-            boolean cutOff = then.cancelled || then.moved > origin.tail();
-            return origin.forkedAt(id, Math.min(then.moved, origin.tail()))
-                    .endedAs(then.ended || cutOff ? origin.ending() : null, cutOff && origin.deleted());
+            boolean cutOff = then.cancelled || then.moved > now.tail();
+            return now.forkedAt(id, Math.min(then.moved, now.tail()))
+                    .endedAs(then.ended || cutOff ? now.ending() : null, cutOff && now.deleted());
         }
         if (whole && then.arrivedEnding == null && !then.ended && then.arrived <= asked.tail()) {
-            return origin.forkedAt(id, asked.tail()).endedAs(asked.ending(), asked.deleted());
+            return now.forkedAt(id, asked.tail()).endedAs(asked.ending(), asked.deleted());
         }
         Ending ending = then.arrivedEnding == null && then.ended ? Ending.CANCELLED : then.arrivedEnding;
-        return origin.forkedAt(id, then.arrived)
-                .endedAs(ending, origin.deleted() && Ending.CANCELLED.equals(then.arrivedEnding));
+        return now.forkedAt(id, then.arrived)
+                .endedAs(ending, now.deleted() && Ending.CANCELLED.equals(then.arrivedEnding));
     }
 
     /**
      * Returns the heads that the copy needs of other sessions' streams: inputs that its replay reads, and whatever is still open, which is cancelled. What an effect or a call was feeding stays open, for that operation to deal with. Blocks.
      */
-    public Map<StreamRef, StreamHead> headsOfOtherSessions(Store store, Owner origin) {
+    public Map<StreamRef, StreamHead> headsOfOtherSessions(Store store) {
         Map<StreamRef, StreamHead> heads = new LinkedHashMap<>();
         progress.forEach((ref, then) -> {
             if (ref.invocation() != stream.invocation() && (then.arrived > 0 || !then.ended)) {
@@ -95,7 +96,7 @@ public record Cut(
     }
 
     /** Refuses if the journal that the cut was found in has been removed since. */
-    public void requireKept(Partition partition, Owner origin) {
+    public void requireKept(Partition partition) {
         TrimPoint trimmed = TrimPoint.of(partition, origin);
         if (originPage < trimmed.firstPage() || start.lastInvocation() < trimmed.lastCallUnreplayed()) {
             throw TrimPoint.passed();
@@ -110,7 +111,7 @@ public record Cut(
                 Math.max(start.lastInvocation(), from == null ? 0 : from.lastInvocation()),
                 from != null,
                 0);
-        return new Cut(stream, position, originPage, first, from, pages, progress, whole);
+        return new Cut(stream, position, origin, originPage, first, from, pages, progress, whole);
     }
 
     public AgentCopy toCopy(Owner owner, AgentRecord record, Lineage lineage, Entry.@Nullable Invoked queuedCall) {

@@ -78,7 +78,7 @@ final class ForkPointFinder implements History {
     /** Tells whether the stream of a cut had yet to get past it at a checkpoint. */
     static boolean isBefore(OpenCall call, StreamRef stream, long cut) {
         PortState port = call.port(stream.index());
-        return port != null && port.isOpen() && port.position() <= cut;
+        return port != null && port.position() <= cut && (port instanceof PortState.Input input ? !input.endingRead() : port.isOpen());
     }
 
     /** Takes up a call of the checkpoint, and returns it without what had arrived past the cut. */
@@ -249,7 +249,7 @@ final class ForkPointFinder implements History {
     Cut finish(long revision) {
         finishPage();
         ReplayStart start = journal.startOn(revision);
-        return new Cut(cutStream, cut, journal.start().page(), start, null, List.of(), progress, whole)
+        return new Cut(cutStream, cut, journal.owner(), journal.start().page(), start, null, List.of(), progress, whole)
                 .on(revision, checkpoint, pages);
     }
 }

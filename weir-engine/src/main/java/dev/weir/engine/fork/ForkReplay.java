@@ -80,8 +80,15 @@ public final class ForkReplay {
     private static StoredJournal journalBefore(Store store, StreamId stream, long cut) {
         StreamRef ref = stream.ref();
         if (!ref.isOfOperation()) {
-            return StoredJournal.loadBefore(
-                    store, stream.owner(), ref.invocation(), call -> ForkPointFinder.isBefore(call, ref, cut));
+            // What a copy did before its first checkpoint, the agent that it was made from did.
+            for (Owner owner = stream.owner(); ; ) {
+                Lineage lineage = Lineage.of(store, owner);
+                StoredJournal found = StoredJournal.loadBefore(store, owner, ref.invocation(), call -> ForkPointFinder.isBefore(call, ref, cut), lineage != null);
+                if (found != null) {
+                    return found;
+                }
+                owner = requireNonNull(lineage).source();
+            }
         }
         StoredJournal latest = StoredJournal.load(store, stream.owner());
         if (latest.checkpoint() instanceof Checkpoint checkpoint && checkpoint.lastOperation() >= -ref.invocation()) {

@@ -3,8 +3,8 @@ package dev.weir.engine.journal;
 import dev.weir.engine.core.Cause;
 import dev.weir.engine.stream.StreamRef;
 import dev.weir.protocol.streams.Ending;
-import java.util.Map;
 import dev.weir.schema.agent.PositionalNames;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -42,9 +42,10 @@ public sealed interface Entry {
      * What an agent that could take no checkpoint had come to. A replay passes over all but the last.
      *
      * @param outputs the sum of the digests of all steps since the checkpoint, also those that format 1 left out
-     * @param fields the digests of the fields that have one
-     */
-    record Audited(int outputs, Map<String, Integer> fields) implements Event, Remark {}
+     * @param code the digest of the classes that it ran
+ * @param fields the digests of the fields that have one
+ */
+ record Audited(int outputs, int code, Map<String, Integer> fields) implements Event, Remark {}
 
     /** What follows runs on another revision of the code. */
     record Revised(long lastInvocation, long revision) implements Event {}

@@ -12,6 +12,7 @@ public final class Journal extends DirtyState implements History {
     private final Partition partition;
     private final Owner owner;
     private final long revision;
+ private final long firstInvocation;
     private final Runnable onWrite;
     private final PageWriter page;
     private final CompletableFuture<Boolean> caughtUp = new CompletableFuture<>();
@@ -21,7 +22,8 @@ public final class Journal extends DirtyState implements History {
     private long work;
     private boolean hasStretch;
     private boolean isAudited;
-    private boolean startsAtCheckpoint;
+    private boolean endsWithWhole;
+ private boolean hasWhole;
     /** Whether the latest whole checkpoint goes when the next is stored. */
     private boolean provisional;
     /** The page of such a one that is stored, or -1. */
@@ -49,8 +51,9 @@ public final class Journal extends DirtyState implements History {
         this.bytesSinceStart = stored.sizeBytes();
         this.hasStretch = !stored.stretch().isEmpty();
         this.isAudited = stored.stretch().isAudited();
-        this.startsAtCheckpoint =
-                stored.start().hasCheckpoint() && stored.start().page() == stored.firstPage();
+        this.firstInvocation = stored.start().lastInvocation() + 1;
+ this.hasWhole = stored.start().hasCheckpoint() || stored.checkpoint() != null;
+ this.endsWithWhole = stored.start().hasCheckpoint() && stored.start().page() == stored.firstPage();
     }
 
     /** Completes, under the lock, when the replay is over. */
@@ -107,12 +110,13 @@ public final class Journal extends DirtyState implements History {
     /** Records a checkpoint between two turns. */
     public void record(Checkpoint checkpoint, Form form) {
         onWrite.run();
-        page.add(checkpoint, form != Form.CHANGES);
+        endsWithWhole = form != Form.CHANGES && page.sizeBytes() == 0;
+ page.add(checkpoint, form != Form.CHANGES);
         partition.changedLocked(this, checkpoint.sizeBytes());
         hasStretch = false;
         isAudited = true;
-        startsAtCheckpoint = form != Form.CHANGES;
         if (form != Form.CHANGES) {
+ hasWhole = true;
             provisional = form == Form.PROVISIONAL;
             bytesSinceStart = 0;
         }
@@ -138,9 +142,9 @@ public final class Journal extends DirtyState implements History {
         return isAudited;
     }
 
-    /** Whether the last checkpoint is a whole one. */
-    public boolean startsAtCheckpoint() {
-        return startsAtCheckpoint;
+    /** Whether the last checkpoint is a whole one, with no turn before it on its page. */
+ public boolean endsWithWhole() {
+ return endsWithWhole;
     }
 
     public boolean isProvisional() {
@@ -152,8 +156,11 @@ public final class Journal extends DirtyState implements History {
         partition.writeLocked(0, batch -> {
             for (long number = 0; number < pages; number++) {
                 batch.delete(JournalPage.key(owner, number).bytes());
-                ReplayStart.delete(batch, owner, number);
-            }
+                if (hasWhole) {
+ ReplayStart.deleteCheckpoint(batch, owner, number);
+ }
+ }
+ batch.delete(ReplayStart.key(owner, 0, false).bytes()).delete(ReplayStart.format1Key(owner, firstInvocation).bytes());
         });
     }
 
@@ -182,7 +189,7 @@ public final class Journal extends DirtyState implements History {
         if (whole != null) {
             new ReplayStart(pages, revision, whole.lastInvocation(), true, 0).write(batch, owner, whole);
             if (provisionalPage >= 0) {
-                ReplayStart.delete(batch, owner, provisionalPage);
+                ReplayStart.deleteCheckpoint(batch, owner, provisionalPage);
             }
             provisionalPage = provisional ? pages : -1;
         }

@@ -27,7 +27,7 @@ public record ReplayStart(long page, long revision, long lastInvocation, boolean
 
     /** Blocks. */
     public static ReplayStart latest(Store store, Owner owner) {
-        ReplayStart found = before(store, owner, Long.MAX_VALUE);
+        ReplayStart found = before(store, owner, Long.MAX_VALUE / 2);
         return found != null ? found : ofFormat1(store, owner, Long.MAX_VALUE);
     }
 
@@ -42,7 +42,7 @@ public record ReplayStart(long page, long revision, long lastInvocation, boolean
     public static @Nullable ReplayStart before(Store store, Owner owner, long endPage) {
         byte[] end = Table.REPLAY_STARTS.key(owner).toKey().prefixEnd().bytes();
         List<Store.Entry> found =
-                endPage == 0 ? List.of() : store.scan(key(owner, endPage - 1).bytes(), end, 1, Long.MAX_VALUE);
+                endPage == 0 ? List.of() : store.scan(key(owner, endPage - 1, true).bytes(), end, 1, Long.MAX_VALUE);
         return found.isEmpty() ? null : decode(found.getFirst());
     }
 
@@ -66,8 +66,8 @@ public record ReplayStart(long page, long revision, long lastInvocation, boolean
     }
 
     /** The latest sorts first, since the store scans only forwards. */
-    public static Key key(Owner owner, long page) {
-        return Table.REPLAY_STARTS.key(owner).fixed(Long.MAX_VALUE - page).toKey();
+    public static Key key(Owner owner, long page, boolean hasCheckpoint) {
+        return Table.REPLAY_STARTS.key(owner).fixed(Long.MAX_VALUE - 2 * page - (hasCheckpoint ? 1 : 0)).toKey();
     }
 
     public static Key checkpointKey(Owner owner, long page) {
@@ -76,8 +76,8 @@ public record ReplayStart(long page, long revision, long lastInvocation, boolean
 
     private static ReplayStart decode(Store.Entry stored) {
         In in = new In(stored.value());
-        return new ReplayStart(
-                Long.MAX_VALUE - Key.trailingNumber(stored.key()), in.number(), in.number(), in.flag(), in.number());
+        long place = Long.MAX_VALUE - Key.trailingNumber(stored.key());
+        return new ReplayStart(place / 2, in.number(), in.number(), place % 2 == 1, in.number());
     }
 
     /** Returns null if it has none, or has been removed since it was read. Blocks. */
@@ -88,12 +88,11 @@ public record ReplayStart(long page, long revision, long lastInvocation, boolean
 
     /** Adds it to a commit, with its checkpoint if it has one. */
     public void write(Batch batch, Owner owner, @Nullable Checkpoint whole) {
-        batch.put(
-                key(owner, page).bytes(),
+        batch.put(key(owner, page, hasCheckpoint).bytes(),
                 new Out()
                         .number(revision)
                         .number(lastInvocation)
-                        .flag(hasCheckpoint)
+                        
                         .number(acceptedPages)
                         .toArray());
         if (whole != null) {
@@ -105,7 +104,7 @@ public record ReplayStart(long page, long revision, long lastInvocation, boolean
         partition.writeLocked(whole == null ? 0 : whole.sizeBytes(), batch -> write(batch, owner, whole));
     }
 
-    static void delete(Batch batch, Owner owner, long page) {
-        batch.delete(key(owner, page).bytes()).delete(checkpointKey(owner, page).bytes());
+    static void deleteCheckpoint(Batch batch, Owner owner, long page) {
+ batch.delete(key(owner, page, true).bytes()).delete(checkpointKey(owner, page).bytes());
     }
 }

@@ -67,10 +67,10 @@ public record StoredJournal(
 
     /**
      * Reads the last checkpoint at which a call had not started, or was open and passes a test. The test holds up to some
-     * point of the call, and never after. The stretch ends with the next start. Blocks.
-     */
-    public static StoredJournal loadBefore(Store store, Owner owner, long invocation, Predicate<OpenCall> isEarly) {
-        Function<ReplayStart, @Nullable Scan> probe = start -> {
+     * point of the call, and never after. The stretch ends with the next start. Returns null for a copy that begins after that point. Blocks.
+ */
+ public static @Nullable StoredJournal loadBefore(Store store, Owner owner, long invocation, Predicate<OpenCall> isEarly, boolean isCopy) {
+ Function<ReplayStart, @Nullable Scan> probe = start -> {
             Checkpoint whole = start.checkpoint(store, owner);
             OpenCall call = whole == null ? null : whole.call(invocation);
             boolean early = start.lastInvocation() < invocation || (call != null && isEarly.test(call));
@@ -96,7 +96,11 @@ public record StoredJournal(
         }
         if (found == null) {
             ReplayStart first = ReplayStart.ofFormat1(store, owner, invocation);
-            if (first.page() < TrimPoint.load(store, owner).firstPage()) {
+            TrimPoint trimmed = TrimPoint.load(store, owner);
+            if (isCopy && !starts.isEmpty() && starts.getLast().page() == 0 && starts.getLast().hasCheckpoint()) {
+                return null;
+            }
+            if (first.page() < trimmed.firstPage() || first.lastInvocation() < trimmed.lastCallUnreplayed()) {
                 throw TrimPoint.passed();
             }
             found = new Scan(owner, first, null, invocation, isEarly);

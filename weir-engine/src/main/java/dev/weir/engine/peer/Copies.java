@@ -53,11 +53,11 @@ public final class Copies {
     /** Blocks. */
     private static CompletableFuture<Boolean> store(LoadedPartition loaded, Owner origin, Cut cut, AgentId copy) {
         Partition partition = loaded.partition();
-        Map<StreamRef, StreamHead> heads = cut.headsOfOtherSessions(partition.store(), origin);
+        Map<StreamRef, StreamHead> heads = cut.headsOfOtherSessions(partition.store());
         AgentRecord record = copy.toRecord("");
         return partition.submit(() -> {
             if (!loaded.agents().exists(copy.owner())) {
-                cut.requireKept(partition, origin);
+                cut.requireKept(partition);
                 partition.requireRoomLocked();
                 ForkReference.takeLocked(partition, copy.owner(), heads.values());
                 heads.forEach((ref, head) -> head.storeLocked(partition, new StreamId(copy.owner(), ref)));

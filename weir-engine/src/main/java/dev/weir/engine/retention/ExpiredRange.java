@@ -108,7 +108,9 @@ final class ExpiredRange {
     private void trimBefore(long page, long lastInvocation, long operations, Set<Long> stillOpen) {
         // A crash can lose the remark that a call is done.
         unfinished.removeIf(call -> call <= lastInvocation && !stillOpen.contains(call));
-        lastCall = Math.max(lastCall, lastInvocation);
+        // A fork's journal lacks the start of the calls that it inherited.
+ stillOpen.stream().filter(call -> !finished.contains(call)).forEach(unfinished::add);
+ lastCall = Math.max(lastCall, lastInvocation);
         lastCallUnreplayed = Math.max(lastCallUnreplayed, lastInvocation);
         lastOperation = Math.max(lastOperation, operations);
         firstPage = page;
@@ -149,7 +151,7 @@ final class ExpiredRange {
             removal.range(JournalPage.key(owner, 0), JournalPage.key(owner, firstPage));
             removal.range(ReplayStart.checkpointKey(owner, 0), ReplayStart.checkpointKey(owner, firstPage));
             removal.range(
-                    ReplayStart.key(owner, firstPage).next(),
+                    ReplayStart.key(owner, firstPage, false).next(),
                     Table.REPLAY_STARTS.key(owner).toKey().prefixEnd());
             removal.range(
                     ReplayStart.format1Key(owner, Math.max(1, lastCallUnreplayed)),

@@ -184,7 +184,7 @@ public final class Forks {
                     throw Cut.neverRan();
                 }
             }
-            Heritage heritage = new Heritage(cut, cut.headsOfOtherSessions(partition.store(), origin), queued);
+            Heritage heritage = new Heritage(cut, cut.headsOfOtherSessions(partition.store()), queued);
             return partition.submit(() -> {
                 StreamStatus earlier = earlier();
                 return earlier != null ? earlier : store(source, heritage);
@@ -193,7 +193,7 @@ public final class Forks {
 
         private StreamStatus store(Source source, Heritage heritage) {
             SessionRecord origin = source.session();
-            heritage.cut().requireKept(partition, source.stream().owner());
+            heritage.cut().requireKept(partition);
             Session.require(loaded, request.source()).requireKept();
             Map<StreamRef, StreamHead> heads = sessionHeads(source, heritage.cut());
             List<Owner> family = new ArrayList<>(family(origin));

@@ -62,8 +62,9 @@ public final class UpgradeCheck {
     private CompletableFuture<UpgradePlan> fromCheckpoint(Checkpoint checkpoint) {
         return DryRun.of(stored.with(journal.only(checkpoint)), offered, true).thenApply(verdict -> switch (verdict) {
             case DryRun.Unfit(String why) -> new UpgradePlan.Stays(why);
-            case DryRun.Fit(Inspection end, _) when end.checkpoint() == null -> new UpgradePlan.Stays(requireNonNull(end.obstacle()));
-            case DryRun.Fit(Inspection end, _) -> unlessTypesBreak(end, new UpgradePlan.FromCheckpoint(requireNonNull(end.checkpoint())));
+            case DryRun.Fit fit -> fit.end().checkpoint() instanceof Checkpoint renewed
+                ? unlessTypesBreak(fit.end(), new UpgradePlan.FromCheckpoint(renewed))
+                : new UpgradePlan.Stays(requireNonNull(fit.end().obstacle()));
         });
     }
 

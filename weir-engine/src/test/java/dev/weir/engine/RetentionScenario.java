@@ -9,18 +9,18 @@ import java.time.Duration;
 import java.util.List;
 
 /** Retention and a deletion at work among clients, with what must be left whatever befalls the engine. */
-final class UpkeepScenario {
+final class RetentionScenario {
     private final World world;
     private final Workload clients;
     private final Client kept;
     private final Client erased;
 
-    UpkeepScenario(World world) {
+    RetentionScenario(World world) {
         this.world = world;
         world.limits
                 .retention(Duration.ofSeconds(15))
                 .agentIdleTimeout(Duration.ofMillis(400))
-                .snapshotSteps(0);
+                ;
         world.deploy(Diary.class, Diary.Saved.class);
         this.clients = new Workload(world);
         this.kept = world.agent("kept");
@@ -43,7 +43,8 @@ final class UpkeepScenario {
         Diary.assertRefused(Refusal.Reason.GONE, () -> origin.read("$result"));
         Session fork = origin.inFork("f");
         fork.append("input", "'own'");
-        assertThat(fork.read("$result").items()).isEqualTo("'SHARED1','OWN2'");
+        Diary.assertRefused(Refusal.Reason.GONE, () -> fork.read("$result"));
+        assertThat(fork.read("$result", 1).items()).isEqualTo("'OWN2'");
         assertThat(kept.call("count")).isEqualTo("2");
         assertThat(world.stored()).doesNotContainIgnoringCase("secret").doesNotContain("erased");
 

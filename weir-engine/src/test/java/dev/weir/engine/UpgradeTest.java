@@ -5,11 +5,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.weir.engine.Tills.Till;
+import dev.weir.engine.agent.Lifecycle;
+import dev.weir.engine.core.Limits;
 import dev.weir.engine.execution.AgentType;
 import dev.weir.engine.node.AgentIndex;
 import dev.weir.engine.session.Call;
 import dev.weir.engine.session.Calls;
-import dev.weir.engine.upgrade.UpgradeCheck;
+import dev.weir.engine.upgrade.UpgradePlan;
 import dev.weir.schema.agent.AgentSchema;
 import java.time.Duration;
 import java.util.List;
@@ -21,8 +23,8 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** Snapshots, and moves between revisions. */
-class RenewalTest {
+/** Moves between revisions. */
+class UpgradeTest {
 
     private final World world = new World(1);
     private final Client till = world.agent("north");
@@ -36,16 +38,16 @@ class RenewalTest {
         return till.call("add", new Till.Sale(amount)).replace("\"", "");
     }
 
-    private UpgradeCheck prospectOn(Class<?> definition, Class<?> implementation) {
+    private UpgradePlan planOn(Class<?> definition, Class<?> implementation) {
         AgentIndex agentIndex = world.engine.agentIndex();
         world.settle();
         String before = world.stored();
-        UpgradeCheck prospect = world.await(agentIndex.prospect(
+        UpgradePlan plan = world.await(agentIndex.plan(
                 agentIndex.page(null, _ -> true, 1).getFirst(),
                 new AgentType("app", "test", AgentSchema.of(definition), implementation).withRevision(() -> 99)));
         world.settle();
         assertThat(world.stored()).as("the store after a dry run").isEqualTo(before);
-        return prospect;
+        return plan;
     }
 
     @ParameterizedTest
@@ -53,7 +55,7 @@ class RenewalTest {
     void anIdleAgentMovesWithItsState(boolean fromDisk) {
         world.revise(Till.class, Tills.One.class);
         assertThat(add(1)).isEqualTo("one1");
-        assertThat(prospectOn(Till.class, Tills.Two.class).kind()).isEqualTo(UpgradeCheck.Kind.MOVES);
+        assertThat(planOn(Till.class, Tills.Two.class).reason()).isNull();
         if (fromDisk) {
             world.pass(Duration.ofMinutes(3));
         }
@@ -68,34 +70,64 @@ class RenewalTest {
     }
 
     @Test
-    void anAgentWithAnOpenStreamStaysUntilItEnds() {
+    void anAgentWithAnOpenStreamMovesBetweenTwoItems() {
         world.revise(Till.class, Tills.One.class);
         Session session = till.open("follow");
         session.append("input", "1");
-        assertThat(prospectOn(Till.class, Tills.Two.class).kind()).isEqualTo(UpgradeCheck.Kind.WAITS);
+        assertThat(planOn(Till.class, Tills.Timed.class)).isInstanceOf(UpgradePlan.FromCheckpoint.class);
+        world.revise(Till.class, Tills.Timed.class);
 
+        session.append("input", "2");
+        world.settle();
+        world.restart();
+        session.append("input", "3");
+
+        assertThat(session.read("$result").items()).isEqualTo("'one1','timed3','timed6'");
+    }
+
+    @Test
+    void anAgentWhoseLoopHoldsAVariableWaitsUntilItsStreamEnds() {
+        world.revise(Till.class, Tills.Counting.class);
+        Session session = till.open("follow");
+        session.append("input", "1");
+        assertThat(planOn(Till.class, Tills.Two.class)).isInstanceOfSatisfying(UpgradePlan.Waits.class, waits -> assertThat(waits.why()).contains("the variable seen", "emits other items"));
         world.revise(Till.class, Tills.Two.class);
+
         assertThat(add(2)).isEqualTo("one3");
         assertThat(world.agent("south").call("add", new Till.Sale(1))).contains("two1");
         world.restart();
         session.append("input", "3");
         session.close("input");
 
-        assertThat(session.read("$result").items()).isEqualTo("'one1','one6'");
+        assertThat(session.read("$result").items()).isEqualTo("'one1#1','one6#2'");
         assertThat(add(4)).isEqualTo("two10");
     }
 
     @Test
-    void anAgentWhoseJournalDoesNotReplayStaysAndServes() {
-        world.revise(Till.class, Tills.One.class);
-        add(1);
-        UpgradeCheck prospect = prospectOn(Till.class, Tills.Timed.class);
+    void anAgentWithoutACheckpointMovesIfItsPastStaysTheSame() {
+        world.revise(Till.class, Tills.Unstorable.class);
+        assertThat(add(1)).isEqualTo("one1");
+        assertThat(planOn(Till.class, Tills.Bonus.class).reason()).contains("field lock", "would change its field total");
+        assertThat(planOn(Till.class, Tills.LoudFromFive.class)).isInstanceOf(UpgradePlan.ByReplay.class);
 
+        world.revise(Till.class, Tills.LoudFromFive.class);
+
+        assertThat(add(4)).isEqualTo("one5!");
+        world.restart();
+        assertThat(add(1)).isEqualTo("one6!");
+    }
+
+    @Test
+    void anAgentWhoseJournalDoesNotReplayStaysAndServes() {
+                world.revise(Till.class, Tills.Unstorable.class);
+        add(1);
+        UpgradePlan plan = planOn(Till.class, Tills.Timed.class);
         world.revise(Till.class, Tills.Timed.class);
 
-        assertThat(prospect.kind()).isEqualTo(UpgradeCheck.Kind.STAYS);
-        assertThat(prospect.reason()).contains("attempted to read the clock");
+        assertThat(plan).isInstanceOf(UpgradePlan.Stays.class);
+        assertThat(plan.reason()).contains("attempted to read the clock");
         assertThat(add(2)).isEqualTo("one3");
+
         world.revise(Till.class, Tills.Guarded.class);
         assertThat(add(3)).isEqualTo("guarded6");
         world.restart();
@@ -104,6 +136,7 @@ class RenewalTest {
 
     @Test
     void aGuardLetsTheOnlyVersionOfTheCodeChange() {
+ world.limits.checkpointing(Limits.Checkpointing.NEVER);
         world.deploy(Till.class, Tills.One.class);
         Session session = till.open("follow");
         session.append("input", "[1,2]");
@@ -124,8 +157,8 @@ class RenewalTest {
     void aSnapshotCarriesAnAgentWhereItsJournalCannot() {
         world.revise(Till.class, Tills.Saved.class);
         add(1);
-        assertThat(prospectOn(Till.class, Tills.SavedTimed.class).kind()).isEqualTo(UpgradeCheck.Kind.MOVES);
-        assertThat(prospectOn(Till.class, Tills.SavedOtherwise.class).reason()).contains("its snapshot no longer fits");
+        assertThat(planOn(Till.class, Tills.SavedTimed.class).reason()).isNull();
+        assertThat(planOn(Till.class, Tills.SavedOtherwise.class).reason()).contains("its snapshot does not fit");
 
         world.revise(Till.class, Tills.SavedOtherwise.class);
         assertThat(add(2)).isEqualTo("one3");
@@ -137,7 +170,6 @@ class RenewalTest {
 
     @Test
     void recoveryDoesNotGrowWithAge() {
-        world.limits.snapshotSteps(100);
         world.deploy(Till.class, Tills.Saved.class);
         // The queue is never empty meanwhile.
         List<CompletableFuture<Calls.Outcome>> calls = IntStream.range(0, 1000)
@@ -153,8 +185,7 @@ class RenewalTest {
     }
 
     @Test
-    void aForkRunsOnTheRevisionAndSnapshotOfItsCut() {
-        world.limits.snapshotSteps(0);
+    void aForkKeepsItsPastAndDoesNewWorkOnTheCurrentRevision() {
         world.revise(Till.class, Tills.Saved.class);
         add(100);
         Session session = till.open("follow");
@@ -171,13 +202,12 @@ class RenewalTest {
         world.restart();
         fork.append("input", "20");
 
-        assertThat(fork.read("$result").items()).isEqualTo("'one101','one111','one131'");
-        assertThat(fork.fork("g", "input", 2).read("$result").items()).isEqualTo("'one101','one111'");
+        assertThat(fork.read("$result").items()).isEqualTo("'one101','timed111','timed131'");
+        assertThat(fork.fork("g", "input", 2).read("$result").items()).isEqualTo("'one101','timed111'");
     }
 
     @Test
     void aConstructorsEffectIsNotRepeatedByASnapshot() {
-        world.limits.snapshotSteps(0);
         world.deploy(Till.class, Tills.Eager.class);
 
         assertThat(List.of(add(1), add(1), add(1))).containsExactly("one1", "one2", "one3");
@@ -186,7 +216,6 @@ class RenewalTest {
 
     @Test
     void anAgentWhoseSnapshotThrowsGoesOn() {
-        world.limits.snapshotSteps(0);
         world.deploy(Till.class, Tills.Unsaveable.class);
         add(1);
         world.restart();
@@ -196,13 +225,12 @@ class RenewalTest {
 
     @Test
     void aSnapshotThatTheOnlyCodeCannotLoadPausesTheAgent() {
-        world.limits.snapshotSteps(0);
         world.deploy(Till.class, Tills.Saved.class);
         add(1);
         world.settle();
 
         world.deploy(Till.class, Tills.SavedOtherwise.class);
-        assertThatThrownBy(() -> add(2)).hasMessageContaining("its snapshot no longer fits");
+        assertThatThrownBy(() -> add(2)).hasMessageContaining("its snapshot does not fit");
         world.deploy(Till.class, Tills.Saved.class);
 
         // The call was stored before the agent paused.
@@ -211,8 +239,10 @@ class RenewalTest {
 
     @Test
     void callsInNewerTypesReachAnAgentThatStays() {
-        world.revise(Till.class, Tills.One.class);
-        Session session = till.open("follow");
+ world.revise(Till.class, Tills.Counting.class);
+ Session session = till.open("follow");
+ session.append("input", "0");
+ world.settle();
         world.revise(Tills.WiderTill.class, Tills.Wider.class);
 
         assertThat(till.call("add", new Tills.WiderTill.Sale(1, Optional.of("!"))))
@@ -240,7 +270,7 @@ class RenewalTest {
 
     @Test
     void aCallThatTheAgentsRevisionCannotReadFailsAlone() {
-        world.revise(Till.class, Tills.One.class);
+ world.revise(Till.class, Tills.One.class);
         add(1);
         world.revise(Tills.BrokenTill.class, Tills.Broken.class);
 
@@ -253,6 +283,7 @@ class RenewalTest {
 
     @Test
     void aDeployMendsAPausedAgent() {
+ world.limits.checkpointing(Limits.Checkpointing.NEVER);
         world.revise(Till.class, Tills.One.class);
         Session session = till.open("follow");
         session.append("input", "1");
@@ -264,11 +295,16 @@ class RenewalTest {
         world.restart();
         assertThatThrownBy(() -> add(1)).hasMessageContaining("is paused");
 
-        world.revise(Till.class, Tills.Two.class);
-        session.append("input", "2");
+        session.append("input", "4");
+        world.pass(Duration.ofMinutes(3));
+        assertThat(world.engine.agentsInMemory()).isZero();
+        assertThat(Lifecycle.load(world.disk, till.owner())).isInstanceOf(Lifecycle.Paused.class);
+
+        world.revise(Till.class, Tills.LoudFromFive.class);
         world.pass(Duration.ofSeconds(1));
 
-        assertThat(session.read("$result").items()).isEqualTo("'one1','two3'");
+        assertThat(session.read("$result").items()).isEqualTo("'one1','one5!'");
+        assertThat(world.engine.agentIndex().pausedCount()).isZero();
     }
 
     @Test
@@ -288,8 +324,10 @@ class RenewalTest {
 
     @Test
     void aScheduledCallWaitsForItsAgentToMove() {
-        world.revise(Till.class, Tills.One.class);
-        Session session = till.open("follow");
+ world.revise(Till.class, Tills.Counting.class);
+ Session session = till.open("follow");
+ session.append("input", "0");
+ world.settle();
         world.revise(Tills.WiderTill.class, Tills.Wider.class);
         Call call = new Call(till.id(), till.method("total"), Client.json("{}"), new Call.Once("k", null, true));
         world.await(world.engine.schedule().add(call, world.platform.nowMillis() + 1000));

@@ -10,8 +10,8 @@ import java.util.NavigableMap;
 import java.util.Random;
 import java.util.TreeMap;
 
-/** Calls and sessions against an agent that takes a snapshot whenever it can, while two revisions are deployed. */
-final class RenewalScenario {
+/** Calls and sessions against an agent that has a snapshot record, while two revisions are deployed. */
+final class UpgradeScenario {
 
     private final World world;
     private final Client till;
@@ -19,10 +19,10 @@ final class RenewalScenario {
     private final Random script;
     private final NavigableMap<Integer, Integer> amountByTotal = new TreeMap<>();
 
-    RenewalScenario(World world, long seed) {
+    UpgradeScenario(World world, long seed) {
         this.world = world;
         this.script = new Random(seed);
-        world.limits.agentIdleTimeout(Duration.ofMillis(400)).snapshotSteps(0);
+        world.limits.agentIdleTimeout(Duration.ofMillis(400));
         world.revise(Tills.Till.class, Tills.Saved.class);
         this.till = world.agent("north");
         this.clients = new Workload(world);
