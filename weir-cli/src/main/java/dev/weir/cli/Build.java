@@ -52,7 +52,7 @@ record Build(Manifest manifest, Application application, ApplicationClassLoader 
                     + ".");
         }
         application.findings().forEach(finding -> err.println("warning: " + finding));
- return new Build(manifest, application, loader, tempFolder);
+        return new Build(manifest, application, loader, tempFolder);
     }
 
     /** Lets go of the application's libraries and resources. */

@@ -45,7 +45,8 @@ class CheckpointTest {
         static final AtomicInteger GREETINGS = new AtomicInteger();
 
         private final String prompt = "fee " + fee();
-        private final String id = Durable.randomUuid() + "/" + Durable.run("greet", Integer.class, _ -> GREETINGS.incrementAndGet());
+        private final String id =
+                Durable.randomUuid() + "/" + Durable.run("greet", Integer.class, _ -> GREETINGS.incrementAndGet());
         private final StringBuilder notes = new StringBuilder();
         private int balance = 1000;
 
@@ -170,7 +171,9 @@ class CheckpointTest {
         Client account = account(Cheap.class);
         account.call("grow", 1_000_000);
         account.call("pay", 100);
-        assertThat(world.journalOf(account).stretch().isEmpty()).as("stored with every call").isFalse();
+        assertThat(world.journalOf(account).stretch().isEmpty())
+                .as("stored with every call")
+                .isFalse();
 
         if (stops) {
             world.stopInGoodOrder();
@@ -210,7 +213,8 @@ class CheckpointTest {
     void aTriggerThatIsUnderWayIsInTheCheckpointAndAnAbandonedTimerIsNoObstacle() {
         Client account = account(Cheap.class);
         account.call("tell", "b", 5);
-        assertThat(StoredJournal.load(world.disk, account.owner()).checkpoint().triggers()).hasSize(1);
+        assertThat(StoredJournal.load(world.disk, account.owner()).checkpoint().triggers())
+                .hasSize(1);
 
         world.restart();
         world.pass(Duration.ofMinutes(1));
@@ -227,7 +231,8 @@ class CheckpointTest {
 
         account(Dear.class);
 
-        assertThatThrownBy(() -> account.call("describe")).hasMessageContainingAll("would change its past", "the effect bank");
+        assertThatThrownBy(() -> account.call("describe"))
+                .hasMessageContainingAll("would change its past", "the effect bank");
     }
 
     @Test
@@ -239,10 +244,12 @@ class CheckpointTest {
         account.call("charge", 100);
         world.pass(Duration.ofSeconds(2));
         AgentIndex agents = world.engine.agentIndex();
-        assertThat(world.await(agents.checkpointObstacle(agents.find(account.owner())))).hasValueSatisfying(why -> assertThat(why).contains("field lock"));
+        assertThat(world.await(agents.checkpointObstacle(agents.find(account.owner()))))
+                .hasValueSatisfying(why -> assertThat(why).contains("field lock"));
 
         account(DearUnstorable.class);
-        assertThatThrownBy(() -> account.call("pay", 0)).hasMessageContaining("its field balance comes out with another value");
+        assertThatThrownBy(() -> account.call("pay", 0))
+                .hasMessageContaining("its field balance comes out with another value");
 
         assertThat(account(CheapUnstorable.class).call("pay", -10)).isEqualTo("780");
     }
@@ -259,7 +266,8 @@ class CheckpointTest {
 
         account(Dear.class);
 
-        assertThat(IntStream.range(0, 600)).allMatch(i -> world.agent("n" + i).call("pay", -250).equals("" + (990 - i)));
+        assertThat(IntStream.range(0, 600))
+                .allMatch(i -> world.agent("n" + i).call("pay", -250).equals("" + (990 - i)));
     }
 
     @Test

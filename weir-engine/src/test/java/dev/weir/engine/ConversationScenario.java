@@ -5,6 +5,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.engine.core.Limits;
 import dev.weir.engine.core.Table;
+import dev.weir.engine.journal.StoredJournal;
+import dev.weir.engine.stream.StreamHead;
+import dev.weir.engine.stream.StreamId;
+import dev.weir.engine.stream.StreamRef;
 import dev.weir.protocol.streams.ProducerTuple;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -26,6 +30,7 @@ final class ConversationScenario {
     private final Random script;
     /** Whether the node keeps revisions. If not, a deploy is a crash and a start with other code. */
     private final boolean keepsRevisions;
+
     private final Client agent;
     private final Map<String, List<Sent>> sent = new TreeMap<>();
     private final Map<String, StringBuilder> seen = new TreeMap<>();
@@ -44,6 +49,8 @@ final class ConversationScenario {
         if (keepsRevisions && seed % 2 == 0) {
             world.limits.smallStateBytes(0);
         }
+        // With commits that take time, deploys fall in the middle of work.
+        world.platform.syncMillis = 10;
         world.withoutCheckpoints();
         install();
         this.agent = world.agent("a");
@@ -59,12 +66,19 @@ final class ConversationScenario {
     }
 
     void run() {
-        send(open("s"), 1, () -> {});
+        send(open("s"), 2, () -> {});
         clients.runToEnd();
+        world.pass(Duration.ofMillis(script.nextInt(100)));
         world.restartOn(Format1::rewrite);
         world.limits.checkpointing(Limits.Checkpointing.AS_NEEDED);
-        world.runUntil(() -> world.disk.get(Table.MIGRATED.key(agent.owner().partition()).toArray()) != null);
+        world.runUntil(() ->
+                world.disk.get(Table.MIGRATED.key(agent.owner().partition()).toArray()) != null);
+        int itemsOfFormat1 = sent.get("s").size();
         Session first = agent.session("talk", "s");
+        // So that the fork has one session to deal with, the second begins when the first has caught up.
+        world.runUntil(() -> StreamHead.load(world.disk, new StreamId(agent.owner(), new StreamRef(1, 2)))
+                        .tail()
+                > itemsOfFormat1);
         Session second = open("t");
         follow(first);
         follow(second);
@@ -72,6 +86,7 @@ final class ConversationScenario {
         send(second, ITEMS, () -> close(second));
         call(Conversation.VERSIONS.size() - 1);
         clients.runToEnd();
+        boolean undisturbed = world.mishaps.isEmpty();
         world.calm();
         world.pass(Duration.ofSeconds(2));
 
@@ -84,13 +99,16 @@ final class ConversationScenario {
             total += answer.to.amount * answer.version;
             assertThat(answer.total).as("the totals form one history").isEqualTo(total);
             assertThat(answer.token).isEqualTo(answers.firstEntry().getValue().token);
-            assertThat(answer.version).as("the code of an answer").isBetween(Math.max(lastVersion, answer.to.version), version);
+            // An effect that waits to be retried can keep the agent from rest for longer than it holds new work back.
+            assertThat(answer.version)
+                    .as("the code of an answer")
+                    .isBetween(Math.max(lastVersion, undisturbed ? answer.to.version : 1), version);
             lastVersion = answer.version;
         }
         world.restart();
-        assertThat(agent.call("add", 0)).endsWith(":" + total + "\"");
+        assertThat(agent.call("add", 0)).startsWith("\"" + version).endsWith(":" + total + "\"");
         if (keepsRevisions) {
-            checkFork(first);
+            checkFork(first, script.nextInt(itemsOfFormat1));
         }
     }
 
@@ -109,7 +127,8 @@ final class ConversationScenario {
     /** Sends batches of one or two items, so that some wait while the agent is in an effect. */
     private void send(Session session, int batches, Runnable next) {
         List<Sent> all = sent.get(session.id());
-        List<Integer> amounts = script.ints(1 + script.nextInt(2), 1, 100).boxed().toList();
+        List<Integer> amounts =
+                script.ints(1 + script.nextInt(2), 1, 100).boxed().toList();
         ProducerTuple producer = new ProducerTuple("p" + all.size(), 0, 0);
         amounts.forEach(amount -> all.add(new Sent(amount, version)));
         clients.request(() -> session.startAppend("input", amounts.toString(), false, producer), _ -> {
@@ -129,18 +148,29 @@ final class ConversationScenario {
         Sent call = new Sent(1 + script.nextInt(100), version);
         clients.request(() -> agent.startCall("add", "k" + callsLeft, call.amount), outcome -> {
             note(call, new String(outcome.value(), UTF_8).replace("\"", "").split(":", -1));
-            clients.later(() -> {
-                version++;
-                install();
-                if (callsLeft > 1) {
-                    call(callsLeft - 1);
-                }
-            });
+            clients.later(() -> deploy(callsLeft - 1));
         });
     }
 
+    /** The only code can change only where nothing has to be replayed. */
+    private void deploy(int callsLeft) {
+        if (!keepsRevisions
+                && !StoredJournal.load(world.disk, agent.owner()).stretch().isEmpty()) {
+            clients.later(() -> deploy(callsLeft));
+            return;
+        }
+        version++;
+        install();
+        if (callsLeft > 0) {
+            call(callsLeft);
+        }
+    }
+
     private void note(Sent to, String[] parts) {
-        assertThat(answers.put(Integer.valueOf(parts[2]), new Answer(to, Integer.parseInt(parts[0]), parts[1], Integer.parseInt(parts[3])))).isNull();
+        assertThat(answers.put(
+                        Integer.valueOf(parts[2]),
+                        new Answer(to, Integer.parseInt(parts[0]), parts[1], Integer.parseInt(parts[3]))))
+                .isNull();
     }
 
     private static List<String> itemsOf(Session session) {
@@ -149,7 +179,9 @@ final class ConversationScenario {
 
     private void check(Session session, int number) {
         List<String> items = itemsOf(session);
-        assertThat(seen.get(session.id()).toString().replace("\"", "")).as("what a live reader saw").isEqualTo(String.join(",", items) + ",");
+        assertThat(seen.get(session.id()).toString().replace("\"", ""))
+                .as("what a live reader saw")
+                .isEqualTo(String.join(",", items) + ",");
         assertThat(items).hasSize(sent.get(session.id()).size() + 1).startsWith("hello" + number);
         for (int i = 1; i < items.size(); i++) {
             assertThat(items.get(i)).endsWith(":" + number + ":" + i);
@@ -158,9 +190,8 @@ final class ConversationScenario {
     }
 
     /** The copy keeps what was emitted before the cut, and works on the next item with the latest code. */
-    private void checkFork(Session origin) {
+    private void checkFork(Session origin, int cut) {
         List<String> past = itemsOf(origin);
-        int cut = 1 + script.nextInt(past.size() - 2);
         Session fork = origin.fork("f", "input", cut);
         fork.append("input", "1000");
         world.pass(Duration.ofSeconds(1));

@@ -21,6 +21,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletionException;
+import java.util.concurrent.CopyOnWriteArrayList;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 
@@ -90,7 +91,9 @@ class EffectTest {
     @Test
     void retriesAndRestartsShareOneKeyOneCapAndDurableWaits() {
         List<Long> times = new CopyOnWriteArrayList<>();
- Client agent = Scripted.Actor.answering(world, _ -> Durable.effect("charge")
+        Client agent = Scripted.Actor.answering(
+                world,
+                _ -> Durable.effect("charge")
                         .retry(Retry.attempts(3).backoff(Duration.ofSeconds(20), Duration.ofSeconds(30)))
                         .run(String.class, context -> {
                             outside.add(context.idempotencyKey());
@@ -290,7 +293,7 @@ class EffectTest {
 
     @Test
     void anotherEffectInAReplayPausesTheAgentAndIsNamed() {
- world.withoutCheckpoints();
+        world.withoutCheckpoints();
         answer(_ -> Durable.run("charge", String.class, _ -> "paid"));
         Client agent =
                 Scripted.Actor.answering(world, _ -> Durable.run("refund", String.class, _ -> slowly("refunded", 0)));
@@ -409,23 +412,30 @@ class EffectTest {
         assertThat(world.stored().replace("\0", "")).doesNotContain("hunter2");
     }
 
-
     @Test
     void orderlyStopsUseUpNoAttemptAndNeverRepeatWhatMayRunOnce() {
-        Client agent = Scripted.Actor.answering(world, _ -> Durable.effect("slow").retry(Retry.attempts(2)).run(String.class, context -> slowly("attempt " + context.attempt(), 10)));
+        Client agent = Scripted.Actor.answering(
+                world,
+                _ -> Durable.effect("slow")
+                        .retry(Retry.attempts(2))
+                        .run(String.class, context -> slowly("attempt " + context.attempt(), 10)));
         var _ = agent.startCall("answer", "k");
         for (int stop = 0; stop < 4; stop++) {
             world.pass(Duration.ofSeconds(1));
             world.stopInGoodOrder();
             world.restart();
         }
-        assertThat(world.await(agent.startCall("answer", "k")).value()).asString().isEqualTo("\"attempt 5\"");
+        assertThat(world.await(agent.startCall("answer", "k")).value())
+                .asString()
+                .isEqualTo("\"attempt 5\"");
 
-        Scripted.Actor.body = _ -> Durable.effect("once").retry(Retry.attempts(1)).run(String.class, _ -> slowly("paid", 10));
+        Scripted.Actor.body =
+                _ -> Durable.effect("once").retry(Retry.attempts(1)).run(String.class, _ -> slowly("paid", 10));
         var _ = agent.startCall("answer", "once");
         world.pass(Duration.ofSeconds(1));
         world.stopInGoodOrder();
         world.restart();
-        assertThat(world.await(agent.startCall("answer", "once")).ending().message()).contains("interrupted attempt 1 of 1");
+        assertThat(world.await(agent.startCall("answer", "once")).ending().message())
+                .contains("interrupted attempt 1 of 1");
     }
 }

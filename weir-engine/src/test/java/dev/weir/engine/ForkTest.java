@@ -260,7 +260,7 @@ class ForkTest {
 
     @Test
     void limitsRefuseByNameAndLeaveNothingBehind() {
- world.withoutCheckpoints();
+        world.withoutCheckpoints();
         Session origin = totals("1", "2");
         world.limits.forkHistoryBytesMax(20);
         String before = world.stored();
@@ -276,7 +276,7 @@ class ForkTest {
 
     @Test
     void changedCodeCannotBeForked() {
- world.withoutCheckpoints();
+        world.withoutCheckpoints();
         Session origin = totals("[1,2]");
         world.deploy(Bank.class, ReplayTest.EmitsNothing.class);
         assertThatThrownBy(() -> origin.fork("f", "input", null))

@@ -31,9 +31,20 @@ final class Format1 {
                 case REPLAY_STARTS -> {
                     ReplayStart start = ReplayStart.latest(disk, key.owner());
                     assertThat(start.hasCheckpoint()).isFalse();
-                    batch.delete(stored.key()).put(ReplayStart.format1Key(key.owner(), start.lastInvocation() + 1).bytes(), new Out().number(start.revision()).number(start.page()).toArray());
+                    batch.delete(stored.key())
+                            .put(
+                                    ReplayStart.format1Key(key.owner(), start.lastInvocation() + 1)
+                                            .bytes(),
+                                    new Out()
+                                            .number(start.revision())
+                                            .number(start.page())
+                                            .toArray());
                 }
-                case JOURNALS -> batch.put(stored.key(), withoutDigests(JournalPage.read(disk, key.owner(), Key.trailingNumber(stored.key()), 1).getFirst()));
+                case JOURNALS ->
+                    batch.put(
+                            stored.key(),
+                            withoutDigests(JournalPage.read(disk, key.owner(), Key.trailingNumber(stored.key()), 1)
+                                    .getFirst()));
                 default -> {}
             }
         }

@@ -67,7 +67,7 @@ class InterventionTest {
 
     @Test
     void aPausedAgentIsListedEvenOutOfMemoryAndResumesOnceItsCodeFits() {
- world.withoutCheckpoints();
+        world.withoutCheckpoints();
         world.limits.agentIdleTimeout(Duration.ofSeconds(1));
         Client agent = Scripted.Actor.answering(world, _ -> "plain");
         agent.call("answer");

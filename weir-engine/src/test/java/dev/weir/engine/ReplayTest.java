@@ -84,7 +84,7 @@ class ReplayTest {
         assertThatThrownBy(() -> bank.call("add", 1))
                 .hasMessageStartingWith("app/test/Bank(\"north\") is paused")
                 .hasMessageContaining("at step ")
-.hasMessageContaining("emits other items to stream $result of runningTotal (call 1)");
+                .hasMessageContaining("emits other items to stream $result of runningTotal (call 1)");
         world.pass(Duration.ofMinutes(5));
         assertThat(journalAndStreams()).isEqualTo(before);
         assertThat(world.agent("south").call("add", 1)).isEqualTo("1");
@@ -110,7 +110,9 @@ class ReplayTest {
         world.deploy(Bank.class, EmitsOtherValues.class);
         totals.append("input", "4");
 
-        assertThatThrownBy(() -> bank.call("add", 1)).hasMessageContainingAll("would change its past", "stream $result of runningTotal (call 1)", "--accept");
+        assertThatThrownBy(() -> bank.call("add", 1))
+                .hasMessageContainingAll(
+                        "would change its past", "stream $result of runningTotal (call 1)", "--accept");
         assertThat(totals.read("$result").items()).isEqualTo("1,3");
 
         world.await(world.engine.interventions().resume(bank.owner(), true));

@@ -67,7 +67,9 @@ class RestPointTest {
 
         @Override
         public AgentStream<String> operators(AgentStream<Integer> input) {
-            return input.filter(known::add).flatMap(amount -> List.of(amount, 0)).map(this::say);
+            return input.filter(known::add)
+                    .flatMap(amount -> List.of(amount, 0))
+                    .map(this::say);
         }
 
         @Override
@@ -194,17 +196,21 @@ class RestPointTest {
     }
 
     private void deploy(Class<?> implementation) {
-        assertThat(world.journalOf(room).stretch().isEmpty()).as("at a checkpoint").isTrue();
+        assertThat(world.journalOf(room).stretch().isEmpty())
+                .as("at a checkpoint")
+                .isTrue();
         world.deploy(Room.class, implementation);
     }
 
     @ParameterizedTest
-    @CsvSource(delimiter = '|', value = {
-        "operators | old1,old1,old3,old3,new7,new7",
-        "loop      | welcome,old101/1,old103/1,new105/1,new109/1,bye",
-        "folding   | old1/1,old3/2,new5/3,new9/4,had4",
-        "exclusive | old1/0,old3/0,new5/0,new9/0"
-    })
+    @CsvSource(
+            delimiter = '|',
+            value = {
+                "operators | old1,old1,old3,old3,new7,new7",
+                "loop      | welcome,old101/1,old103/1,new105/1,new109/1,bye",
+                "folding   | old1/1,old3/2,new5/3,new9/4,had4",
+                "exclusive | old1/0,old3/0,new5/0,new9/0"
+            })
     void aStreamGoesOnUnderNewCodeAndRepeatsNothing(String method, String expected) {
         Session session = open(method, "[1,2]");
         deploy(New.class);
@@ -266,7 +272,8 @@ class RestPointTest {
 
         assertThat(session.read("first").items()).isEqualTo("'old1','new7'");
         assertThat(session.read("second")).isEqualTo(new Session.Content("'old3'", Ending.COMPLETED));
-        assertThat(session.fork("f", "input", 2).read("second")).isEqualTo(new Session.Content("'old3'", Ending.COMPLETED));
+        assertThat(session.fork("f", "input", 2).read("second"))
+                .isEqualTo(new Session.Content("'old3'", Ending.COMPLETED));
     }
 
     @ParameterizedTest
@@ -276,7 +283,8 @@ class RestPointTest {
         world.pass(Duration.ofSeconds(2));
         AgentIndex agents = world.engine.agentIndex();
 
-        assertThat(world.await(agents.checkpointObstacle(agents.find(room.owner())))).hasValueSatisfying(why -> assertThat(why).contains(method, named));
+        assertThat(world.await(agents.checkpointObstacle(agents.find(room.owner()))))
+                .hasValueSatisfying(why -> assertThat(why).contains(method, named));
         world.restart();
         session.append("input", "2");
         assertThat(session.read("$result").items()).endsWith("'" + second + "'");
@@ -296,7 +304,9 @@ class RestPointTest {
     }
 
     @ParameterizedTest
-    @CsvSource(delimiter = '|', value = {"input | 2 | 'old1,old3,new13'", "$result | 2 | 'old1,old3,new6,new10,new20'"})
+    @CsvSource(
+            delimiter = '|',
+            value = {"input | 2 | 'old1,old3,new13'", "$result | 2 | 'old1,old3,new6,new10,new20'"})
     void aForkInTheMiddleOfABatchDoesNewWorkOnTheCurrentCode(String slot, int cut, String expected) {
         world.revise(Room.class, Old.class);
         Session session = room.open("pair");
@@ -336,7 +346,26 @@ class RestPointTest {
         for (int cut : List.of(1, 400, 777, 1500)) {
             Session fork = session.fork("f" + cut, "input", cut);
             fork.append("input", "10000");
-            assertThat(fork.read("$result").items()).endsWith("'old" + cut + "/" + cut + "','new" + (10_000 + cut) + "/" + (cut + 1) + "'");
+            assertThat(fork.read("$result").items())
+                    .endsWith("'old" + cut + "/" + cut + "','new" + (10_000 + cut) + "/" + (cut + 1) + "'");
         }
+    }
+
+    @Test
+    void sessionsWhoseWorkAlwaysOverlapsAreBroughtToRestForNewCode() {
+        world.revise(Room.class, Old.class);
+        Session first = room.open("slow");
+        Session second = room.session("slow", "t");
+        world.await(second.ensure());
+        first.append("input", "[" + "1,".repeat(9) + "1]");
+        world.pass(Duration.ofMillis(500));
+        second.append("input", "[" + "1,".repeat(9) + "1]");
+        world.pass(Duration.ofMillis(1200));
+
+        world.revise(Room.class, New.class);
+        world.pass(Duration.ofSeconds(3));
+
+        assertThat(first.read("$result").items()).contains("new");
+        assertThat(second.read("$result").items()).contains("new");
     }
 }

@@ -17,10 +17,7 @@ final class RetentionScenario {
 
     RetentionScenario(World world) {
         this.world = world;
-        world.limits
-                .retention(Duration.ofSeconds(15))
-                .agentIdleTimeout(Duration.ofMillis(400))
-                ;
+        world.limits.retention(Duration.ofSeconds(15)).agentIdleTimeout(Duration.ofMillis(400));
         world.deploy(Diary.class, Diary.Saved.class);
         this.clients = new Workload(world);
         this.kept = world.agent("kept");

@@ -53,7 +53,7 @@ class RetentionTest {
 
     @Test
     void withoutACheckpointTheInputsStayForReplaysAlone() {
- world.withoutCheckpoints();
+        world.withoutCheckpoints();
         Client diary = diary(Diary.Plain.class);
         Session session = written(diary, "s", "['secret']");
         world.pass(LONGER);
@@ -97,7 +97,8 @@ class RetentionTest {
             sizes.add(world.stored().length());
         }
 
-        assertThat(Collections.max(sizes.subList(200, 400))).isLessThan(Collections.max(sizes.subList(0, 200)) * 11 / 10);
+        assertThat(Collections.max(sizes.subList(200, 400)))
+                .isLessThan(Collections.max(sizes.subList(0, 200)) * 11 / 10);
         assertThat(session.read("$result", 399).items()).endsWith("X400'");
     }
 
@@ -122,9 +123,9 @@ class RetentionTest {
         Client diary = diary(Diary.Saved.class);
         Session origin = written(diary, "s", "['shared','own']");
         world.pass(AGE.minusSeconds(5));
- Session fork = origin.fork("f", "input", 1);
- world.pass(Duration.ofSeconds(12));
- world.restart();
+        Session fork = origin.fork("f", "input", 1);
+        world.pass(Duration.ofSeconds(12));
+        world.restart();
         assertRefused(GONE, () -> origin.read("$result"));
         fork.append("input", "'other'");
         assertThat(fork.read("input").items()).isEqualTo("'shared','other'");

@@ -124,10 +124,10 @@ record Session(Client client, String method, String id, String fork) {
 
     /** Lets the agent do all that it can, then reads a slot from its start. */
     Content read(String slot) {
- return read(slot, 0);
- }
+        return read(slot, 0);
+    }
 
- Content read(String slot, long from) {
+    Content read(String slot, long from) {
         world().settle();
         try (StreamReader reader = world().await(world().engine.streams().open(address(slot)))) {
             StringBuilder items = new StringBuilder();

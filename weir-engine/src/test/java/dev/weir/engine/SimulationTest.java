@@ -28,7 +28,8 @@ class SimulationTest {
 
     private static Stream<Arguments> runs(IntFunction<LongStream> seeds) {
         return Stream.of(Kind.values())
-                .flatMap(kind -> seeds.apply(kind == Kind.STREAMS || kind == Kind.CONVERSATION ? 4 : 2).mapToObj(seed -> Arguments.of(seed, kind)));
+                .flatMap(kind -> seeds.apply(kind == Kind.STREAMS || kind == Kind.CONVERSATION ? 4 : 2)
+                        .mapToObj(seed -> Arguments.of(seed, kind)));
     }
 
     enum Kind {
@@ -36,7 +37,7 @@ class SimulationTest {
         OPERATIONS,
         CALL_KEYS,
         UPGRADES,
- CONVERSATION,
+        CONVERSATION,
         RETENTION
     }
 
@@ -49,7 +50,7 @@ class SimulationTest {
                 case CALL_KEYS -> new CallKeyScenario(world).run();
                 case UPGRADES -> new UpgradeScenario(world, seed).run();
                 case CONVERSATION -> new ConversationScenario(world, seed).run();
- case RETENTION -> new RetentionScenario(world).run();
+                case RETENTION -> new RetentionScenario(world).run();
             }
             return new Result(world.commits, world.stored());
         } catch (RuntimeException | AssertionError e) {

@@ -118,6 +118,7 @@ class SpanTest {
                 .findFirst()
                 .orElseThrow();
         last.entries().subList(0, last.entries().indexOf(ending) + 1).forEach(cut::add);
-        world.disk.commit(new Batch().put(JournalPage.key(owner, last.number()).bytes(), cut.finish().bytes()));
+        world.disk.commit(new Batch()
+                .put(JournalPage.key(owner, last.number()).bytes(), cut.finish().bytes()));
     }
 }

@@ -12,6 +12,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 
@@ -178,7 +179,7 @@ class StreamEffectTest {
 
     @Test
     void aForkKeepsFinishedEffectsRecoversOpenOnesAndGivesNewOnesNewKeys() {
- List<String> keys = new CopyOnWriteArrayList<>();
+        List<String> keys = new CopyOnWriteArrayList<>();
         Scripted.Actor.replying =
                 question -> Durable.effect("answer").stream(String.class, Recovery.restart("!"), out -> {
                     keys.add(out.idempotencyKey());

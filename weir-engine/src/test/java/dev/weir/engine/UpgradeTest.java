@@ -90,7 +90,10 @@ class UpgradeTest {
         world.revise(Till.class, Tills.Counting.class);
         Session session = till.open("follow");
         session.append("input", "1");
-        assertThat(planOn(Till.class, Tills.Two.class)).isInstanceOfSatisfying(UpgradePlan.Waits.class, waits -> assertThat(waits.why()).contains("the variable seen", "emits other items"));
+        assertThat(planOn(Till.class, Tills.Two.class))
+                .isInstanceOfSatisfying(
+                        UpgradePlan.Waits.class,
+                        waits -> assertThat(waits.why()).contains("the variable seen", "emits other items"));
         world.revise(Till.class, Tills.Two.class);
 
         assertThat(add(2)).isEqualTo("one3");
@@ -107,7 +110,8 @@ class UpgradeTest {
     void anAgentWithoutACheckpointMovesIfItsPastStaysTheSame() {
         world.revise(Till.class, Tills.Unstorable.class);
         assertThat(add(1)).isEqualTo("one1");
-        assertThat(planOn(Till.class, Tills.Bonus.class).reason()).contains("field lock", "would change its field total");
+        assertThat(planOn(Till.class, Tills.Bonus.class).reason())
+                .contains("field lock", "would change its field total");
         assertThat(planOn(Till.class, Tills.LoudFromFive.class)).isInstanceOf(UpgradePlan.ByReplay.class);
 
         world.revise(Till.class, Tills.LoudFromFive.class);
@@ -119,7 +123,7 @@ class UpgradeTest {
 
     @Test
     void anAgentWhoseJournalDoesNotReplayStaysAndServes() {
-                world.revise(Till.class, Tills.Unstorable.class);
+        world.revise(Till.class, Tills.Unstorable.class);
         add(1);
         UpgradePlan plan = planOn(Till.class, Tills.Timed.class);
         world.revise(Till.class, Tills.Timed.class);
@@ -136,7 +140,7 @@ class UpgradeTest {
 
     @Test
     void aGuardLetsTheOnlyVersionOfTheCodeChange() {
- world.limits.checkpointing(Limits.Checkpointing.NEVER);
+        world.limits.checkpointing(Limits.Checkpointing.NEVER);
         world.deploy(Till.class, Tills.One.class);
         Session session = till.open("follow");
         session.append("input", "[1,2]");
@@ -233,16 +237,16 @@ class UpgradeTest {
         assertThatThrownBy(() -> add(2)).hasMessageContaining("its snapshot does not fit");
         world.deploy(Till.class, Tills.Saved.class);
 
-        // The call was stored before the agent paused.
-        assertThat(add(3)).isEqualTo("one6");
+        // The agent paused as it loaded, before it could take the call.
+        assertThat(add(3)).isEqualTo("one4");
     }
 
     @Test
     void callsInNewerTypesReachAnAgentThatStays() {
- world.revise(Till.class, Tills.Counting.class);
- Session session = till.open("follow");
- session.append("input", "0");
- world.settle();
+        world.revise(Till.class, Tills.Counting.class);
+        Session session = till.open("follow");
+        session.append("input", "0");
+        world.settle();
         world.revise(Tills.WiderTill.class, Tills.Wider.class);
 
         assertThat(till.call("add", new Tills.WiderTill.Sale(1, Optional.of("!"))))
@@ -270,7 +274,7 @@ class UpgradeTest {
 
     @Test
     void aCallThatTheAgentsRevisionCannotReadFailsAlone() {
- world.revise(Till.class, Tills.One.class);
+        world.revise(Till.class, Tills.One.class);
         add(1);
         world.revise(Tills.BrokenTill.class, Tills.Broken.class);
 
@@ -283,7 +287,7 @@ class UpgradeTest {
 
     @Test
     void aDeployMendsAPausedAgent() {
- world.limits.checkpointing(Limits.Checkpointing.NEVER);
+        world.limits.checkpointing(Limits.Checkpointing.NEVER);
         world.revise(Till.class, Tills.One.class);
         Session session = till.open("follow");
         session.append("input", "1");
@@ -324,10 +328,10 @@ class UpgradeTest {
 
     @Test
     void aScheduledCallWaitsForItsAgentToMove() {
- world.revise(Till.class, Tills.Counting.class);
- Session session = till.open("follow");
- session.append("input", "0");
- world.settle();
+        world.revise(Till.class, Tills.Counting.class);
+        Session session = till.open("follow");
+        session.append("input", "0");
+        world.settle();
         world.revise(Tills.WiderTill.class, Tills.Wider.class);
         Call call = new Call(till.id(), till.method("total"), Client.json("{}"), new Call.Once("k", null, true));
         world.await(world.engine.schedule().add(call, world.platform.nowMillis() + 1000));
@@ -353,5 +357,21 @@ class UpgradeTest {
                         .value())
                 .asString(UTF_8)
                 .isEqualTo("\"one1\"");
+    }
+
+    @Test
+    void workThatALongDrainPutsOffIsDoneAfterTheRestartUnasked() {
+        world.deploy(Till.class, Tills.Saved.class);
+        Session session = till.open("follow");
+        session.append("input", "1");
+        world.settle();
+        world.await(world.engine.drain());
+        session.append("input", "2");
+        world.pass(Duration.ofSeconds(10));
+        world.stopInGoodOrder();
+
+        world.deploy(Till.class, Tills.SavedTimed.class);
+
+        assertThat(session.read("$result").items()).isEqualTo("'one1','timed3'");
     }
 }

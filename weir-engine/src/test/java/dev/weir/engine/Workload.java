@@ -62,7 +62,7 @@ final class Workload {
     /** Runs something that is no request, such as a deploy, apart from any callback of the engine. */
     void later(Runnable action) {
         running++;
-        world.platform.runInBackground(() -> {
+        world.platform.schedule(world.platform.random.nextInt(20), () -> {
             running--;
             action.run();
         });

@@ -53,18 +53,18 @@ final class World implements AutoCloseable {
     SimulatedCluster cluster;
 
     private SimulatedStore store;
- private long deploys;
+    private long deploys;
 
     World(long seed) {
         this.platform = new SimulatedPlatform(seed);
     }
 
     World withoutCheckpoints() {
- limits.checkpointing(Limits.Checkpointing.NEVER);
- return this;
- }
+        limits.checkpointing(Limits.Checkpointing.NEVER);
+        return this;
+    }
 
- /** Kills the engine, if one is running, and starts one with this code. */
+    /** Kills the engine, if one is running, and starts one with this code. */
     World deploy(Class<?> definition, Class<?> implementation) {
         type = new AgentType("app", "test", AgentSchema.of(definition), implementation);
         type = config == null ? type : type.withConfig(config);
@@ -85,15 +85,15 @@ final class World implements AutoCloseable {
 
     void rollBackTo(int revision) {
         type = revisions.get(revision - 1);
- deploys++;
+        deploys++;
     }
 
     private Catalog keptRevisions() {
         return new Catalog() {
- @Override
- public long version() {
- return deploys;
- }
+            @Override
+            public long version() {
+                return deploys;
+            }
 
             @Override
             public AgentType current(String qualifiedName) {
@@ -134,7 +134,9 @@ final class World implements AutoCloseable {
 
     /** Stops the engine in good order, as a deploy of the only code does before it starts. */
     void stopInGoodOrder() {
-        assertThat(await(engine.suspend())).as("every agent has stored its state").isTrue();
+        assertThat(await(engine.suspend()))
+                .as("every agent has stored its state")
+                .isTrue();
     }
 
     /** Returns what a load of an agent would read. */
@@ -215,7 +217,7 @@ final class World implements AutoCloseable {
         return disk.scan(new byte[0], new byte[] {-1, -1}, Integer.MAX_VALUE, Long.MAX_VALUE).stream()
                 .map(entry -> Character.toString(entry.key()[1]))
                 .filter(letter -> !letter.equals("M"))
-.distinct()
+                .distinct()
                 .sorted()
                 .collect(Collectors.joining());
     }

@@ -177,9 +177,11 @@ public final class Application {
         return types;
     }
 
-
     /** Names the fields and variables that will keep agents from having checkpoints. */
     public List<String> findings() {
-        return types.stream().flatMap(type -> type.findings().stream()).distinct().toList();
+        return types.stream()
+                .flatMap(type -> type.findings().stream())
+                .distinct()
+                .toList();
     }
 }

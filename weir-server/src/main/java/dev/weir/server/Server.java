@@ -6,8 +6,8 @@ import dev.weir.engine.Engine;
 import dev.weir.engine.core.SystemPlatform;
 import dev.weir.engine.execution.AgentType;
 import dev.weir.engine.execution.Catalog;
-import dev.weir.engine.node.Partitions;
 import dev.weir.engine.node.EarlierNames;
+import dev.weir.engine.node.Partitions;
 import dev.weir.server.access.JwtSettings;
 import dev.weir.server.access.JwtVerifier;
 import dev.weir.server.access.SessionTokens;
@@ -337,7 +337,9 @@ public final class Server implements AutoCloseable {
         }
         if (engine != null) {
             // A store that has stopped answering must not hold the stop up.
-            var _ = engine.suspend().completeOnTimeout(false, 2 * Partitions.SUSPEND_MILLIS, TimeUnit.MILLISECONDS).join();
+            var _ = engine.suspend()
+                    .completeOnTimeout(false, 2 * Partitions.SUSPEND_MILLIS, TimeUnit.MILLISECONDS)
+                    .join();
             engine.close();
         }
         if (vertx != null) {

@@ -35,7 +35,9 @@ final class Harness implements Caller, AutoCloseable {
 
     /** What one run does differently from a plain one. With a transcript, it keeps what the test is given. */
     record Setup(
-            CrashPoint crash, Limits.Checkpointing checkpointing, @Nullable Transcript transcript) {
+            CrashPoint crash,
+            Limits.Checkpointing checkpointing,
+            @Nullable Transcript transcript) {
         static Setup crashingAt(CrashPoint crash) {
             return new Setup(crash, Limits.Checkpointing.AS_NEEDED, null);
         }

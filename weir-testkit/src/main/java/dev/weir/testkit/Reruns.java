@@ -46,7 +46,9 @@ final class Reruns {
     void withAndWithoutSnapshots() {
         Transcript replayed = new Transcript();
         Transcript restored = new Transcript();
-        run(new Harness.Setup(CrashPoint.NEVER, Limits.Checkpointing.NEVER, replayed), "The test fails without any checkpoint.");
+        run(
+                new Harness.Setup(CrashPoint.NEVER, Limits.Checkpointing.NEVER, replayed),
+                "The test fails without any checkpoint.");
         run(
                 new Harness.Setup(CrashPoint.NEVER, Limits.Checkpointing.RELOADING, restored),
                 "The test fails with a checkpoint loaded after every call, and passes without.");

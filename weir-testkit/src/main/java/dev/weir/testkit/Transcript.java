@@ -40,9 +40,10 @@ final class Transcript {
             byte[] actual = after == null ? expected : after.bytes().toByteArray();
             int at = Arrays.mismatch(expected, actual);
             if (at >= 0 && at < Math.min(expected.length, actual.length)) {
-                throw new AssertionError("A restored agent differs from a replayed one in " + before.what()
-                        + ": it gave " + around(actual, at) + " in place of " + around(expected, at)
-                        + ". Let no field that matters be transient, and have restore bring back all that its snapshot stands for.");
+                throw new AssertionError(
+                        "A restored agent differs from a replayed one in " + before.what()
+                                + ": it gave " + around(actual, at) + " in place of " + around(expected, at)
+                                + ". Let no field that matters be transient, and have restore bring back all that its snapshot stands for.");
             }
         });
     }

@@ -36,7 +36,8 @@ final class GetCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException {
-        Map<?, ?> details = StoredAgent.find(agent, targetOptions).get("?checkpoint=true" + (before > 0 ? "&before=" + before : ""));
+        Map<?, ?> details = StoredAgent.find(agent, targetOptions)
+                .get("?checkpoint=true" + (before > 0 ? "&before=" + before : ""));
         report.print(details, () -> facts(details) + calls(details));
         return ExitCode.OK;
     }
@@ -49,9 +50,9 @@ final class GetCommand implements Callable<Integer> {
             lines.add("Note: " + note);
         }
         if (agent.get("noCheckpoint") instanceof String why) {
- lines.add("No checkpoint: " + why + ".");
- }
- if (agent.get("forkOf") instanceof Map<?, ?> source) {
+            lines.add("No checkpoint: " + why + ".");
+        }
+        if (agent.get("forkOf") instanceof Map<?, ?> source) {
             lines.add("Fork of: " + source.get("name"));
         }
         Json.objects(agent, "forks").forEach(fork -> lines.add("Fork: " + fork.get("name")));

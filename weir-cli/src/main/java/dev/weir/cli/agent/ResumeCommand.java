@@ -16,7 +16,10 @@ final class ResumeCommand implements Callable<Integer> {
     @Parameters(paramLabel = "AGENT", description = StoredAgent.HELP)
     private String agent = "";
 
-    @Option(names = "--accept", description = "Lets the code give other values than the agent's callers saw. Its fields follow the new values, and stored items stay.")
+    @Option(
+            names = "--accept",
+            description =
+                    "Lets the code give other values than the agent's callers saw. Its fields follow the new values, and stored items stay.")
     private boolean accept;
 
     @Mixin

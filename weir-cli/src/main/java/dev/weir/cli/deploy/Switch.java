@@ -84,7 +84,11 @@ public final class Switch {
 
     private static void report(JsonObject agents, PrintWriter out) {
         out.println("Agents that move: " + agents.getLong("moves"));
-        list("Agents that wait until their tasks are done: ", agents.getLong("waits"), agents.getJsonArray("waiting"), out);
+        list(
+                "Agents that wait until their tasks are done: ",
+                agents.getLong("waits"),
+                agents.getJsonArray("waiting"),
+                out);
         list("Agents that stay on their revision: ", agents.getLong("stays"), agents.getJsonArray("staying"), out);
         if (!agents.getBoolean("complete")) {
             out.println("There are more agents than were tried in time. To try all, use --check.");
@@ -93,7 +97,9 @@ public final class Switch {
 
     private static void list(String heading, long count, JsonArray named, PrintWriter out) {
         out.println(heading + count);
-        named.stream().map(JsonObject.class::cast).forEach(agent -> out.println("  " + agent.getString("name") + ": " + agent.getString("reason") + "."));
+        named.stream()
+                .map(JsonObject.class::cast)
+                .forEach(agent -> out.println("  " + agent.getString("name") + ": " + agent.getString("reason") + "."));
         if (count > named.size()) {
             out.println("  and " + (count - named.size()) + " more");
         }

@@ -10,10 +10,13 @@ import dev.weir.engine.execution.Invocations;
 import dev.weir.engine.execution.StoredHistory;
 import dev.weir.engine.journal.Entry;
 import dev.weir.engine.journal.Journal;
+import dev.weir.engine.port.EventSource;
 import dev.weir.engine.port.TurnBoundary;
 import dev.weir.schema.agent.MethodSchema;
 import dev.weir.schema.agent.Slot;
+import java.util.EnumSet;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -23,12 +26,18 @@ import org.jspecify.annotations.Nullable;
  * when other code is due. Guarded by the partition's lock.
  */
 final class ActiveCode implements TurnBoundary {
+    private static final Set<EventSource.Work> ALL = EnumSet.allOf(EventSource.Work.class);
+    private static final Set<EventSource.Work> UNDER_WAY = EnumSet.of(EventSource.Work.UNDER_WAY);
+    private static final Set<EventSource.Work> NO_ITEMS = EnumSet.complementOf(EnumSet.of(EventSource.Work.NEW_ITEM));
+
     final Journal journal;
     final Execution execution;
     private final Checkpointer checkpointer;
     private final UpgradePolicy upgrades;
     private final CallQueue queue;
     private final boolean reloads;
+    private final RestWindow restWindow = new RestWindow();
+    private boolean withholds;
     private CompletableFuture<Boolean> held = new CompletableFuture<>();
 
     ActiveCode(
@@ -97,11 +106,32 @@ final class ActiveCode implements TurnBoundary {
     }
 
     @Override
-    public boolean admitsEvent() {
-        if (!held.isDone() && execution.stored().partition().isWritable() && (wantsReload() || isUpgradeDue())) {
+    public Set<EventSource.Work> admittedWork() {
+        Partition partition = execution.stored().partition();
+        if (!held.isDone() && partition.isWritable() && (wantsReload() || isUpgradeDue())) {
             held.complete(true);
         }
-        return !held.isDone();
+        withholds = false;
+        if (held.isDone()) {
+            return Set.of();
+        }
+        if (!journal.hasStretch()) {
+            restWindow.reset();
+        } else if (checkpointer.needsRest(upgrades.wantsCheckpoint(type())) && execution.hasWorkUnderWay()) {
+            withholds = restWindow.isOpen(partition.platform().nowMillis());
+        }
+        if (withholds) {
+            return UNDER_WAY;
+        }
+        // No effect starts any more, so an item that needs one would only leave the agent between two checkpoints.
+        return partition.isDraining() && execution.hasBegunOperations() ? NO_ITEMS : ALL;
+    }
+
+    /** Has it look again at what depends on the time and on deploys. */
+    void poll() {
+        if (withholds || upgrades.other(type()) != null) {
+            execution.poll();
+        }
     }
 
     private boolean isUpgradeDue() {

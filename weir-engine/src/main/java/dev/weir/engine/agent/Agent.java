@@ -331,10 +331,7 @@ public final class Agent {
 
     /** Returns the code that the agent runs on. Waits for the replay, and for a move if one is due. */
     public AgentType type() {
-        ActiveCode code = live();
-        if (upgrades.other(code.type()) != null) {
-            code.execution.poll();
-        }
+        live().poll();
         return live().type();
     }
 
@@ -416,8 +413,8 @@ public final class Agent {
         charge();
         if (state.activeCode() instanceof ActiveCode code) {
             stalls.observe(code.record().name(), code.execution.progress(), code.journal.isReplaying(), nowMillis);
-            if (state instanceof AgentState.Live && upgrades.other(code.type()) != null) {
-                code.execution.poll();
+            if (state instanceof AgentState.Live) {
+                code.poll();
             }
         }
         boolean mayLeave = switch (state) {
@@ -431,7 +428,8 @@ public final class Agent {
 
     private boolean sweepLive(ActiveCode code, long nowMillis, long idleMillis) {
         code.execution.sweep(services.limits().inputWaitTimeout(), nowMillis);
-        if (!code.execution.canLeaveMemory() || !queue.isEmpty()) {
+        // While the partition drains, work is put off that the next start has to find.
+        if (!code.execution.canLeaveMemory() || !queue.isEmpty() || partition.isDraining()) {
             usedMillis = nowMillis;
             return false;
         }

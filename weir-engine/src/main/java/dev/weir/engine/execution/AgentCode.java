@@ -1,5 +1,6 @@
 package dev.weir.engine.execution;
 
+import dev.weir.state.bytecode.CodeDigest;
 import dev.weir.state.fields.FieldCodec;
 import dev.weir.state.fields.StateException;
 import dev.weir.state.rest.RestPoints;
@@ -52,8 +53,7 @@ public final class AgentCode {
         return reported.size() < REPORTS_MAX && reported.add(problem);
     }
 
-
- int digest() {
- return CodeDigest.of(implementation);
- }
+    int digest() {
+        return CodeDigest.of(implementation);
+    }
 }

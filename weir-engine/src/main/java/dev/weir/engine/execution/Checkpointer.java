@@ -28,6 +28,8 @@ public final class Checkpointer {
     private static final int SMALL_UNSENT_BYTES = 16 * 1024;
 
     private static final int BACKOFF_DOUBLINGS_MAX = 16;
+    /** After so many steps without a checkpoint, it is worth a delay to get one. */
+    private static final int OVERDUE_STEPS = 100_000;
 
     private final Execution execution;
     private final CheckpointBuilder builder;
@@ -37,6 +39,7 @@ public final class Checkpointer {
     private final Consumer<String> onFailure;
     private long wholeBytes;
     private long workWhenKept;
+    private long workWhenStored;
     private long keptMillis;
     private long retryAtWork;
     private int failures;
@@ -59,6 +62,13 @@ public final class Checkpointer {
     /** How many checkpoints it has stored. */
     public long count() {
         return count;
+    }
+
+    /** Whether it would take a checkpoint now if the agent were at rest, and that matters. */
+    public boolean needsRest(boolean wanted) {
+        return failures == 0
+                && limits.checkpointing() != Limits.Checkpointing.NEVER
+                && (wanted || (journal.work() - workWhenStored >= OVERDUE_STEPS && hasEarnedWhole()));
     }
 
     public boolean expectsCheckpoint() {
@@ -186,6 +196,7 @@ public final class Checkpointer {
         }
         failures = 0;
         retryAtWork = 0;
+        workWhenStored = journal.work();
         count++;
     }
 
@@ -208,7 +219,7 @@ public final class Checkpointer {
 
     private void audit() {
         Map<String, Integer> fields = execution.digests();
- int code = execution.type().code().digest();
+        int code = execution.type().code().digest();
         synchronized (partition) {
             if (isRunning() && !journal.isAudited()) {
                 journal.remark(new Entry.Audited(execution.turns.outputDigest(), code, fields));

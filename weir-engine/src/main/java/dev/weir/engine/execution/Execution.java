@@ -174,6 +174,15 @@ public final class Execution {
                 && nextDueMillis() == Long.MAX_VALUE;
     }
 
+    /** Whether an effect, a call to another agent or a near timer keeps it from rest. */
+    public boolean hasWorkUnderWay() {
+        return !isAtRest() && !operations.areAtRest();
+    }
+
+    public boolean hasBegunOperations() {
+        return operations.lastNumber() > 0;
+    }
+
     public boolean hasEffectAtWork() {
         return operations.haveEffectAtWork();
     }
@@ -285,8 +294,11 @@ public final class Execution {
 
     /** Runs as a task. */
     private void check(Entry.Audited audit) {
-        // Under the same code, a field can differ only by what the application has declared harmless, such as a logged time.
-        Optional<String> field = audit.code() == type.code().digest() ? Optional.empty() : Inspection.differingField(audit.fields(), instance.digests());
+        // Under the same code, a field can differ only by what the application has declared harmless, such as a logged
+        // time.
+        Optional<String> field = audit.code() == type.code().digest()
+                ? Optional.empty()
+                : Inspection.differingField(audit.fields(), instance.digests());
         if (field.isPresent() || audit.outputs() != turns.outputDigest()) {
             throw StepNames.otherValues(field.map(name -> "its field " + name + " comes out with another value")
                     .orElse("one of its earlier results, items or effects has another value"));

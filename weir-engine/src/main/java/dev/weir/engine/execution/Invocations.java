@@ -32,7 +32,7 @@ public final class Invocations {
     /** The calls that the last checkpoint has as open, and that are over. */
     private final List<Long> closed = new ArrayList<>(0);
 
-    private final EventSource nextCall = this::nextCall;
+    private final EventSource nextCall = EventSource.of(() -> EventSource.Work.NEW_CALL, this::nextCall);
     private @Nullable Invocation inBody;
     private long last;
     private boolean rulesRecorded;

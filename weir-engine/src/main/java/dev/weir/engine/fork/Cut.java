@@ -33,7 +33,8 @@ import org.jspecify.annotations.Nullable;
 public record Cut(
         StreamRef stream,
         long position,
-        Owner origin, long originPage,
+        Owner origin,
+        long originPage,
         ReplayStart start,
         @Nullable Checkpoint checkpoint,
         List<byte[]> journal,

@@ -78,7 +78,9 @@ final class ForkPointFinder implements History {
     /** Tells whether the stream of a cut had yet to get past it at a checkpoint. */
     static boolean isBefore(OpenCall call, StreamRef stream, long cut) {
         PortState port = call.port(stream.index());
-        return port != null && port.position() <= cut && (port instanceof PortState.Input input ? !input.endingRead() : port.isOpen());
+        return port != null
+                && port.position() <= cut
+                && (port instanceof PortState.Input input ? !input.endingRead() : port.isOpen());
     }
 
     /** Takes up a call of the checkpoint, and returns it without what had arrived past the cut. */

@@ -3,7 +3,9 @@ package dev.weir.engine.fork;
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.engine.access.ForkAdmission;
+import dev.weir.engine.agent.Lineage;
 import dev.weir.engine.core.Futures;
+import dev.weir.engine.core.Owner;
 import dev.weir.engine.core.Partition;
 import dev.weir.engine.core.Refusal;
 import dev.weir.engine.execution.AgentRecord;
@@ -83,7 +85,12 @@ public final class ForkReplay {
             // What a copy did before its first checkpoint, the agent that it was made from did.
             for (Owner owner = stream.owner(); ; ) {
                 Lineage lineage = Lineage.of(store, owner);
-                StoredJournal found = StoredJournal.loadBefore(store, owner, ref.invocation(), call -> ForkPointFinder.isBefore(call, ref, cut), lineage != null);
+                StoredJournal found = StoredJournal.loadBefore(
+                        store,
+                        owner,
+                        ref.invocation(),
+                        call -> ForkPointFinder.isBefore(call, ref, cut),
+                        lineage != null);
                 if (found != null) {
                     return found;
                 }
@@ -187,7 +194,7 @@ public final class ForkReplay {
             throw new Refusal(
                     Refusal.Reason.CONFLICT,
                     "A fork does new work only on the current code, which cannot go on from this point: "
-                            + plan.reason() + ". Fork where the agent waits for its input.");
+                            + plan.reason() + ". Fork at a point where all its streams wait for their input.");
         });
     }
 

@@ -55,7 +55,8 @@ final class Entries {
             case Entry.Checkpointed e -> out.oneByte(26).optional(e.changes(), Checkpoint::write);
             case Entry.Audited e ->
                 out.oneByte(27)
-                        .digest(e.outputs()).digest(e.code())
+                        .digest(e.outputs())
+                        .digest(e.code())
                         .list(
                                 List.copyOf(new TreeMap<>(e.fields()).entrySet()),
                                 (o, field) -> o.text(field.getKey()).digest(field.getValue()));
@@ -97,7 +98,8 @@ final class Entries {
             case 26 -> new Entry.Checkpointed(in.optional(Checkpoint::read));
             case 27 ->
                 new Entry.Audited(
-                        in.digest(), in.digest(),
+                        in.digest(),
+                        in.digest(),
                         in.list(i -> Map.entry(i.text(), i.digest())).stream()
                                 .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue)));
             default -> throw In.damaged("a journal holds an unknown entry");

@@ -43,9 +43,9 @@ public sealed interface Entry {
      *
      * @param outputs the sum of the digests of all steps since the checkpoint, also those that format 1 left out
      * @param code the digest of the classes that it ran
- * @param fields the digests of the fields that have one
- */
- record Audited(int outputs, int code, Map<String, Integer> fields) implements Event, Remark {}
+     * @param fields the digests of the fields that have one
+     */
+    record Audited(int outputs, int code, Map<String, Integer> fields) implements Event, Remark {}
 
     /** What follows runs on another revision of the code. */
     record Revised(long lastInvocation, long revision) implements Event {}

@@ -12,7 +12,7 @@ public final class Journal extends DirtyState implements History {
     private final Partition partition;
     private final Owner owner;
     private final long revision;
- private final long firstInvocation;
+    private final long firstInvocation;
     private final Runnable onWrite;
     private final PageWriter page;
     private final CompletableFuture<Boolean> caughtUp = new CompletableFuture<>();
@@ -23,7 +23,7 @@ public final class Journal extends DirtyState implements History {
     private boolean hasStretch;
     private boolean isAudited;
     private boolean endsWithWhole;
- private boolean hasWhole;
+    private boolean hasWhole;
     /** Whether the latest whole checkpoint goes when the next is stored. */
     private boolean provisional;
     /** The page of such a one that is stored, or -1. */
@@ -52,8 +52,8 @@ public final class Journal extends DirtyState implements History {
         this.hasStretch = !stored.stretch().isEmpty();
         this.isAudited = stored.stretch().isAudited();
         this.firstInvocation = stored.start().lastInvocation() + 1;
- this.hasWhole = stored.start().hasCheckpoint() || stored.checkpoint() != null;
- this.endsWithWhole = stored.start().hasCheckpoint() && stored.start().page() == stored.firstPage();
+        this.hasWhole = stored.start().hasCheckpoint() || stored.checkpoint() != null;
+        this.endsWithWhole = stored.start().hasCheckpoint() && stored.start().page() == stored.firstPage();
     }
 
     /** Completes, under the lock, when the replay is over. */
@@ -111,12 +111,12 @@ public final class Journal extends DirtyState implements History {
     public void record(Checkpoint checkpoint, Form form) {
         onWrite.run();
         endsWithWhole = form != Form.CHANGES && page.sizeBytes() == 0;
- page.add(checkpoint, form != Form.CHANGES);
+        page.add(checkpoint, form != Form.CHANGES);
         partition.changedLocked(this, checkpoint.sizeBytes());
         hasStretch = false;
         isAudited = true;
         if (form != Form.CHANGES) {
- hasWhole = true;
+            hasWhole = true;
             provisional = form == Form.PROVISIONAL;
             bytesSinceStart = 0;
         }
@@ -143,8 +143,8 @@ public final class Journal extends DirtyState implements History {
     }
 
     /** Whether the last checkpoint is a whole one, with no turn before it on its page. */
- public boolean endsWithWhole() {
- return endsWithWhole;
+    public boolean endsWithWhole() {
+        return endsWithWhole;
     }
 
     public boolean isProvisional() {
@@ -157,10 +157,11 @@ public final class Journal extends DirtyState implements History {
             for (long number = 0; number < pages; number++) {
                 batch.delete(JournalPage.key(owner, number).bytes());
                 if (hasWhole) {
- ReplayStart.deleteCheckpoint(batch, owner, number);
- }
- }
- batch.delete(ReplayStart.key(owner, 0, false).bytes()).delete(ReplayStart.format1Key(owner, firstInvocation).bytes());
+                    ReplayStart.deleteCheckpoint(batch, owner, number);
+                }
+            }
+            batch.delete(ReplayStart.key(owner, 0, false).bytes())
+                    .delete(ReplayStart.format1Key(owner, firstInvocation).bytes());
         });
     }
 

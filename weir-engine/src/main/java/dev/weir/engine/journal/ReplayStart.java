@@ -41,8 +41,9 @@ public record ReplayStart(long page, long revision, long lastInvocation, boolean
     /** Returns the last that format 2 has stored before a page, if any. Blocks. */
     public static @Nullable ReplayStart before(Store store, Owner owner, long endPage) {
         byte[] end = Table.REPLAY_STARTS.key(owner).toKey().prefixEnd().bytes();
-        List<Store.Entry> found =
-                endPage == 0 ? List.of() : store.scan(key(owner, endPage - 1, true).bytes(), end, 1, Long.MAX_VALUE);
+        List<Store.Entry> found = endPage == 0
+                ? List.of()
+                : store.scan(key(owner, endPage - 1, true).bytes(), end, 1, Long.MAX_VALUE);
         return found.isEmpty() ? null : decode(found.getFirst());
     }
 
@@ -67,7 +68,10 @@ public record ReplayStart(long page, long revision, long lastInvocation, boolean
 
     /** The latest sorts first, since the store scans only forwards. */
     public static Key key(Owner owner, long page, boolean hasCheckpoint) {
-        return Table.REPLAY_STARTS.key(owner).fixed(Long.MAX_VALUE - 2 * page - (hasCheckpoint ? 1 : 0)).toKey();
+        return Table.REPLAY_STARTS
+                .key(owner)
+                .fixed(Long.MAX_VALUE - 2 * page - (hasCheckpoint ? 1 : 0))
+                .toKey();
     }
 
     public static Key checkpointKey(Owner owner, long page) {
@@ -88,11 +92,11 @@ public record ReplayStart(long page, long revision, long lastInvocation, boolean
 
     /** Adds it to a commit, with its checkpoint if it has one. */
     public void write(Batch batch, Owner owner, @Nullable Checkpoint whole) {
-        batch.put(key(owner, page, hasCheckpoint).bytes(),
+        batch.put(
+                key(owner, page, hasCheckpoint).bytes(),
                 new Out()
                         .number(revision)
                         .number(lastInvocation)
-                        
                         .number(acceptedPages)
                         .toArray());
         if (whole != null) {
@@ -105,6 +109,7 @@ public record ReplayStart(long page, long revision, long lastInvocation, boolean
     }
 
     static void deleteCheckpoint(Batch batch, Owner owner, long page) {
- batch.delete(key(owner, page, true).bytes()).delete(checkpointKey(owner, page).bytes());
+        batch.delete(key(owner, page, true).bytes())
+                .delete(checkpointKey(owner, page).bytes());
     }
 }

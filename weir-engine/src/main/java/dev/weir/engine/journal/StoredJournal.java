@@ -68,9 +68,10 @@ public record StoredJournal(
     /**
      * Reads the last checkpoint at which a call had not started, or was open and passes a test. The test holds up to some
      * point of the call, and never after. The stretch ends with the next start. Returns null for a copy that begins after that point. Blocks.
- */
- public static @Nullable StoredJournal loadBefore(Store store, Owner owner, long invocation, Predicate<OpenCall> isEarly, boolean isCopy) {
- Function<ReplayStart, @Nullable Scan> probe = start -> {
+     */
+    public static @Nullable StoredJournal loadBefore(
+            Store store, Owner owner, long invocation, Predicate<OpenCall> isEarly, boolean isCopy) {
+        Function<ReplayStart, @Nullable Scan> probe = start -> {
             Checkpoint whole = start.checkpoint(store, owner);
             OpenCall call = whole == null ? null : whole.call(invocation);
             boolean early = start.lastInvocation() < invocation || (call != null && isEarly.test(call));
@@ -97,7 +98,10 @@ public record StoredJournal(
         if (found == null) {
             ReplayStart first = ReplayStart.ofFormat1(store, owner, invocation);
             TrimPoint trimmed = TrimPoint.load(store, owner);
-            if (isCopy && !starts.isEmpty() && starts.getLast().page() == 0 && starts.getLast().hasCheckpoint()) {
+            if (isCopy
+                    && !starts.isEmpty()
+                    && starts.getLast().page() == 0
+                    && starts.getLast().hasCheckpoint()) {
                 return null;
             }
             if (first.page() < trimmed.firstPage() || first.lastInvocation() < trimmed.lastCallUnreplayed()) {

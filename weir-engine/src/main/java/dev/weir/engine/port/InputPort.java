@@ -53,6 +53,11 @@ public final class InputPort extends Port {
         return changed ? new Entry.Arrived(ref, head.tail(), head.ending()) : null;
     }
 
+    @Override
+    public Work work() {
+        return reader != null && reader.isAtRestPoint() ? Work.NEW_ITEM : Work.UNDER_WAY;
+    }
+
     /** Whether the code has been told of the ending, though it may not have read that far. */
     public boolean hasArrivedWhole() {
         return ending != null;

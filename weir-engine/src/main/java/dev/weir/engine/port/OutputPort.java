@@ -29,7 +29,8 @@ public final class OutputPort extends Port {
     /** A larger emit is made in pieces of this size, so that its task can yield. A scheduling rule. */
     private static final int EMIT_BYTES_MAX = 64 * 1024;
 
-    private final EventSource resumption = this::resumption;
+    private final EventSource resumption = EventSource.of(
+            () -> task() instanceof Task own && own.isAtRestPoint() ? Work.NEW_ITEM : Work.UNDER_WAY, this::resumption);
     private @Nullable Task task;
     private boolean cancelled;
     private boolean ended;

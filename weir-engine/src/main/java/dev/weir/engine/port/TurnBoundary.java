@@ -1,5 +1,6 @@
 package dev.weir.engine.port;
 
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** What happens between two turns of a live agent. Called under the lock. */
@@ -11,6 +12,6 @@ public interface TurnBoundary {
     @Nullable
     Runnable pendingWork();
 
-    /** Whether the next event may be delivered. */
-    boolean admitsEvent();
+    /** Returns the kinds of work that the next event may do. The sources of others keep their place. */
+    Set<EventSource.Work> admittedWork();
 }

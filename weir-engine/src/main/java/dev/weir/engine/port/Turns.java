@@ -130,7 +130,7 @@ public final class Turns extends Host implements LogContext.Provider {
                         return () -> runBetweenTurns(work);
                     }
                     releaseCommit();
-                    event = boundary.admitsEvent() ? recordNext() : null;
+                    event = recordNext(boundary.admittedWork());
                 }
                 if (event == null) {
                     rests++;
@@ -153,14 +153,22 @@ public final class Turns extends Host implements LogContext.Provider {
         return null;
     }
 
-    private Entry.@Nullable Event recordNext() {
-        while (!sources.isEmpty()) {
-            EventSource oldest = sources.iterator().next();
-            Entry.Event event = oldest.event();
-            sources.remove(oldest);
+    private Entry.@Nullable Event recordNext(Set<EventSource.Work> admitted) {
+        for (EventSource source = oldest(admitted); source != null; source = oldest(admitted)) {
+            Entry.Event event = source.event();
+            sources.remove(source);
             if (event != null) {
                 history.record(event);
                 return event;
+            }
+        }
+        return null;
+    }
+
+    private @Nullable EventSource oldest(Set<EventSource.Work> admitted) {
+        for (EventSource source : sources) {
+            if (admitted.contains(source.work())) {
+                return source;
             }
         }
         return null;

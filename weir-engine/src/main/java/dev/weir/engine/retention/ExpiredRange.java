@@ -109,8 +109,8 @@ final class ExpiredRange {
         // A crash can lose the remark that a call is done.
         unfinished.removeIf(call -> call <= lastInvocation && !stillOpen.contains(call));
         // A fork's journal lacks the start of the calls that it inherited.
- stillOpen.stream().filter(call -> !finished.contains(call)).forEach(unfinished::add);
- lastCall = Math.max(lastCall, lastInvocation);
+        stillOpen.stream().filter(call -> !finished.contains(call)).forEach(unfinished::add);
+        lastCall = Math.max(lastCall, lastInvocation);
         lastCallUnreplayed = Math.max(lastCallUnreplayed, lastInvocation);
         lastOperation = Math.max(lastOperation, operations);
         firstPage = page;

@@ -44,7 +44,8 @@ public final class UpgradeCheck {
             if (end.checkpoint() != null) {
                 return fromCheckpoint(end.checkpoint());
             }
-            return byReplay(fields).thenApply(plan -> plan.reason() == null ? plan : behind(end, requireNonNull(plan.reason())));
+            return byReplay(fields)
+                    .thenApply(plan -> plan.reason() == null ? plan : behind(end, requireNonNull(plan.reason())));
         });
     }
 
@@ -62,9 +63,10 @@ public final class UpgradeCheck {
     private CompletableFuture<UpgradePlan> fromCheckpoint(Checkpoint checkpoint) {
         return DryRun.of(stored.with(journal.only(checkpoint)), offered, true).thenApply(verdict -> switch (verdict) {
             case DryRun.Unfit(String why) -> new UpgradePlan.Stays(why);
-            case DryRun.Fit fit -> fit.end().checkpoint() instanceof Checkpoint renewed
-                ? unlessTypesBreak(fit.end(), new UpgradePlan.FromCheckpoint(renewed))
-                : new UpgradePlan.Stays(requireNonNull(fit.end().obstacle()));
+            case DryRun.Fit fit ->
+                fit.end().checkpoint() instanceof Checkpoint renewed
+                        ? unlessTypesBreak(fit.end(), new UpgradePlan.FromCheckpoint(renewed))
+                        : new UpgradePlan.Stays(requireNonNull(fit.end().obstacle()));
         });
     }
 
@@ -73,15 +75,20 @@ public final class UpgradeCheck {
         if (checkpoint == null) {
             return replay(null, fields);
         }
-        return then(fromCheckpoint(checkpoint), plan -> plan instanceof UpgradePlan.FromCheckpoint(Checkpoint renewed) ? replay(renewed, fields) : CompletableFuture.completedFuture(plan));
+        return then(
+                fromCheckpoint(checkpoint),
+                plan -> plan instanceof UpgradePlan.FromCheckpoint(Checkpoint renewed)
+                        ? replay(renewed, fields)
+                        : CompletableFuture.completedFuture(plan));
     }
 
     private CompletableFuture<UpgradePlan> replay(@Nullable Checkpoint checkpoint, Map<String, Integer> fields) {
         return DryRun.of(stored.with(journal.from(checkpoint)), offered, true).thenApply(verdict -> switch (verdict) {
             case DryRun.Unfit(String why) -> new UpgradePlan.Stays(StepNames.withoutAdvice(why));
-            case DryRun.Fit(Inspection end, Map<String, Integer> others) -> Inspection.differingField(fields, others)
-                    .<UpgradePlan>map(name -> new UpgradePlan.Stays("the new code would change its field " + name))
-                    .orElseGet(() -> unlessTypesBreak(end, new UpgradePlan.ByReplay(checkpoint)));
+            case DryRun.Fit(Inspection end, Map<String, Integer> others) ->
+                Inspection.differingField(fields, others)
+                        .<UpgradePlan>map(name -> new UpgradePlan.Stays("the new code would change its field " + name))
+                        .orElseGet(() -> unlessTypesBreak(end, new UpgradePlan.ByReplay(checkpoint)));
         });
     }
 
@@ -90,9 +97,11 @@ public final class UpgradeCheck {
         for (String name : new TreeSet<>(end.openMethods())) {
             MethodSchema before = own == null ? null : own.schema().method(name).orElse(null);
             if (before != null && before.hasStreams()) {
-                for (Change change : AgentChanges.between(name, before, offered.schema().method(name).orElseThrow())) {
+                for (Change change : AgentChanges.between(
+                        name, before, offered.schema().method(name).orElseThrow())) {
                     if (change.breaking()) {
-                        return new UpgradePlan.Waits("a call of " + name + " is open, and its clients would break: " + change.text());
+                        return new UpgradePlan.Waits(
+                                "a call of " + name + " is open, and its clients would break: " + change.text());
                     }
                 }
             }
@@ -100,7 +109,8 @@ public final class UpgradeCheck {
         return plan;
     }
 
-    private <T> CompletableFuture<UpgradePlan> then(CompletableFuture<T> first, Function<T, CompletableFuture<UpgradePlan>> next) {
+    private <T> CompletableFuture<UpgradePlan> then(
+            CompletableFuture<T> first, Function<T, CompletableFuture<UpgradePlan>> next) {
         return first.thenComposeAsync(next, stored.partition().platform()::runInBackground);
     }
 }

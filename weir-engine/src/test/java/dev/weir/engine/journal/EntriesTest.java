@@ -48,7 +48,9 @@ class EntriesTest {
             case 10 -> new Entry.Finished(count, bytes);
             case 11 -> new Entry.Released(count);
             case 12 -> new Entry.Noted(List.of(Entry.Fact.values()).get(random.nextInt(6)), bytes);
-            case 13 -> new Entry.Began(count, List.of(Entry.Kind.values()).get(random.nextInt(6)), "cible é", bytes, random.nextInt());
+            case 13 ->
+                new Entry.Began(
+                        count, List.of(Entry.Kind.values()).get(random.nextInt(6)), "cible é", bytes, random.nextInt());
             case 14 -> new Entry.Dropped(count);
             case 15 -> new Entry.Snapshot(count, random.nextInt(1000), bytes);
             case 16 -> new Entry.Revised(count, random.nextInt(1000));
@@ -57,13 +59,38 @@ class EntriesTest {
             case 19 -> new Entry.Yielded(ref);
             case 20 -> new Entry.Suspended(count);
             case 21 -> new Entry.Restored();
-            case 22 -> new Entry.Audited(random.nextInt(), random.nextInt(), Map.of("é", random.nextInt(), "b", random.nextInt()));
+            case 22 ->
+                new Entry.Audited(
+                        random.nextInt(), random.nextInt(), Map.of("é", random.nextInt(), "b", random.nextInt()));
             case 23 -> new Entry.Checkpointed(null);
-            case 24 -> new Entry.Checkpointed(new Checkpoint(count, random.nextInt(1000), random.nextBoolean(), random.nextBoolean() ? bytes : null, random.nextBoolean() ? bytes : null,
-                    List.of(new OpenCall(count, random.nextBoolean() ? bytes : null, 2, List.of(
-                            new PortState.Input(1, count / 2, count, random.nextBoolean() ? ending : null, random.nextBoolean(), random.nextBoolean()),
-                            new PortState.Output(2, count, PortState.Producer.values()[random.nextInt(5)], random.nextBoolean(), count, random.nextInt(3))))),
-                    List.of(count), List.of(bytes)));
+            case 24 ->
+                new Entry.Checkpointed(new Checkpoint(
+                        count,
+                        random.nextInt(1000),
+                        random.nextBoolean(),
+                        random.nextBoolean() ? bytes : null,
+                        random.nextBoolean() ? bytes : null,
+                        List.of(new OpenCall(
+                                count,
+                                random.nextBoolean() ? bytes : null,
+                                2,
+                                List.of(
+                                        new PortState.Input(
+                                                1,
+                                                count / 2,
+                                                count,
+                                                random.nextBoolean() ? ending : null,
+                                                random.nextBoolean(),
+                                                random.nextBoolean()),
+                                        new PortState.Output(
+                                                2,
+                                                count,
+                                                PortState.Producer.values()[random.nextInt(5)],
+                                                random.nextBoolean(),
+                                                count,
+                                                random.nextInt(3))))),
+                        List.of(count),
+                        List.of(bytes)));
             default -> new Entry.Idle();
         };
     }
@@ -90,10 +117,11 @@ class EntriesTest {
         In in = new In(page.finish().bytes());
         assertThat(in.number()).as("the time").isEqualTo(7);
         assertThat(List.of(Entries.read(in), Entries.read(in)))
-                .containsExactly(new Entry.Moved(new StreamRef(1, 1), 500, 1500), new Entry.Moved(new StreamRef(1, 2), 500, 1500));
+                .containsExactly(
+                        new Entry.Moved(new StreamRef(1, 1), 500, 1500),
+                        new Entry.Moved(new StreamRef(1, 2), 500, 1500));
         assertThat(in.hasMore()).isFalse();
     }
-
 
     /** Calls open, advance and close at random. A page has to hold what applying its checkpoints one by one gives. */
     @Property(seed = "62")
@@ -114,9 +142,20 @@ class EntriesTest {
             model.put(call, turn);
             model.keySet().removeIf(number -> number == call && !stays);
             page.add(new Entry.Idle());
-            page.add(new Checkpoint(calls, 0, true, null, changed,
-                    stays ? List.of(new OpenCall(call, opens ? new byte[] {(byte) call} : null, turn, List.of())) : List.of(),
-                    stays ? List.of() : List.of(call), List.of()), false);
+            page.add(
+                    new Checkpoint(
+                            calls,
+                            0,
+                            true,
+                            null,
+                            changed,
+                            stays
+                                    ? List.of(new OpenCall(
+                                            call, opens ? new byte[] {(byte) call} : null, turn, List.of()))
+                                    : List.of(),
+                            stays ? List.of() : List.of(call),
+                            List.of()),
+                    false);
         }
         page.add(new Entry.Spent());
 
@@ -125,7 +164,8 @@ class EntriesTest {
         assertThat(entries).hasSize(turns + 2);
         Checkpoint sum = ((Entry.Checkpointed) entries.get(turns)).changes();
         assertThat(sum.state()).isEqualTo(state);
-        assertThat(sum.calls().stream().collect(Collectors.toMap(OpenCall::number, OpenCall::lastOutput))).isEqualTo(model);
+        assertThat(sum.calls().stream().collect(Collectors.toMap(OpenCall::number, OpenCall::lastOutput)))
+                .isEqualTo(model);
         assertThat(sum.calls()).allMatch(call -> call.opening()[0] == call.number());
     }
 }

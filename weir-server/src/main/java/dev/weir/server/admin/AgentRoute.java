@@ -35,7 +35,7 @@ public final class AgentRoute extends AdminRoute {
         if (exchange.path().endsWith("/resume")) {
             exchange.requireMethod("POST");
             boolean accept = flag(exchange, "accept");
- answer(exchange, _ -> resume(owner, accept));
+            answer(exchange, _ -> resume(owner, accept));
         } else if (exchange.path().endsWith("/cancel")) {
             exchange.requireMethod("POST");
             Calls.Accepted call = new Calls.Accepted(owner, Long.parseLong(segment(exchange, 4)));
@@ -53,7 +53,7 @@ public final class AgentRoute extends AdminRoute {
             exchange.requireMethod("GET", "DELETE");
             long before = number(exchange, "before").orElse(Long.MAX_VALUE);
             Optional<Long> call = number(exchange, "call");
- boolean checkpoint = flag(exchange, "checkpoint");
+            boolean checkpoint = flag(exchange, "checkpoint");
             answer(
                     exchange,
                     _ -> call.isPresent()
@@ -72,7 +72,7 @@ public final class AgentRoute extends AdminRoute {
     }
 
     private JsonObject resume(Owner owner, boolean accept) {
- engine.interventions().resume(owner, accept).join();
+        engine.interventions().resume(owner, accept).join();
         return views.summaries(List.of(existing(engine, owner))).getFirst();
     }
 

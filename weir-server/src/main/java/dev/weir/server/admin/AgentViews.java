@@ -37,13 +37,13 @@ final class AgentViews {
     private final Store store;
     private final Catalog catalog;
     private final Outlook outlook;
- private final AgentIndex agentIndex;
+    private final AgentIndex agentIndex;
 
     AgentViews(Engine engine, Catalog catalog) {
         this.store = engine.store();
         this.catalog = catalog;
         this.agentIndex = engine.agentIndex();
- this.outlook = new Outlook(engine.agentIndex());
+        this.outlook = new Outlook(engine.agentIndex());
     }
 
     /** Says of each agent how it is, and why it is not on the current revision. */
@@ -81,11 +81,15 @@ final class AgentViews {
     }
 
     /** With {@code withObstacle}, it says what prevents a checkpoint, which can take as long as loading the agent. */
- JsonObject details(AgentIndex.Found agent, long before, int callsMax, boolean withObstacle) {
+    JsonObject details(AgentIndex.Found agent, long before, int callsMax, boolean withObstacle) {
         AgentView stored = new AgentView(store, agent.owner());
         JsonObject json = details(agent, stored, stored.calls(before, callsMax));
         if (withObstacle) {
-            agentIndex.checkpointObstacle(agent).exceptionally(_ -> Optional.empty()).join().ifPresent(why -> json.put("noCheckpoint", why));
+            agentIndex
+                    .checkpointObstacle(agent)
+                    .exceptionally(_ -> Optional.empty())
+                    .join()
+                    .ifPresent(why -> json.put("noCheckpoint", why));
         }
         return json;
     }

@@ -166,11 +166,11 @@ public final class Deployments implements Catalog, Sites {
     }
 
     @Override
- public long version() {
- return view.version;
- }
+    public long version() {
+        return view.version;
+    }
 
- @Override
+    @Override
     public @Nullable AgentType current(String qualifiedName) {
         return view.types.get(qualifiedName);
     }

@@ -28,8 +28,8 @@ public final class DeploymentsRoute extends AdminRoute {
 
     private static final String PATH = "/v1/deployments";
     private static final int JSON_BYTES_MAX = 4 << 20;
- /** How long a plain deploy spends on finding the agents that will stay behind. */
- private static final Duration PREVIEW = Duration.ofSeconds(5);
+    /** How long a plain deploy spends on finding the agents that will stay behind. */
+    private static final Duration PREVIEW = Duration.ofSeconds(5);
 
     private final @Nullable Deployments deployments;
     private final @Nullable Deployer deployer;
@@ -152,7 +152,10 @@ public final class DeploymentsRoute extends AdminRoute {
             }
         } else if (!proposal.changesNothing()) {
             long deadlineNanos = System.nanoTime() + PREVIEW.toNanos();
-            answer.put("agents", outlook.summary(proposal.revision(), () -> wanted.getAsBoolean() && System.nanoTime() - deadlineNanos < 0));
+            answer.put(
+                    "agents",
+                    outlook.summary(
+                            proposal.revision(), () -> wanted.getAsBoolean() && System.nanoTime() - deadlineNanos < 0));
         }
         return answer;
     }

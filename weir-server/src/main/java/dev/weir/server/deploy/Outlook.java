@@ -48,14 +48,13 @@ public final class Outlook {
             return CompletableFuture.completedFuture(
                     Optional.of(new UpgradePlan.Stays("its type is no longer deployed")));
         }
-        return offered.revision() == agent.revision() 
+        return offered.revision() == agent.revision()
                 ? CompletableFuture.completedFuture(Optional.empty())
                 : agentIndex
                         .plan(agent, offered)
                         .exceptionallyCompose(failure -> failure.getCause() instanceof StoreDamagedException
                                         || failure instanceof StoreDamagedException
-                                ? CompletableFuture.completedFuture(
-                                        new UpgradePlan.Stays("its stored data is damaged"))
+                                ? CompletableFuture.completedFuture(new UpgradePlan.Stays("its stored data is damaged"))
                                 : CompletableFuture.failedFuture(failure))
                         .thenApply(Optional::of);
     }
@@ -69,10 +68,13 @@ public final class Outlook {
     JsonObject summary(Revision revision, BooleanSupplier wanted) {
         JsonArray staying = new JsonArray();
         JsonArray waiting = new JsonArray();
-        JsonObject summary = JsonObject.of("moves", 0L, "waits", 0L, "stays", 0L, "staying", staying, "waiting", waiting);
+        JsonObject summary =
+                JsonObject.of("moves", 0L, "waits", 0L, "stays", 0L, "staying", staying, "waiting", waiting);
         Predicate<AgentRecord> own = record -> record.type().startsWith(revision.bundle.place() + "/");
         List<AgentIndex.Found> page = agentIndex.page(null, own, 4 * BATCH);
-        for (; !page.isEmpty() && wanted.getAsBoolean(); page = agentIndex.page(page.getLast().owner(), own, 4 * BATCH)) {
+        for (;
+                !page.isEmpty() && wanted.getAsBoolean();
+                page = agentIndex.page(page.getLast().owner(), own, 4 * BATCH)) {
             List<Optional<UpgradePlan>> plans = of(page, revision::type);
             for (int i = 0; i < page.size(); i++) {
                 String name = page.get(i).record().name();
