@@ -51,7 +51,7 @@ record Build(Manifest manifest, Application application, ApplicationClassLoader 
                     + ": {}' to the agents of httpApi.deployments." + manifest.environment() + " in " + manifest.file()
                     + ".");
         }
-        application.findings().forEach(finding -> err.println("warning: " + finding));
+        application.warnings().forEach(warning -> err.println("warning: " + warning));
         return new Build(manifest, application, loader, tempFolder);
     }
 

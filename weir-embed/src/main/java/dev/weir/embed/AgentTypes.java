@@ -11,9 +11,13 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** The agents that a builder has been given, and what it takes to make them runnable. */
 final class AgentTypes {
+    private static final Logger LOG = LoggerFactory.getLogger(Weir.class);
+
     /** @param idType what the factory takes, or null if it takes nothing */
     record Listing(Class<?> implementation, @Nullable Class<?> idType, AgentType.@Nullable Factory factory) {}
 
@@ -43,6 +47,7 @@ final class AgentTypes {
                     + " is not the Config of any agent. Add its implementation with agent(...).");
         }
         checkReplay();
+        types.values().forEach(type -> type.findings().forEach(LOG::warn));
         return types;
     }
 

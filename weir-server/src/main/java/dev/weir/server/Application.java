@@ -19,6 +19,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** An application's agent types and routes, checked and ready to be served. */
@@ -27,8 +28,15 @@ public final class Application {
     private final List<AgentType> types;
     private final RouteTable routes;
     private final List<String> unserved;
+    private final List<String> checkerWarnings;
 
-    private Application(String name, List<AgentType> types, RouteTable routes, List<String> unserved) {
+    private Application(
+            String name,
+            List<AgentType> types,
+            RouteTable routes,
+            List<String> unserved,
+            List<String> checkerWarnings) {
+        this.checkerWarnings = checkerWarnings;
         this.name = name;
         this.types = types;
         this.routes = routes;
@@ -75,13 +83,15 @@ public final class Application {
                 }
             }
         }
+        List<String> warnings = new ArrayList<>();
         if (checked) {
             Checker.require(
                     types.values().stream()
                             .<Class<?>>map(
                                     type -> implementationOf(type.schema().javaType(), classes))
                             .toList(),
-                    Set.copyOf(classes)::contains);
+                    Set.copyOf(classes)::contains,
+                    warning -> warnings.add(warning.toString()));
         }
         Map<String, AgentConfig> configs =
                 configure.apply(types.values().stream().map(AgentType::schema).toList());
@@ -102,7 +112,8 @@ public final class Application {
                 unserved.add(type.schema().name());
             }
         }
-        return new Application(name, List.copyOf(types.values()), RouteTable.of(served), List.copyOf(unserved));
+        return new Application(
+                name, List.copyOf(types.values()), RouteTable.of(served), List.copyOf(unserved), List.copyOf(warnings));
     }
 
     /** Makes an application of types that are already checked, and serves the endpoints of all. */
@@ -111,6 +122,7 @@ public final class Application {
                 name,
                 List.copyOf(types),
                 RouteTable.of(types.stream().map(AgentType::schema).toList()),
+                List.of(),
                 List.of());
     }
 
@@ -177,10 +189,9 @@ public final class Application {
         return types;
     }
 
-    /** Names the fields and variables that will keep agents from having checkpoints. */
-    public List<String> findings() {
-        return types.stream()
-                .flatMap(type -> type.findings().stream())
+    /** Names what will keep agents from having checkpoints, and what a replay on another machine could do otherwise. */
+    public List<String> warnings() {
+        return Stream.concat(types.stream().flatMap(type -> type.findings().stream()), checkerWarnings.stream())
                 .distinct()
                 .toList();
     }

@@ -120,13 +120,16 @@ public final class AgentType {
     /** Names the fields and variables that will keep its agents from having checkpoints, each with the fix. */
     public List<String> findings() {
         return Stream.concat(
-                        code.fields().findings().stream(),
+                        code.fields().findings().stream()
+                                .map(finding -> schema.name() + " can have no checkpoint: " + finding + "."),
                         RestPoints.findings(
-                                code.implementation(),
-                                schema.methods().stream()
-                                        .map(MethodSchema::javaMethod)
-                                        .toList())
-                                .stream())
+                                        code.implementation(),
+                                        schema.methods().stream()
+                                                .map(MethodSchema::javaMethod)
+                                                .toList())
+                                .stream()
+                                .map(finding -> schema.name() + " can have no checkpoint while its stream is open: "
+                                        + finding + "."))
                 .toList();
     }
 
