@@ -107,18 +107,6 @@
         </exclusions>
       </dependency>
       <dependency>
-        <groupId>org.apache.fory</groupId>
-        <artifactId>fory-core</artifactId>
-        <version>1.7.8</version>
-        <!-- Fory has a copy inside, and Weir has it generate no code. -->
-        <exclusions>
-          <exclusion>
-            <groupId>org.codehaus.janino</groupId>
-            <artifactId>*</artifactId>
-          </exclusion>
-        </exclusions>
-      </dependency>
-      <dependency>
         <groupId>org.yaml</groupId>
         <artifactId>snakeyaml</artifactId>
         <version>2.7</version>

@@ -94,8 +94,7 @@
                     <exclude>META-INF/native-image/**</exclude>
                     <exclude>META-INF/proguard/**</exclude>
                     <exclude>META-INF/services/reactor.*</exclude>
-                    <!-- Fory's classes for Java 25 stay: without them, every read and write goes through sun.misc.Unsafe. -->
-                    <exclude>%regex[META-INF/versions/(?!25/org/apache/fory/).*]</exclude>
+                    <exclude>META-INF/versions/**</exclude>
                   </excludes>
                 </filter>
               </filters>
@@ -147,26 +146,11 @@
                   <shadedPattern>${relocated}.vertx</shadedPattern>
                 </relocation>
                 <relocation>
-                  <pattern>org.apache.fory</pattern>
-                  <shadedPattern>${relocated}.fory</shadedPattern>
-                </relocation>
-                <!-- The plugin renames these classes, but would leave their files where they were. -->
-                <relocation>
-                  <pattern>META-INF/versions/25/org/apache/fory/</pattern>
-                  <shadedPattern>META-INF/versions/25/dev/weir/embed/internal/fory/</shadedPattern>
-                  <rawString>true</rawString>
-                </relocation>
-                <relocation>
                   <pattern>org.yaml.snakeyaml</pattern>
                   <shadedPattern>${relocated}.snakeyaml</shadedPattern>
                 </relocation>
               </relocations>
               <transformers>
-                <transformer implementation="org.apache.maven.plugins.shade.resource.ManifestResourceTransformer">
-                  <manifestEntries>
-                    <Multi-Release>true</Multi-Release>
-                  </manifestEntries>
-                </transformer>
                 <transformer implementation="org.apache.maven.plugins.shade.resource.ServicesResourceTransformer"/>
                 <transformer implementation="org.apache.maven.plugins.shade.resource.AppendingTransformer">
                   <resource>META-INF/LICENSE</resource>

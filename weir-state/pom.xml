@@ -17,8 +17,8 @@
       <artifactId>weir-schema</artifactId>
     </dependency>
     <dependency>
-      <groupId>org.apache.fory</groupId>
-      <artifactId>fory-core</artifactId>
+      <groupId>com.fasterxml.jackson.dataformat</groupId>
+      <artifactId>jackson-dataformat-cbor</artifactId>
     </dependency>
     <dependency>
       <groupId>dev.langchain4j</groupId>

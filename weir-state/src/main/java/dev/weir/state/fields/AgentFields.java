@@ -4,6 +4,7 @@ import dev.weir.state.value.Immutables;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -28,22 +29,20 @@ final class AgentFields {
 
     final List<Member> outsideSnapshot;
 
-    /**
-     * Those of {@link #inSnapshot} that {@code snapshot} never reads, and whose values share nothing. They may be derived from
-     * the record or left out of it, so they are stored too, and read back while the code of {@code restore} is the same.
-     */
-    final List<Member> overwritten;
-
-    /** Goes before the stored names of {@link #overwritten}, and changes with the code of {@code restore}. */
-    final String overwrittenPrefix;
+    /** Goes before the stored names of {@link #inSnapshot}, and changes with the code of {@code restore}. */
+    final String restorePrefix;
 
     /** A class of the JDK that the agent's class extends, whose fields are out of reach. */
     final @Nullable Class<?> closedParent;
 
     private final Map<Class<?>, Boolean> loadable = new ConcurrentHashMap<>();
+    private final Map<Set<Class<?>>, Set<String>> readBySnapshot = new ConcurrentHashMap<>();
+    private final boolean hasFactory;
+    private final Set<String> touchedByRestore = new HashSet<>();
 
     AgentFields(Class<?> type, boolean hasFactory, boolean hasSnapshot) {
         this.type = type;
+        this.hasFactory = hasFactory;
         members = Members.of(type);
         Set<String> given = hasFactory ? new Bytecode(type).assignedFromParameters(type) : Set.of();
         unmanaged = members.all.stream()
@@ -57,21 +56,14 @@ final class AgentFields {
                         || !Immutables.isAlwaysImmutable(member.field().getGenericType()))
                 .toList();
         if (hasSnapshot) {
-            Bytecode code = new Bytecode(type);
-            Bytecode.Use restore = code.useBy("restore");
-            Set<String> read = code.useBy("snapshot").read();
+            Bytecode.Use restore = new Bytecode(type).useBy("restore");
             inSnapshot = restored(restore);
-            overwritten = inSnapshot.stream()
-                    .filter(member -> !read.contains(member.field().getName())
-                            && Immutables.isAlwaysImmutable(member.field().getGenericType()))
-                    .filter(member ->
-                            Findings.unstorable(Declared.of(type).typeOf(member), false, new HashSet<>()) == null)
-                    .toList();
-            overwrittenPrefix = "#" + Integer.toHexString(restore.instructions().hashCode()) + ":";
+            touchedByRestore.addAll(restore.assigned());
+            touchedByRestore.addAll(restore.read());
+            restorePrefix = "#" + Integer.toHexString(restore.instructions().hashCode()) + ":";
         } else {
             inSnapshot = List.of();
-            overwritten = List.of();
-            overwrittenPrefix = "#:";
+            restorePrefix = "#:";
         }
         outsideSnapshot =
                 state.stream().filter(member -> !inSnapshot.contains(member)).toList();
@@ -79,13 +71,56 @@ final class AgentFields {
         closedParent = parent == Object.class || parent == Record.class ? null : parent;
     }
 
-    /** Takes the prefix off the stored name of an overwritten field, unless other code in {@code restore} sets it now. */
+    /** Takes the prefix off the stored name of a field in the snapshot, unless other code in {@code restore} sets it now. */
     String nameToRead(String stored) {
         String name = stored.substring(stored.indexOf(':') + 1);
         Member member = members.find(name);
-        return stored.startsWith(overwrittenPrefix) || (member != null && outsideSnapshot.contains(member))
+        return stored.startsWith(restorePrefix) || (member != null && outsideSnapshot.contains(member))
                 ? name
                 : stored;
+    }
+
+    boolean hasRestoreOf(AgentFields other) {
+        return restorePrefix.equals(other.restorePrefix);
+    }
+
+    /** Returns the fields whose stored values would be laid over an agent of another revision, as far as types tell. */
+    List<Member> sharedWith(AgentFields other) {
+        return state.stream()
+                .filter(member -> outsideSnapshot.contains(member)
+                        || (hasRestoreOf(other)
+                                && Findings.unstorable(
+                                                Declared.of(type).typeOf(member), member.isFinal(), new HashSet<>())
+                                        == null))
+                .toList();
+    }
+
+    /** Returns the names of the fields that {@code snapshot} reads, also through the methods of some other classes. */
+    Set<String> readBySnapshot(Set<Class<?>> others) {
+        return readBySnapshot.computeIfAbsent(
+                others, _ -> new Bytecode(type).with(others).useBy("snapshot").read());
+    }
+
+    /** Whether a factory or {@code restore} may set a transient field between the constructor and the stored fields. */
+    boolean mayBeSetLater(Member member) {
+        return hasFactory || touchedByRestore.contains(member.field().getName());
+    }
+
+    @SuppressWarnings("ReferenceEquality")
+    boolean isInjected(Object agent, Object value) {
+        for (Member member : unmanaged) {
+            if (!member.isTransient() && member.get(agent) == value) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    boolean isOfApplication(Class<?> other) {
+        return !Forms.isOfJdk(other)
+                && Objects.equals(
+                        other.getProtectionDomain().getCodeSource(),
+                        type.getProtectionDomain().getCodeSource());
     }
 
     /** Whether the name of a class leads back to it from the agent's class. */

@@ -8,6 +8,7 @@ import java.util.Arrays;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -24,6 +25,9 @@ final class Anchors {
     /** A pattern, since weir-embed rewrites the names of these packages in plain strings. */
     private static final Pattern LIBRARY_SERVICES =
             Pattern.compile(".*\\.(databind\\.ObjectMapper|scaladsl\\.AgentRef)");
+
+    /** What lies deeper than this in final fields is taken to come back as a copy. */
+    private static final int DEPTH_MAX = 256;
 
     private final AgentFields fields;
     private final Object agent;
@@ -61,6 +65,17 @@ final class Anchors {
             default -> {}
         }
         return parts;
+    }
+
+    /** Tells the objects that a restore of some of an agent's fields fills in place. */
+    static Predicate<Object> filledThrough(List<Member> members, Object agent) {
+        IdentityHashMap<Object, Boolean> found = new IdentityHashMap<>();
+        found.put(agent, true);
+        for (Member member : members) {
+            Object held = member.isFinal() ? member.get(agent) : null;
+            var _ = held != null && reach(held, found, 0);
+        }
+        return value -> found.getOrDefault(value, false);
     }
 
     @SuppressWarnings("ReferenceEquality")
@@ -133,12 +148,12 @@ final class Anchors {
 
     /** What cannot be filled is kept only if all that it holds is. */
     private static boolean reach(Object value, IdentityHashMap<Object, Boolean> found, int depth) {
-        Boolean known = found.putIfAbsent(value, depth < Image.DEPTH_MAX);
+        Boolean known = found.putIfAbsent(value, depth < DEPTH_MAX);
         if (known != null) {
             return known;
         }
-        if (depth >= Image.DEPTH_MAX || Immutables.isImmutable(value)) {
-            return depth < Image.DEPTH_MAX;
+        if (depth >= DEPTH_MAX || Immutables.isImmutable(value)) {
+            return depth < DEPTH_MAX;
         }
         boolean partsKept = true;
         for (Object part : fixedParts(value)) {

@@ -47,6 +47,15 @@ final class Bytecode {
         isComplete = classes.size() == Members.hierarchy(type).size();
     }
 
+    /** Has calls followed into further classes, also through their interfaces. */
+    Bytecode with(Set<Class<?>> others) {
+        for (Class<?> other : others) {
+            Members.hierarchy(other).forEach(this::read);
+            Stream.of(other.getInterfaces()).filter(each -> !Forms.isOfJdk(each)).forEach(this::read);
+        }
+        return this;
+    }
+
     /** Returns the use of fields by the methods of a name, and by the methods and lambdas of the class that they call. */
     Use useBy(String method) {
         Use use = new Use(new HashSet<>(), new HashSet<>(), new ArrayList<>());

@@ -2,6 +2,7 @@ package dev.weir.state.fields;
 
 import dev.weir.state.value.Immutables;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Objects;
@@ -26,10 +27,17 @@ final class Capture {
     private final List<Member> captured;
     private @Nullable IdentityHashMap<Object, Object> images;
 
-    /** The objects whose parts are being visited, outermost first. */
-    private final List<Object> path = new ArrayList<>();
+    /** The images that are in more than one place. */
+    private @Nullable Set<Object> shared;
 
-    /** The lowest index in the path of an object with its own equality or order that a part has referred back to. */
+    private final List<Object> withTransients = new ArrayList<>();
+    private final Recursion recursion = new Recursion();
+    private boolean isForDigest;
+
+    /** The depths of the objects with their own equality or order whose parts are being visited. */
+    private @Nullable IdentityHashMap<Object, Integer> entered;
+
+    /** The lowest depth of such an object that a part has referred back to. */
     private int reentered = Integer.MAX_VALUE;
 
     /** @param captured the agent's fields that are stored; objects in the others are referred to by the field's name */
@@ -38,6 +46,13 @@ final class Capture {
         this.agent = agent;
         this.captured = captured;
         anchors = new Anchors(fields, agent);
+    }
+
+    /** Returns one whose images have null for what digests leave out. */
+    static Capture forDigest(AgentFields fields, Object agent) {
+        Capture capture = new Capture(fields, agent, fields.state);
+        capture.isForDigest = true;
+        return capture;
     }
 
     /** Whether one of the agent's fields holds what its constructor will give it again. */
@@ -56,7 +71,16 @@ final class Capture {
     }
 
     Set<Object> visited() {
-        return images().keySet();
+        return images == null ? Set.of() : images.keySet();
+    }
+
+    boolean isShared(Object image) {
+        return shared != null && shared.contains(image);
+    }
+
+    /** Returns the copied objects that have transient fields. */
+    List<Object> withTransients() {
+        return withTransients;
     }
 
     /** Returns the image of the value of an agent's field, or of one that a loop carries. */
@@ -65,7 +89,7 @@ final class Capture {
         try {
             return image(value);
         } catch (StackOverflowError e) {
-            throw tooDeep();
+            throw Mismatch.unstorable("an object whose constructor, equals or hashCode overflows the stack");
         }
     }
 
@@ -83,6 +107,9 @@ final class Capture {
         if (form instanceof Container kind && kind.isValue) {
             return node(kind.header, kind.contents.apply(value));
         }
+        if (isForDigest && Digests.isForThreads(value)) {
+            return null;
+        }
         Object known = images().get(value);
         if (known == UNFINISHED) {
             throw Mismatch.unstorable(
@@ -92,19 +119,24 @@ final class Capture {
             throw sharedCopy();
         }
         if (known != null) {
-            if (form instanceof Members members
-                    && !members.isRecord
-                    && (members.hasEquals || value instanceof Comparable)) {
-                noteReentry(value);
-            }
+            noteAgain(value, known);
             return known;
         }
-        if (path.size() == Image.DEPTH_MAX) {
-            throw tooDeep();
+        if (recursion.depth() == Recursion.DEPTH_MAX) {
+            throw Mismatch.unstorable("a chain of more than " + Recursion.DEPTH_MAX + " objects");
         }
+        return recursion.descend(() -> visit(value, form));
+    }
+
+    private Object visit(Object value, Form form) {
         int outer = reentered;
         reentered = Integer.MAX_VALUE;
-        path.add(value);
+        boolean isCompared = form instanceof Members members
+                && !members.isRecord
+                && (members.hasEquals || value instanceof Comparable);
+        if (isCompared) {
+            entered().put(value, recursion.depth());
+        }
         Object image = atomOf(value, form);
         if (image == null) {
             image = switch (form) {
@@ -114,8 +146,10 @@ final class Capture {
                 case Form.Simple simple -> simple == Form.Simple.ARRAY ? array((Object[]) value) : value;
             };
         }
-        path.removeLast();
-        if (reentered < path.size() && comparesPartsOnce(form)) {
+        if (isCompared) {
+            entered().remove(value);
+        }
+        if (reentered < recursion.depth() && comparesPartsOnce(form)) {
             throw Mismatch.unstorable(
                     "a cycle through " + Forms.refused(value.getClass()).what());
         }
@@ -124,12 +158,22 @@ final class Capture {
         return image;
     }
 
-    private void noteReentry(Object value) {
-        for (int i = 0; i < path.size(); i++) {
-            if (path.get(i) == value) {
-                reentered = Math.min(reentered, i);
-            }
+    private void noteAgain(Object value, Object image) {
+        if (image instanceof String[]) {
+            return;
         }
+        if (shared == null) {
+            shared = Collections.newSetFromMap(new IdentityHashMap<>());
+        }
+        shared.add(image);
+        reentered = Math.min(reentered, entered().getOrDefault(value, Integer.MAX_VALUE));
+    }
+
+    private IdentityHashMap<Object, Integer> entered() {
+        if (entered == null) {
+            entered = new IdentityHashMap<>();
+        }
+        return entered;
     }
 
     /** Whether making such an object may hash or compare its parts, which have to be complete by then. */
@@ -186,6 +230,9 @@ final class Capture {
         }
         @Nullable Object[] settings = kind.settings.apply(value);
         @Nullable Object[] contents = kind.contents.apply(value);
+        if (kind.hasKeys && !isForDigest) {
+            Keys.requireInPlace(value, contents);
+        }
         @Nullable Object[] node = new Object[1 + settings.length + contents.length];
         node[0] = kind.header;
         if (settings.length > 0 || kind.fill == null) {
@@ -216,6 +263,7 @@ final class Capture {
                 members.isRecord && Constructors.of(type).rewrites ? copiedParts(value, members) : List.of();
         if (members.stored.size() < members.all.size()) {
             requireNoTransientState(value, members);
+            withTransients.add(value);
         }
         @Nullable Object[] node = new Object[1 + members.stored.size()];
         node[0] = members.header;
@@ -223,6 +271,9 @@ final class Capture {
         for (int i = 1; i < node.length; i++) {
             Member member = members.stored.get(i - 1);
             Object part = member.get(value);
+            if (isForDigest && Digests.leavesOut(member, part)) {
+                continue;
+            }
             // What an anonymous class has captured is an argument of the constructor's, not state.
             node[i] = members.header[1].isEmpty() && member.field().isSynthetic() && Immutables.isImmutable(part)
                     ? KEPT
@@ -245,9 +296,7 @@ final class Capture {
 
     /** The application means its transient fields to start over. A library may keep its very state in them. */
     private void requireNoTransientState(Object value, Members members) {
-        boolean startsOver = Objects.equals(
-                        members.type.getProtectionDomain().getCodeSource(),
-                        fields.type.getProtectionDomain().getCodeSource())
+        boolean startsOver = fields.isOfApplication(members.type)
                 && (Constructors.of(members.type).canInitialize() || anchors.contains(value));
         for (Member member : members.all) {
             if (!startsOver && member.isTransient() && !Objects.equals(member.get(value), member.blank())) {
@@ -290,9 +339,5 @@ final class Capture {
         node[0] = header;
         System.arraycopy(parts, 0, node, 1, parts.length);
         return node;
-    }
-
-    private static Mismatch tooDeep() {
-        return Mismatch.unstorable("a chain of more than " + Image.DEPTH_MAX + " objects");
     }
 }

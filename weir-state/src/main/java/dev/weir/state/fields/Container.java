@@ -3,6 +3,7 @@ package dev.weir.state.fields;
 import static java.util.Objects.requireNonNull;
 
 import java.util.Collection;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -10,7 +11,6 @@ import java.util.function.BiConsumer;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,6 +21,7 @@ final class Container implements Form {
     static final String SUBCLASS = "subclass";
 
     private static final Object[] NONE = {};
+    private static final List<Class<?>> FAMILIES = List.of(Map.class, Set.class, Collection.class);
 
     final String[] header;
 
@@ -48,6 +49,9 @@ final class Container implements Form {
 
     /** The order of the contents follows from hash codes, which may differ between JVMs. */
     boolean isUnordered;
+
+    /** It is a set, a map or a queue of the JDK's that places its elements by their hash codes or their order. */
+    boolean hasKeys;
 
     /** Its identity means nothing, and it holds only strings and numbers. */
     boolean isValue;
@@ -77,10 +81,12 @@ final class Container implements Form {
     }
 
     static Class<?> familyOf(Class<?> type) {
-        return Stream.<Class<?>>of(Map.class, Set.class, Collection.class)
-                .filter(family -> family.isAssignableFrom(type))
-                .findFirst()
-                .orElse(type);
+        for (Class<?> family : FAMILIES) {
+            if (family.isAssignableFrom(type)) {
+                return family;
+            }
+        }
+        return type;
     }
 
     /** Returns the form of a subclass, whose objects can only be filled. */
@@ -94,6 +100,7 @@ final class Container implements Form {
         subclass.fill = fill;
         subclass.adjust = adjust;
         subclass.isUnordered = isUnordered;
+        subclass.hasKeys = hasKeys;
         return Optional.of(subclass);
     }
 

@@ -48,12 +48,19 @@ record Declared(Class<?> raw, List<Declared> arguments) {
             Float.class,
             Map.of(Double.class, Number::doubleValue));
 
+    private static final ClassValue<Class<?>> BOXES = new ClassValue<>() {
+        @Override
+        protected Class<?> computeValue(Class<?> primitive) {
+            return MethodType.methodType(primitive).wrap().returnType();
+        }
+    };
+
     static Declared of(Type type) {
         return of(type, Map.of());
     }
 
     static Class<?> boxed(Class<?> type) {
-        return type.isPrimitive() ? MethodType.methodType(type).wrap().returnType() : type;
+        return type.isPrimitive() ? BOXES.get(type) : type;
     }
 
     /** Returns what turns one kind of number into another without loss, or null. */

@@ -41,10 +41,10 @@ public final class FieldCodec {
         return new FieldCodec(implementation, injected);
     }
 
-    /** Loads the serializer, which takes some tenths of a second, so that the first agent need not wait for that. */
+    /** Loads the classes that every capture needs, so that the first agent need not wait for that. */
     public static void prepare() {
         var _ = Form.of(ArrayList.class);
-        var _ = Image.decode(Image.encode(new Object[] {new String[] {Image.OBJECT}, 1}));
+        var _ = ImageReader.read(ImageWriter.write(new Root(0).finish(), _ -> false));
     }
 
     /**
@@ -68,7 +68,7 @@ public final class FieldCodec {
             return carried;
         }
         Object holder = requireHolder(agent);
-        Object[] root = Image.decode(stored);
+        Object[] root = ImageReader.read(stored);
         String[] header = Image.header(root);
         Arrays.asList(header).replaceAll(fields()::nameToRead);
         int snapshot = Arrays.asList(header).indexOf(SNAPSHOT);
@@ -116,7 +116,8 @@ public final class FieldCodec {
 
     /**
      * Returns a digest of each field that can be stored. Equal content gives equal digests in any JVM and revision. A
-     * renamed field is there under its earlier names too.
+     * renamed field is there under its earlier names too. What is made for several threads is left out, since an effect may
+     * change it and a replay does not run effects.
      */
     public Map<String, Integer> digests(Object agent) {
         Map<String, Integer> digests = new TreeMap<>();
@@ -126,9 +127,9 @@ public final class FieldCodec {
         }
         for (Member member : fields().state) {
             try {
-                Capture capture = new Capture(fields(), holder, fields().state);
-                if (!capture.isConstant(member)) {
-                    int digest = new Digests().of(capture.of(member.get(holder)));
+                Capture capture = Capture.forDigest(fields(), holder);
+                if (!capture.isConstant(member) && !Digests.leavesOut(member, member.get(holder))) {
+                    int digest = Digests.of(capture.of(member.get(holder)));
                     digests.put(member.name(), digest);
                     member.earlierNames().forEach(name -> digests.putIfAbsent(name, digest));
                 }
@@ -166,6 +167,10 @@ public final class FieldCodec {
                     "the snapshot of " + name,
                     earlier.snapshots.binding().graph(),
                     snapshots.binding().graph()));
+            if (!fields().hasRestoreOf(earlier.fields())) {
+                changes.add(new Change(
+                        false, name + " has another restore, so the fields that it sets come from the snapshot alone"));
+            }
         } else if (earlier.snapshots != null || snapshots != null) {
             changes.add(new Change(
                     snapshots == null, name + (snapshots == null ? " no longer takes" : " now takes") + " snapshots"));
@@ -188,7 +193,7 @@ public final class FieldCodec {
             return EMPTY;
         }
         Capture capture = new Capture(known, holder, members);
-        int most = members.size() + carried.size() + (record == null ? 0 : 1 + known.overwritten.size());
+        int most = members.size() + carried.size() + (record == null ? 0 : 1 + known.inSnapshot.size());
         Root root = new Root(most);
         String name = "";
         try {
@@ -205,9 +210,6 @@ public final class FieldCodec {
                     root.add(name, value);
                 }
             }
-            for (Member member : record == null ? List.<Member>of() : known.overwritten) {
-                root.add(known.overwrittenPrefix + member.name(), member.get(holder));
-            }
             for (Object value : carried) {
                 root.add(CARRIED, value);
             }
@@ -215,49 +217,39 @@ public final class FieldCodec {
                 name = root.header[i + 1];
                 root.node[i] = capture.of(root.node[i]);
             }
-        } catch (StateException e) {
-            throw e;
         } catch (RuntimeException | LinkageError e) {
-            String place = name.equals(CARRIED) ? "a value that its loop carries " : "its field " + name + " ";
-            throw e instanceof Mismatch
-                    ? new StateException(place + e.getMessage(), e.getCause())
-                    : new StateException(
-                            place
-                                    + Mismatch.cannotStore("an object that threw "
-                                            + e.getClass().getName()),
-                            e);
+            throw refusal(name, e);
         }
-        if (record != null) {
-            requireApart(holder, capture);
-            root.add(SNAPSHOT, record.take(agent));
+        String stale = Helpers.problem(known, holder, capture, members, List.of());
+        if (stale != null) {
+            throw new StateException(stale, null);
         }
-        try {
-            return root.count == 0 ? EMPTY : Image.encode(root.finish());
-        } catch (StackOverflowError e) {
-            throw new StateException(
-                    "its fields are nested too deeply to be stored. Keep a long chain in a list", null);
+        if (record == null) {
+            return root.count == 0 ? EMPTY : ImageWriter.write(root.finish(), capture::isShared);
         }
+        List<Member> beside = SnapshotFields.toStore(known, holder, capture);
+        // A capture of their own, so that the other fields can be read without them.
+        Capture second = new Capture(known, holder, beside);
+        for (Member member : beside) {
+            try {
+                root.add(known.restorePrefix + member.name(), second.of(member.get(holder)));
+            } catch (RuntimeException | LinkageError e) {
+                throw refusal(member.name(), e);
+            }
+        }
+        root.add(SNAPSHOT, record.take(agent));
+        return ImageWriter.write(root.finish(), image -> capture.isShared(image) || second.isShared(image));
     }
 
-    /** The record's objects come back as copies, so a stored field that shared one would no longer see it change. */
-    private void requireApart(Object holder, Capture stored) {
-        if (stored.visited().stream().noneMatch(stored::hasCopied)) {
-            return;
-        }
-        for (Member member : fields().inSnapshot) {
-            Capture capture = new Capture(fields(), holder, fields().state);
-            try {
-                var _ = capture.of(member.get(holder));
-            } catch (Mismatch unstorable) {
-                // What was visited until then is still compared.
-            }
-            if (capture.visited().stream().anyMatch(stored::hasCopied)) {
-                throw new StateException(
-                        "its field " + member.name()
-                                + " shares an object with a field that its snapshot leaves out. Have restore set both",
-                        null);
-            }
-        }
+    private static StateException refusal(String name, Throwable thrown) {
+        String place = name.equals(CARRIED) ? "a value that its loop carries " : "its field " + name + " ";
+        return switch (thrown) {
+            case StateException named -> named;
+            case Mismatch mismatch -> new StateException(place + mismatch.getMessage(), mismatch.getCause());
+            default ->
+                new StateException(
+                        place + Mismatch.cannotStore("an object that threw " + thrown.getClass().getName()), thrown);
+        };
     }
 
     private AgentFields fields() {

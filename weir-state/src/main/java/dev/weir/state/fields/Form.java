@@ -3,7 +3,7 @@ package dev.weir.state.fields;
 /** How the objects of one class are stored. */
 sealed interface Form permits Form.Simple, Form.Refused, Container, Members {
     enum Simple implements Form {
-        /** A string, a boxed primitive or an array of primitives, which Fory takes as it is. */
+        /** A string, a boxed primitive or an array of primitives, which is its own image. */
         LEAF,
         ENUM,
         ARRAY

@@ -63,6 +63,12 @@ final class Forms {
         return LIVE.stream().anyMatch(live -> live.isAssignableFrom(type));
     }
 
+    /** Whether its objects lead into Weir itself. */
+    static boolean isHandle(Class<?> type) {
+        return (type.getPackageName().startsWith(Secret.class.getPackageName()) && !type.isRecord())
+                || LIVE.stream().anyMatch(live -> !isOfJdk(live) && live.isAssignableFrom(type));
+    }
+
     @SuppressWarnings("ReferenceEquality")
     static boolean isOfJdk(Class<?> type) {
         return type.getClassLoader() == null || type.getClassLoader() == ClassLoader.getPlatformClassLoader();
@@ -87,9 +93,8 @@ final class Forms {
         if (container != null) {
             return container;
         }
-        boolean isHandle = type.getPackageName().startsWith(Secret.class.getPackageName()) && !type.isRecord();
         if (type.isHidden()
-                || isHandle
+                || isHandle(type)
                 || isLive(type)
                 || LIVE_NAMES.matcher(type.getName()).matches()) {
             return refused(type);

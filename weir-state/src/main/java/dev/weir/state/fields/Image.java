@@ -3,13 +3,10 @@ package dev.weir.state.fields;
 import static java.util.Objects.requireNonNull;
 
 import java.time.Duration;
-import java.util.concurrent.ArrayBlockingQueue;
-import java.util.concurrent.BlockingQueue;
-import org.apache.fory.Fory;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A state as Fory stores it: a graph of arrays, strings and numbers, in which the application's classes are only names.
+ * A state as it is stored: a graph of arrays, strings and numbers, in which the application's classes are only names.
  *
  * <p>A value is null, a string, a boxed primitive, an array of primitives, an <em>atom</em> or a <em>node</em>. An atom is
  * a {@code String[]} that starts with a tag. A node is an {@code Object[]} of such a header and then its parts. Objects
@@ -39,34 +36,7 @@ final class Image {
     /** An atom in place of a value without state that the agent's constructor makes again. */
     static final String KEPT = "kept";
 
-    /** The deepest that nodes nest. Writing and reading both recurse, on the stack of an agent's task. */
-    static final int DEPTH_MAX = 256;
-
-    private static final int BUFFER_BYTES_MAX = 128 * 1024;
-
-    /** A Fory serves one thread at a time, and takes milliseconds to make. */
-    private static final BlockingQueue<Fory> IDLE =
-            new ArrayBlockingQueue<>(2 * Runtime.getRuntime().availableProcessors());
-
     private Image() {}
-
-    static byte[] encode(@Nullable Object[] root) {
-        Fory fory = take();
-        byte[] bytes = fory.serialize(root);
-        var _ = IDLE.offer(fory);
-        return bytes;
-    }
-
-    static Object[] decode(byte[] bytes) {
-        Fory fory = take();
-        try {
-            Object[] root = (Object[]) fory.deserialize(bytes);
-            var _ = IDLE.offer(fory);
-            return root;
-        } catch (RuntimeException e) {
-            throw new StateException("its stored fields are damaged. Restore the store from a backup", e);
-        }
-    }
 
     static boolean isNode(@Nullable Object value) {
         return value != null && value.getClass() == Object[].class;
@@ -104,24 +74,5 @@ final class Image {
             return "0".equals(node[1]) || Duration.ZERO.toString().equals(node[1]);
         }
         return kind.isScalar() ? isBlank(node[node.length - 1]) : node.length == 1 + kind.settingCount;
-    }
-
-    private static Fory take() {
-        Fory idle = IDLE.poll();
-        return idle != null
-                ? idle
-                : Fory.builder()
-                        .withXlang(false)
-                        .withCompatible(false)
-                        .withCodegen(false)
-                        .withRefTracking(true)
-                        .ignoreStringRef(true)
-                        .registerGuavaTypes(false)
-                        .withMaxDepth(2 * DEPTH_MAX)
-                        .withMaxGraphMemoryBytes(Long.MAX_VALUE)
-                        .withBufferSizeLimitBytes(BUFFER_BYTES_MAX)
-                        // The default is the thread's loader, which would keep a revision loaded.
-                        .withClassLoader(Image.class.getClassLoader())
-                        .build();
     }
 }

@@ -159,17 +159,22 @@ final class JdkCollections {
     }
 
     private Container mutable(Class<?> type, Function<@Nullable Object[], Object> empty) {
-        Container container = new Container(type.getSimpleName(), type, JdkCollections::contentsOf)
-                .filled(empty, JdkCollections::fill);
+        Container container = collection(type.getSimpleName(), type).filled(empty, JdkCollections::fill);
         table.accept(type, container);
         return container;
     }
 
     private Container fixed(String tag, Class<?> type, Function<@Nullable Object[], Object> from, Object... samples) {
-        Container container = new Container(tag, type, JdkCollections::contentsOf).built(from);
+        Container container = collection(tag, type).built(from);
         for (Object sample : samples) {
             table.accept(sample.getClass(), container);
         }
+        return container;
+    }
+
+    private static Container collection(String tag, Class<?> type) {
+        Container container = new Container(tag, type, JdkCollections::contentsOf);
+        container.hasKeys = container.family() != Collection.class || type == PriorityQueue.class;
         return container;
     }
 
@@ -193,11 +198,12 @@ final class JdkCollections {
         if (!(collection instanceof Map<?, ?> map)) {
             return ((Collection<?>) collection).toArray();
         }
-        @Nullable Object[] parts = new Object[2 * map.size()];
-        int next = 0;
-        for (Map.Entry<?, ?> entry : map.entrySet()) {
-            parts[next++] = entry.getKey();
-            parts[next++] = entry.getValue();
+        // In one step, since an effect's thread may change the size of a concurrent map.
+        Object[] entries = map.entrySet().toArray();
+        @Nullable Object[] parts = new Object[2 * entries.length];
+        for (int i = 0; i < entries.length; i++) {
+            parts[2 * i] = ((Map.Entry) entries[i]).getKey();
+            parts[2 * i + 1] = ((Map.Entry) entries[i]).getValue();
         }
         return parts;
     }

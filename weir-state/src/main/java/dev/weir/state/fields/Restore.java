@@ -24,6 +24,9 @@ import org.jspecify.annotations.Nullable;
 /** Lays an {@link Image} over one agent, and checks each value against the type that is declared for it now. */
 @SuppressWarnings("ReferenceEquality")
 final class Restore {
+    /** In place of the image of a field that was not stored. */
+    private static final Object ABSENT = new Object();
+
     private final AgentFields fields;
     private final Object agent;
     private final Targets targets;
@@ -37,10 +40,18 @@ final class Restore {
 
     private final RestoreContainers containers;
     private final Map<List<Object>, Object> resolved = new HashMap<>();
+    private final Map<Use, Shape> shapes = new HashMap<>();
+    private final Recursion recursion = new Recursion();
     private boolean sawUnfinished;
 
     /** The field being read, for messages about a collection that is checked at the end. */
     private String place = "";
+
+    /** The objects of one header where one type is declared. Headers are shared, so their identity will do. */
+    private record Use(Object header, Declared expected, @Nullable Class<?> target) {}
+
+    /** What is the same for all of them. The types are those of the stored members. */
+    private record Shape(Members members, List<Declared> types, boolean isUnchanged) {}
 
     Restore(AgentFields fields, Object agent, @Nullable Object[] root) {
         this.fields = fields;
@@ -90,6 +101,10 @@ final class Restore {
     /** Whether some object has been given a part that was not complete yet, as happens in a cycle. */
     boolean sawUnfinished() {
         return sawUnfinished;
+    }
+
+    void noteUnfinished() {
+        sawUnfinished = true;
     }
 
     /** Reads the parts of an object that they may refer back to. */
@@ -186,6 +201,10 @@ final class Restore {
         if (!image.getClass().isArray()) {
             return image;
         }
+        Container kind = Image.isNode(image) ? Containers.tagged(Image.header((Object[]) image)[0]) : null;
+        if (kind != null && kind.isValue) {
+            return RestoreContainers.value(kind, (Object[]) image);
+        }
         Object known = objects.get(image);
         if (known != null) {
             sawUnfinished |= known == agent || unfinished.contains(known);
@@ -201,11 +220,11 @@ final class Restore {
             System.arraycopy(image, 0, target == null ? image : target, 0, length);
             return remember(image, target == null ? image : target);
         }
-        return switch (Image.header(node)[0]) {
+        return recursion.descend(() -> switch (Image.header(node)[0]) {
             case Image.OBJECT -> object(node, type);
             case Image.ARRAY -> array(node, type);
             default -> containers.read(node, type, targets.of(node), place);
-        };
+        });
     }
 
     Object remember(Object image, Object value) {
@@ -282,9 +301,7 @@ final class Restore {
         return array;
     }
 
-    private Object object(Object[] node, Declared expected) {
-        String[] header = Image.header(node);
-        Object target = targets.of(node);
+    private Shape shape(String[] header, Declared expected, @Nullable Object target) {
         if (target == null && header[1].isEmpty()) {
             throw Mismatch.notRemade();
         }
@@ -295,48 +312,68 @@ final class Restore {
             throw misfit("a " + Names.simple(header[1]), expected);
         }
         Declared owner = narrowed(expected, type);
-        boolean isSame = Arrays.equals(header, members.header);
-        Map<Member, @Nullable Object> images = new LinkedHashMap<>();
-        for (int i = 2; i < header.length; i++) {
-            Member member = isSame
-                    ? members.stored.get(i - 2)
-                    : members.forStored(header, i, node[i - 1], members.stored, each -> false);
-            if (member != null && !member.isTransient()) {
-                images.put(member, node[i - 1]);
-            } else if (member != null && !members.drops(header[i]) && !Image.isBlank(node[i - 1])) {
-                throw new StateException(Mismatch.notStored(header[i], type), null);
-            }
-        }
+        return new Shape(
+                members, members.stored.stream().map(owner::typeOf).toList(), Arrays.equals(header, members.header));
+    }
+
+    private Object object(Object[] node, Declared expected) {
+        Object target = targets.of(node);
+        Shape shape = shapes.computeIfAbsent(
+                new Use(node[0], expected, target == null ? null : target.getClass()),
+                _ -> shape(Image.header(node), expected, target));
+        Members members = shape.members;
+        @Nullable Object[] images = shape.isUnchanged ? Arrays.copyOfRange(node, 1, node.length) : matched(node, members);
         if (members.isRecord) {
-            @Nullable Object[] parts = new Object[members.stored.size()];
+            @Nullable Object[] parts = new Object[images.length];
             for (int i = 0; i < parts.length; i++) {
                 Member member = members.stored.get(i);
-                parts[i] = images.containsKey(member)
-                        ? field(images.get(member), members, member, owner.typeOf(member), target)
+                parts[i] = images[i] != ABSENT
+                        ? field(images[i], members, member, shape.types.get(i), target)
                         : target != null ? member.get(target) : member.blank();
             }
             return remember(
                     node,
                     target != null && areSame(Anchors.fixedParts(target), parts)
                             ? target
-                            : Constructors.of(type).make(parts));
+                            : Constructors.of(members.type).make(parts));
         }
-        Object object = remember(node, target != null ? target : newObject(members, images.keySet()));
-        complete(
-                object,
-                () -> images.forEach((member, image) ->
-                        set(object, member, field(image, members, member, owner.typeOf(member), target))));
+        Object object = remember(node, target != null ? target : newObject(members, images));
+        complete(object, () -> {
+            for (int i = 0; i < images.length; i++) {
+                Member member = members.stored.get(i);
+                if (images[i] != ABSENT) {
+                    set(object, member, field(images[i], members, member, shape.types.get(i), target));
+                }
+            }
+        });
         return object;
     }
 
-    private static Object newObject(Members members, Set<Member> stored) {
+    /** Returns the image for each stored member of a class that has changed. */
+    private static @Nullable Object[] matched(Object[] node, Members members) {
+        String[] header = Image.header(node);
+        @Nullable Object[] images = new Object[members.stored.size()];
+        Arrays.fill(images, ABSENT);
+        for (int i = 2; i < header.length; i++) {
+            Member member = members.forStored(header, i, node[i - 1], members.stored, each -> false);
+            if (member != null && !member.isTransient()) {
+                images[members.stored.indexOf(member)] = node[i - 1];
+            } else if (member != null && !members.drops(header[i]) && !Image.isBlank(node[i - 1])) {
+                throw new StateException(Mismatch.notStored(header[i], members.type), null);
+            }
+        }
+        return images;
+    }
+
+    private static Object newObject(Members members, @Nullable Object[] images) {
         Constructors constructors = Constructors.of(members.type);
-        if (stored.size() == members.all.size()) {
+        if (images.length == members.all.size() && !Arrays.asList(images).contains(ABSENT)) {
             return constructors.make();
         }
         Object object = constructors.initialized();
-        for (Member member : members.stored) {
-            if (!stored.contains(member) && !constructors.canInitialize()) {
+        for (int i = 0; i < images.length; i++) {
+            Member member = members.stored.get(i);
+            if (images[i] == ABSENT && !constructors.canInitialize()) {
                 if (constructors.cannotInitialize(member)) {
                     throw new StateException(Mismatch.uninitialized(member.name(), members.type), null);
                 }

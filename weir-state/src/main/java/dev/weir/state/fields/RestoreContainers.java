@@ -52,6 +52,10 @@ final class RestoreContainers {
         @Nullable Object[] settings = new Object[isSameKind ? stored.settingCount : 0];
         for (int i = 0; i < settings.length; i++) {
             Object image = node[1 + i];
+            if (image instanceof String[] atom && (Image.isKept(atom) || atom[0].equals(Image.FIELD))) {
+                // A comparator that the constructor made may read fields that have not been restored yet.
+                restore.noteUnfinished();
+            }
             settings[i] = image == null
                     ? null
                     : Image.isKept(image) && i < existing.size()
@@ -91,6 +95,11 @@ final class RestoreContainers {
         }
         fillings.add(new Filling(kind, filled, contents, place));
         return filled;
+    }
+
+    /** Builds a value such as an {@code Instant}, whose parts are their own images. */
+    static Object value(Container kind, Object[] node) {
+        return build(kind, new Object[0], Arrays.copyOfRange(node, 1, node.length));
     }
 
     private static Object build(Container kind, @Nullable Object[] settings, @Nullable Object[] contents) {

@@ -1,5 +1,6 @@
 package dev.weir.state.fields;
 
+import java.util.Collections;
 import java.util.List;
 
 /** An agent with one field, of any type. */
@@ -17,7 +18,7 @@ final class Box {
     }
 
     static int digestOf(Object value) {
-        return CODEC.digests(new Box(value)).get("value");
+        return CODEC.digests(new Box(Collections.singletonList(value))).get("value");
     }
 
     @SuppressWarnings("unchecked")

@@ -186,6 +186,27 @@ class RevisionsTest {
     }
 
     @Test
+    void keepsWhatASnapshotLeavesOutWhileRestoreIsTheSame() throws Exception {
+        String source = """
+                public class Till implements Snapshotted<Till.State> {
+                    public record State(int euros) {}
+                    static class Drawer { int euros; int tips; public String toString() { return euros + " " + tips; } }
+                    Drawer drawer = new Drawer();
+                    public void use() { drawer.euros = 3; drawer.tips = 1; }
+                    public State snapshot() { return new State(drawer.euros); }
+                    public void restore(State state) { Runnable set = () -> drawer.euros = state.euros(); set.run(); }
+                    public String toString() { return drawer.toString(); }
+                }""";
+        Revision old = compile(source);
+        assertThat(compile(source.replace("public void use", "int added;\n public void use"))
+                        .read(old.store()))
+                .isEqualTo("3 1");
+        Revision renamed = compile(source.replace("tips", "gifts"));
+        assertThat(renamed.breaks(old)).singleElement().asString().contains("tips");
+        assertThatThrownBy(() -> renamed.read(old.store())).hasMessageContaining("field tips is gone");
+    }
+
+    @Test
     void letsARevisionBeUnloaded() throws Exception {
         WeakReference<ClassLoader> loader = useAndDrop();
         while (!loader.refersTo(null)) {

@@ -191,6 +191,10 @@ class ValuesTest {
                 new double[] {1},
                 new boolean[] {true},
                 new long[0],
+                new long[] {Long.MIN_VALUE},
+                new short[] {-1},
+                new float[] {1.5f},
+                "é€😀",
                 Binary.of(new byte[] {1}, "image/png"),
                 Binary.of(new byte[0]),
                 UByte.of(200),
@@ -243,7 +247,7 @@ class ValuesTest {
         }
     }
 
-    /** If this fails, Fory or a tag has changed, and no stored checkpoint can be read any more. */
+    /** If this fails, the encoding or a tag has changed, and no stored checkpoint can be read any more. */
     @Test
     void readsTheBytesOfFormat2() throws IOException {
         try (InputStream in = getClass().getResourceAsStream("format-2.bin")) {
@@ -251,7 +255,7 @@ class ValuesTest {
             Box box = new Box(null);
             var _ = Box.CODEC.restore(box, stored);
             assertThat(((List<?>) box.value).toArray()).isEqualTo(samples().toArray());
-            assertThat(Box.digestOf(box.value)).isEqualTo(970336040);
+            assertThat(Box.digestOf(box.value)).isEqualTo(1291047833);
         }
     }
 
@@ -329,7 +333,7 @@ class ValuesTest {
         Random gaussian = new Random(1);
         var _ = gaussian.nextGaussian();
         Node chain = null;
-        for (int i = 0; i < 100_000; i++) {
+        for (int i = 0; i <= Recursion.DEPTH_MAX; i++) {
             Node node = new Node();
             node.next = chain;
             chain = node;
@@ -374,13 +378,13 @@ class ValuesTest {
     @Test
     void readsBackTheDeepestThatItStores() throws Exception {
         Object deep = 1;
-        for (int i = 0; i < Image.DEPTH_MAX; i++) {
+        for (int i = 0; i < Recursion.DEPTH_MAX; i++) {
             deep = Result.ok(deep);
         }
         Object value = deep;
-        var task = new FutureTask<>(() -> Box.digestOf(Box.copy(value)));
+        var task = new FutureTask<>(() -> Box.CODEC.digests(new Box(Box.copy(value))));
         var _ = Thread.startVirtualThread(task);
-        assertThat(task.get()).isEqualTo(Box.digestOf(value));
+        assertThat(task.get()).containsOnlyKeys("value").isEqualTo(Box.CODEC.digests(new Box(value)));
     }
 
     @Test
