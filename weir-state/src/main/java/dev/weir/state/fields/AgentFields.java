@@ -75,9 +75,7 @@ final class AgentFields {
     String nameToRead(String stored) {
         String name = stored.substring(stored.indexOf(':') + 1);
         Member member = members.find(name);
-        return stored.startsWith(restorePrefix) || (member != null && outsideSnapshot.contains(member))
-                ? name
-                : stored;
+        return stored.startsWith(restorePrefix) || (member != null && outsideSnapshot.contains(member)) ? name : stored;
     }
 
     boolean hasRestoreOf(AgentFields other) {

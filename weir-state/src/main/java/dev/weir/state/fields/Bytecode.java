@@ -21,6 +21,7 @@ import java.lang.classfile.instruction.StoreInstruction;
 import java.lang.classfile.instruction.TypeCheckInstruction;
 import java.lang.constant.ConstantDescs;
 import java.lang.constant.DirectMethodHandleDesc;
+import java.lang.constant.MethodTypeDesc;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -32,6 +33,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** What a class's code shows of how it uses its fields. A field is given by its name in the class file. */
 final class Bytecode {
@@ -51,7 +53,9 @@ final class Bytecode {
     Bytecode with(Set<Class<?>> others) {
         for (Class<?> other : others) {
             Members.hierarchy(other).forEach(this::read);
-            Stream.of(other.getInterfaces()).filter(each -> !Forms.isOfJdk(each)).forEach(this::read);
+            Stream.of(other.getInterfaces())
+                    .filter(each -> !Forms.isOfJdk(each))
+                    .forEach(this::read);
         }
         return this;
     }
@@ -91,6 +95,49 @@ final class Bytecode {
                                 || IntStream.range(1, code.size())
                                         .anyMatch(i -> code.get(i).opcode() == Opcode.PUTFIELD
                                                 && !(code.get(i - 1) instanceof LoadInstruction)));
+    }
+
+    /** Returns the indexes of the objects that a constructor does more with than test for null and put into a field. */
+    List<Integer> inspectedParameters(String descriptor) {
+        List<Instruction> code = methods()
+                .filter(method -> isConstructor(method) && method.methodType().equalsString(descriptor))
+                .flatMap(method -> code(method).stream())
+                .toList();
+        Set<Integer> slots = new HashSet<>();
+        for (int i = 0; i < code.size(); i++) {
+            if (code.get(i) instanceof LoadInstruction load && load.typeKind() == TypeKind.REFERENCE) {
+                Instruction next = code.get(code.get(i + 1) instanceof ConstantInstruction ? i + 2 : i + 1);
+                boolean isNullTest = next.opcode() == Opcode.IFNULL
+                        || next.opcode() == Opcode.IFNONNULL
+                        || (next instanceof InvokeInstruction call
+                                && call.name().stringValue().matches("(?i).*no[nt]null"));
+                if (!isNullTest && code.get(i + 1).opcode() != Opcode.PUTFIELD) {
+                    slots.add(load.slot());
+                }
+            }
+        }
+        List<Integer> inspected = new ArrayList<>();
+        MethodTypeDesc type = MethodTypeDesc.ofDescriptor(descriptor);
+        for (int i = 0, slot = 1; i < type.parameterCount(); i++) {
+            if (slots.contains(slot)) {
+                inspected.add(i);
+            }
+            slot += TypeKind.from(type.parameterType(i)).slotSize();
+        }
+        return List.copyOf(inspected);
+    }
+
+    /** Whether the methods of a name use an instance field that is not final, of any class. */
+    boolean usesChangingField(String method, @Nullable ClassLoader loader) {
+        return methods()
+                .filter(each -> each.methodName().equalsString(method))
+                .flatMap(each -> code(each).stream())
+                .anyMatch(instruction -> instruction instanceof FieldInstruction field
+                        && Names.tryLoad(field.owner().asInternalName().replace('/', '.'), loader)
+                                .map(owner ->
+                                        Members.of(owner).find(field.name().stringValue()))
+                                .filter(member -> !member.isFinal())
+                                .isPresent());
     }
 
     /** Returns the fields that get a parameter of the outermost constructor or of an injecting setter, and are assigned nothing else anywhere. */

@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
 final class Capture {
     private static final String[] AGENT = {Image.AGENT};
     private static final String[] KEPT = {Image.KEPT};
+    private static final String[] NAMED = {Image.NAMED};
 
     /** Stands for an object that can be made only after its parts, while those are visited. */
     private static final Object UNFINISHED = new Object();
@@ -26,6 +27,9 @@ final class Capture {
     private final Anchors anchors;
     private final List<Member> captured;
     private @Nullable IdentityHashMap<Object, Object> images;
+
+    /** The atoms for the immutable objects with an {@code equals} that the agent's constructor gives its fields. */
+    private @Nullable IdentityHashMap<Object, String[]> finalValues;
 
     /** The images that are in more than one place. */
     private @Nullable Set<Object> shared;
@@ -141,7 +145,7 @@ final class Capture {
         if (image == null) {
             image = switch (form) {
                 case Container kind -> container(value, kind);
-                case Members members -> object(value, members);
+                case Members members -> named(value, members, object(value, members));
                 case Form.Refused refused -> throw Mismatch.unstorable(refused.what());
                 case Form.Simple simple -> simple == Form.Simple.ARRAY ? array((Object[]) value) : value;
             };
@@ -205,6 +209,9 @@ final class Capture {
                 Object held = isGivenAgain ? member.get(agent) : null;
                 if (held != null && Constants.hasIdentity(held)) {
                     images.putIfAbsent(held, new String[] {Image.FIELD, member.name()});
+                } else if (held != null && Form.of(held.getClass()) instanceof Members) {
+                    finalValues = finalValues == null ? new IdentityHashMap<>(4) : finalValues;
+                    finalValues.putIfAbsent(held, new String[] {Image.FIELD, member.name()});
                 }
             }
         }
@@ -260,7 +267,12 @@ final class Capture {
             throw Mismatch.unstorable(Forms.refused(type).what());
         }
         List<Object> copied =
-                members.isRecord && Constructors.of(type).rewrites ? copiedParts(value, members) : List.of();
+                members.isRecord ? RecordChecks.copiedParts(value, members, this::isUnfinished) : List.of();
+        for (Object part : copied) {
+            if (images().containsKey(part)) {
+                throw sharedCopy();
+            }
+        }
         if (members.stored.size() < members.all.size()) {
             requireNoTransientState(value, members);
             withTransients.add(value);
@@ -306,28 +318,22 @@ final class Capture {
         }
     }
 
-    /**
-     * A record is read back through its constructor, which must then leave the components equal. Returns the mutable ones
-     * that it copies.
-     */
-    private List<Object> copiedParts(Object record, Members members) {
-        Object again =
-                Constructors.of(members.type).make(Anchors.fixedParts(record).toArray());
-        List<Object> copied = new ArrayList<>();
-        for (Member member : members.stored) {
-            Object part = member.get(record);
-            if (!Objects.deepEquals(part, member.get(again))) {
-                throw Mismatch.unstorable(
-                        "a " + members.type.getName() + " whose constructor changes " + member.name() + " each time");
-            }
-            if (part != null && part != member.get(again) && !Immutables.isImmutable(part)) {
-                if (images().containsKey(part)) {
-                    throw sharedCopy();
-                }
-                copied.add(part);
-            }
+    /** The last part of a node is null until all have been visited. */
+    private boolean isUnfinished(Object value) {
+        return Form.of(value.getClass()) instanceof Container
+                && images().get(value) instanceof Object[] node
+                && node[node.length - 1] == null;
+    }
+
+    /** An immutable object is stored by content. One that a constant holds is also named, for code that compares with ==. */
+    private Object named(Object value, Members members, Object node) {
+        if (!members.hasEquals) {
+            return node;
         }
-        return copied;
+        String[] name = Constants.valueAtom(members.type, value);
+        name = name != null ? name : Constants.valueAtom(fields.type, value);
+        name = name != null || finalValues == null ? name : finalValues.get(value);
+        return name == null || isForDigest ? node : new Object[] {NAMED, name, node};
     }
 
     private static Mismatch sharedCopy() {

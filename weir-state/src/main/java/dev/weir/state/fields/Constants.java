@@ -11,20 +11,20 @@ import org.jspecify.annotations.Nullable;
 
 /** The static final fields whose objects are stored by name, because a copy would not be the same. Scala's objects are among them. */
 final class Constants {
-    private static final ClassValue<IdentityHashMap<Object, String[]>> AROUND = new ClassValue<>() {
-        @Override
-        protected IdentityHashMap<Object, String[]> computeValue(Class<?> type) {
-            IdentityHashMap<Object, String[]> found = new IdentityHashMap<>();
-            owners(type).forEach(owner -> collect(owner, found));
-            return found;
-        }
-    };
+    private static final ClassValue<IdentityHashMap<Object, String[]>> AROUND = around(true);
+    private static final ClassValue<IdentityHashMap<Object, String[]>> VALUES_AROUND = around(false);
 
     private Constants() {}
 
     /** Returns the atom for a constant of a class, of its superclasses or of the class around it, or null. */
     static String @Nullable [] atom(Class<?> type, Object value) {
         IdentityHashMap<Object, String[]> constants = AROUND.get(type);
+        return constants.isEmpty() ? null : constants.get(value);
+    }
+
+    /** Like {@link #atom}, for the constants whose content is all there is to them. */
+    static String @Nullable [] valueAtom(Class<?> type, Object value) {
+        IdentityHashMap<Object, String[]> constants = VALUES_AROUND.get(type);
         return constants.isEmpty() ? null : constants.get(value);
     }
 
@@ -45,6 +45,17 @@ final class Constants {
                 || !Immutables.isImmutable(value);
     }
 
+    private static ClassValue<IdentityHashMap<Object, String[]>> around(boolean withIdentity) {
+        return new ClassValue<>() {
+            @Override
+            protected IdentityHashMap<Object, String[]> computeValue(Class<?> type) {
+                IdentityHashMap<Object, String[]> found = new IdentityHashMap<>();
+                owners(type).forEach(owner -> collect(owner, withIdentity, found));
+                return found;
+            }
+        };
+    }
+
     private static Stream<Class<?>> owners(Class<?> type) {
         if (Forms.isOfJdk(type)) {
             return Stream.empty();
@@ -58,10 +69,10 @@ final class Constants {
                 Members.hierarchy(type).stream(), Stream.concat(companion.stream(), Stream.ofNullable(outer)));
     }
 
-    private static void collect(Class<?> owner, IdentityHashMap<Object, String[]> found) {
+    private static void collect(Class<?> owner, boolean withIdentity, IdentityHashMap<Object, String[]> found) {
         fieldsOf(owner).forEach(field -> {
             Object value = valueOf(field);
-            if (value != null && (field.getName().equals("MODULE$") || hasIdentity(value))) {
+            if (value != null && withIdentity == (field.getName().equals("MODULE$") || hasIdentity(value))) {
                 found.putIfAbsent(value, new String[] {Image.CONSTANT, owner.getName(), field.getName()});
             }
         });

@@ -4,6 +4,7 @@ import java.lang.constant.ConstantDescs;
 import java.lang.invoke.MethodType;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.RecordComponent;
+import java.util.List;
 import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -24,6 +25,9 @@ final class Constructors {
     /** Whether a record's constructor may turn the components that it is given into others. */
     final boolean rewrites;
 
+    /** The indexes of the components that a record's constructor does more with than test for null and keep. */
+    final List<Integer> inspected;
+
     private final Class<?> type;
 
     /** A record's canonical constructor, or else one that leaves all fields zero. */
@@ -39,12 +43,14 @@ final class Constructors {
                     .toArray(Class<?>[]::new);
             main = type.getDeclaredConstructor(components);
             var _ = main.trySetAccessible();
-            rewrites = new Bytecode(type)
-                    .rewritesComponents(
-                            MethodType.methodType(void.class, components).descriptorString());
+            Bytecode code = new Bytecode(type);
+            String descriptor = MethodType.methodType(void.class, components).descriptorString();
+            rewrites = code.rewritesComponents(descriptor);
+            inspected = code.inspectedParameters(descriptor);
         } else {
             main = Serial.blankConstructor(type);
             rewrites = false;
+            inspected = List.of();
         }
         withoutParameters = Stream.of(type.getDeclaredConstructors())
                 .filter(constructor -> constructor.getParameterCount() == 0 && constructor.trySetAccessible())

@@ -40,9 +40,8 @@ final class Digests {
         if (value instanceof Enum) {
             return false;
         }
-        Class<?> type = Form.of(value.getClass()) instanceof Container kind && kind.isSubclass()
-                ? kind.type
-                : value.getClass();
+        Class<?> type =
+                Form.of(value.getClass()) instanceof Container kind && kind.isSubclass() ? kind.type : value.getClass();
         return type.getName().startsWith("java.util.concurrent.")
                 || type.getName().startsWith("java.util.Collections$Synchronized")
                 || value instanceof StringBuffer
@@ -98,7 +97,9 @@ final class Digests {
             Container kind = Containers.tagged(header[0]);
             boolean isScala = header[0].startsWith(ScalaCollections.PREFIX);
             int first = 1 + (kind != null ? kind.settingCount : isScala ? ScalaCollections.settingCount(header[0]) : 0);
-            boolean isUnordered = kind != null ? kind.isUnordered || kind.type == PriorityQueue.class : isScala && ScalaCollections.isUnordered(header[0]);
+            boolean isUnordered = kind != null
+                    ? kind.isUnordered || kind.type == PriorityQueue.class
+                    : isScala && ScalaCollections.isUnordered(header[0]);
             int step = (kind != null ? kind.family() == Map.class && kind.viewed == null : header[0].endsWith("Map"))
                     ? 2
                     : 1;

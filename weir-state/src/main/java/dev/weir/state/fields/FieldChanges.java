@@ -26,10 +26,14 @@ final class FieldChanges {
         comparison.compared.add(List.of(before.type, after.type));
         comparison.fields(
                 Declared.of(before.type),
-                before.sharedWith(after).stream().filter(FieldChanges::holdsData).toList(),
+                before.sharedWith(after).stream()
+                        .filter(FieldChanges::holdsData)
+                        .toList(),
                 Declared.of(after.type),
                 after.state,
-                after.sharedWith(before).stream().filter(FieldChanges::holdsData).toList());
+                after.sharedWith(before).stream()
+                        .filter(FieldChanges::holdsData)
+                        .toList());
         return List.copyOf(comparison.changes);
     }
 

@@ -248,7 +248,10 @@ public final class FieldCodec {
             case Mismatch mismatch -> new StateException(place + mismatch.getMessage(), mismatch.getCause());
             default ->
                 new StateException(
-                        place + Mismatch.cannotStore("an object that threw " + thrown.getClass().getName()), thrown);
+                        place
+                                + Mismatch.cannotStore("an object that threw "
+                                        + thrown.getClass().getName()),
+                        thrown);
         };
     }
 

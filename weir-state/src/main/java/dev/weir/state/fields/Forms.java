@@ -119,7 +119,10 @@ final class Forms {
                 && methodsOf(type).anyMatch(method -> SERIAL_METHODS.contains(method.getName()));
     }
 
-    /** Whether a subclass of a collection leaves reading and filling as they are, and has no field that changes. */
+    /**
+     * Whether a subclass of a collection leaves reading and filling as they are, and has no field that changes. Filling
+     * it asks {@code removeEldestEntry} again, which has to answer as it did.
+     */
     private static boolean onlyEvicts(Class<?> type, Class<?> base) {
         Set<String> inherited = Stream.of(base.getMethods())
                 .filter(method -> method.getDeclaringClass() != Object.class)
@@ -128,7 +131,8 @@ final class Forms {
         Members members = Members.of(type);
         return methodsOf(type).noneMatch(method -> inherited.contains(method.getName()))
                 && members.isReadable()
-                && members.all.stream().allMatch(Member::isFinal);
+                && members.all.stream().allMatch(Member::isFinal)
+                && !new Bytecode(type).usesChangingField("removeEldestEntry", type.getClassLoader());
     }
 
     private static Stream<Method> methodsOf(Class<?> type) {

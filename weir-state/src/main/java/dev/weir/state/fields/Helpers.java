@@ -119,7 +119,8 @@ final class Helpers {
     }
 
     private static String message(String field) {
-        return "its field " + field + " is not stored, and holds an object that is, which it would lose sight of after a"
+        return "its field " + field
+                + " is not stored, and holds an object that is, which it would lose sight of after a"
                 + " restore. Keep that object in a final field of the agent, or set the field only when it is first used";
     }
 }

@@ -31,6 +31,9 @@ final class Image {
     /** An atom: the name of a field of the agent that is not stored, for the object that it holds. */
     static final String FIELD = "f";
 
+    /** A node: a {@link #CONSTANT} or {@link #FIELD}, and the immutable object that it held. While they are equal, they are one. */
+    static final String NAMED = "n";
+
     static final String AGENT = "this";
 
     /** An atom in place of a value without state that the agent's constructor makes again. */

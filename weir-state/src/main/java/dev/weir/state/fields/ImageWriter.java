@@ -116,12 +116,18 @@ final class ImageWriter {
 
     private void primitives(Object array) throws IOException {
         switch (array) {
-            case char[] all -> packed(Cbor.CHARS, 2L * all.length, to -> to.asCharBuffer().put(all));
-            case short[] all -> packed(Cbor.SHORTS, 2L * all.length, to -> to.asShortBuffer().put(all));
-            case int[] all -> packed(Cbor.INTS, 4L * all.length, to -> to.asIntBuffer().put(all));
-            case long[] all -> packed(Cbor.LONGS, 8L * all.length, to -> to.asLongBuffer().put(all));
-            case float[] all -> packed(Cbor.FLOATS, 4L * all.length, to -> to.asFloatBuffer().put(all));
-            case double[] all -> packed(Cbor.DOUBLES, 8L * all.length, to -> to.asDoubleBuffer().put(all));
+            case char[] all ->
+                packed(Cbor.CHARS, 2L * all.length, to -> to.asCharBuffer().put(all));
+            case short[] all ->
+                packed(Cbor.SHORTS, 2L * all.length, to -> to.asShortBuffer().put(all));
+            case int[] all ->
+                packed(Cbor.INTS, 4L * all.length, to -> to.asIntBuffer().put(all));
+            case long[] all ->
+                packed(Cbor.LONGS, 8L * all.length, to -> to.asLongBuffer().put(all));
+            case float[] all ->
+                packed(Cbor.FLOATS, 4L * all.length, to -> to.asFloatBuffer().put(all));
+            case double[] all ->
+                packed(Cbor.DOUBLES, 8L * all.length, to -> to.asDoubleBuffer().put(all));
             case boolean[] all ->
                 packed(Cbor.BOOLEANS, all.length, to -> {
                     for (boolean flag : all) {

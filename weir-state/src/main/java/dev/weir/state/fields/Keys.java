@@ -25,7 +25,8 @@ final class Keys {
         };
         if (!isInPlace) {
             throw new Mismatch(
-                    "holds a " + value.getClass().getName() + " with an element whose hash code or order has changed since it"
+                    "holds a " + value.getClass().getName()
+                            + " with an element whose hash code or order has changed since it"
                             + " was added, which cannot be stored. Remove an element before you change it, and then add it again",
                     null);
         }

@@ -48,7 +48,8 @@ final class Restore {
     private String place = "";
 
     /** The objects of one header where one type is declared. Headers are shared, so their identity will do. */
-    private record Use(Object header, Declared expected, @Nullable Class<?> target) {}
+    private record Use(
+            Object header, Declared expected, @Nullable Class<?> target) {}
 
     /** What is the same for all of them. The types are those of the stored members. */
     private record Shape(Members members, List<Declared> types, boolean isUnchanged) {}
@@ -223,6 +224,7 @@ final class Restore {
         return recursion.descend(() -> switch (Image.header(node)[0]) {
             case Image.OBJECT -> object(node, type);
             case Image.ARRAY -> array(node, type);
+            case Image.NAMED -> remember(node, named(node, type));
             default -> containers.read(node, type, targets.of(node), place);
         });
     }
@@ -255,6 +257,16 @@ final class Restore {
             }
             default -> throw Mismatch.notRemade();
         };
+    }
+
+    private Object named(Object[] node, Declared type) {
+        Object stored = read(node[2], type);
+        try {
+            Object constant = atom((String[]) node[1], type);
+            return stored.getClass() == constant.getClass() && stored.equals(constant) ? constant : stored;
+        } catch (Mismatch gone) {
+            return stored;
+        }
     }
 
     private Class<?> classOf(String name, Class<?> expected) {
@@ -322,7 +334,8 @@ final class Restore {
                 new Use(node[0], expected, target == null ? null : target.getClass()),
                 _ -> shape(Image.header(node), expected, target));
         Members members = shape.members;
-        @Nullable Object[] images = shape.isUnchanged ? Arrays.copyOfRange(node, 1, node.length) : matched(node, members);
+        @Nullable
+        Object[] images = shape.isUnchanged ? Arrays.copyOfRange(node, 1, node.length) : matched(node, members);
         if (members.isRecord) {
             @Nullable Object[] parts = new Object[images.length];
             for (int i = 0; i < parts.length; i++) {

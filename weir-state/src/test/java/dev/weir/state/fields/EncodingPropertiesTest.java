@@ -75,7 +75,7 @@ class EncodingPropertiesTest {
             all.get(random.nextInt(all.size())).edges.put(all.get(random.nextInt(all.size())), i);
         }
         Vertex copy = Box.copy(all.getLast());
-        Map<Object, Object> copies = new IdentityHashMap<>();
+        IdentityHashMap<Object, Object> copies = new IdentityHashMap<>();
         for (Vertex a = all.getLast(), b = copy; a != null; a = a.next, b = b.next) {
             copies.put(a, b);
             copies.putIfAbsent(a.weights, b.weights);

@@ -9,6 +9,7 @@ import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.PriorityQueue;
@@ -61,12 +62,30 @@ class HelpersTest {
     }
 
     static final class Board {
-        final TreeSet<String> ranking = new TreeSet<>(Comparator.comparing(this::scoreOf));
+        final TreeSet<String> ranking = new TreeSet<>(Comparator.comparingInt(this::scoreOf));
         Map<String, Integer> scores = new HashMap<>();
 
         int scoreOf(String name) {
             return scores.getOrDefault(name, 0);
         }
+    }
+
+    static final class Recent {
+        int max = 2;
+        final Map<String, Integer> entries = new LinkedHashMap<>() {
+            @Override
+            protected boolean removeEldestEntry(Map.Entry<String, Integer> eldest) {
+                return size() > max;
+            }
+        };
+    }
+
+    @Test
+    void refusesAMapThatWouldEvictWhileItIsFilled() {
+        Recent recent = new Recent();
+        recent.entries.putAll(Map.of("a", 1, "b", 2));
+        recent.max = 1;
+        assertThatThrownBy(() -> Box.reload(recent, new Recent())).hasMessageStartingWith("its field entries holds");
     }
 
     @Test

@@ -204,6 +204,11 @@ class ValuesTest {
                 Text.of("a", "en"),
                 new Line("a", 1, Optional.of(Color.RED)),
                 new Copied(List.of("a")),
+                RecordsTest.Point.ORIGIN,
+                Stream.<Object>iterate(1, List::of)
+                        .skip(Cbor.NESTING_MAX + 1)
+                        .findFirst()
+                        .orElseThrow(),
                 List.of(),
                 List.of(1),
                 List.of(1, 2, 3),
@@ -255,7 +260,7 @@ class ValuesTest {
             Box box = new Box(null);
             var _ = Box.CODEC.restore(box, stored);
             assertThat(((List<?>) box.value).toArray()).isEqualTo(samples().toArray());
-            assertThat(Box.digestOf(box.value)).isEqualTo(1291047833);
+            assertThat(Box.digestOf(box.value)).isEqualTo(162894218);
         }
     }
 
