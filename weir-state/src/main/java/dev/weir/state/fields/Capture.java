@@ -2,6 +2,7 @@ package dev.weir.state.fields;
 
 import dev.weir.state.value.Immutables;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Objects;
@@ -13,6 +14,7 @@ import org.jspecify.annotations.Nullable;
 final class Capture {
     private static final String[] AGENT = {Image.AGENT};
     private static final String[] KEPT = {Image.KEPT};
+    private static final String[] NAMED = {Image.NAMED};
 
     /** Stands for an object that can be made only after its parts, while those are visited. */
     private static final Object UNFINISHED = new Object();
@@ -26,10 +28,20 @@ final class Capture {
     private final List<Member> captured;
     private @Nullable IdentityHashMap<Object, Object> images;
 
-    /** The objects whose parts are being visited, outermost first. */
-    private final List<Object> path = new ArrayList<>();
+    /** The atoms for the immutable objects with an {@code equals} that the agent's constructor gives its fields. */
+    private @Nullable IdentityHashMap<Object, String[]> finalValues;
 
-    /** The lowest index in the path of an object with its own equality or order that a part has referred back to. */
+    /** The images that are in more than one place. */
+    private @Nullable Set<Object> shared;
+
+    private final List<Object> withTransients = new ArrayList<>();
+    private final Recursion recursion = new Recursion();
+    private boolean isForDigest;
+
+    /** The depths of the objects with their own equality or order whose parts are being visited. */
+    private @Nullable IdentityHashMap<Object, Integer> entered;
+
+    /** The lowest depth of such an object that a part has referred back to. */
     private int reentered = Integer.MAX_VALUE;
 
     /** @param captured the agent's fields that are stored; objects in the others are referred to by the field's name */
@@ -38,6 +50,13 @@ final class Capture {
         this.agent = agent;
         this.captured = captured;
         anchors = new Anchors(fields, agent);
+    }
+
+    /** Returns one whose images have null for what digests leave out. */
+    static Capture forDigest(AgentFields fields, Object agent) {
+        Capture capture = new Capture(fields, agent, fields.state);
+        capture.isForDigest = true;
+        return capture;
     }
 
     /** Whether one of the agent's fields holds what its constructor will give it again. */
@@ -56,7 +75,16 @@ final class Capture {
     }
 
     Set<Object> visited() {
-        return images().keySet();
+        return images == null ? Set.of() : images.keySet();
+    }
+
+    boolean isShared(Object image) {
+        return shared != null && shared.contains(image);
+    }
+
+    /** Returns the copied objects that have transient fields. */
+    List<Object> withTransients() {
+        return withTransients;
     }
 
     /** Returns the image of the value of an agent's field, or of one that a loop carries. */
@@ -65,7 +93,7 @@ final class Capture {
         try {
             return image(value);
         } catch (StackOverflowError e) {
-            throw tooDeep();
+            throw Mismatch.unstorable("an object whose constructor, equals or hashCode overflows the stack");
         }
     }
 
@@ -83,6 +111,9 @@ final class Capture {
         if (form instanceof Container kind && kind.isValue) {
             return node(kind.header, kind.contents.apply(value));
         }
+        if (isForDigest && Digests.isForThreads(value)) {
+            return null;
+        }
         Object known = images().get(value);
         if (known == UNFINISHED) {
             throw Mismatch.unstorable(
@@ -92,30 +123,37 @@ final class Capture {
             throw sharedCopy();
         }
         if (known != null) {
-            if (form instanceof Members members
-                    && !members.isRecord
-                    && (members.hasEquals || value instanceof Comparable)) {
-                noteReentry(value);
-            }
+            noteAgain(value, known);
             return known;
         }
-        if (path.size() == Image.DEPTH_MAX) {
-            throw tooDeep();
+        if (recursion.depth() == Recursion.DEPTH_MAX) {
+            throw Mismatch.unstorable("a chain of more than " + Recursion.DEPTH_MAX + " objects");
         }
+        return recursion.descend(() -> visit(value, form));
+    }
+
+    private Object visit(Object value, Form form) {
         int outer = reentered;
         reentered = Integer.MAX_VALUE;
-        path.add(value);
+        boolean isCompared = form instanceof Members members
+                && !members.isRecord
+                && (members.hasEquals || value instanceof Comparable);
+        if (isCompared) {
+            entered().put(value, recursion.depth());
+        }
         Object image = atomOf(value, form);
         if (image == null) {
             image = switch (form) {
                 case Container kind -> container(value, kind);
-                case Members members -> object(value, members);
+                case Members members -> named(value, members, object(value, members));
                 case Form.Refused refused -> throw Mismatch.unstorable(refused.what());
                 case Form.Simple simple -> simple == Form.Simple.ARRAY ? array((Object[]) value) : value;
             };
         }
-        path.removeLast();
-        if (reentered < path.size() && comparesPartsOnce(form)) {
+        if (isCompared) {
+            entered().remove(value);
+        }
+        if (reentered < recursion.depth() && comparesPartsOnce(form)) {
             throw Mismatch.unstorable(
                     "a cycle through " + Forms.refused(value.getClass()).what());
         }
@@ -124,12 +162,22 @@ final class Capture {
         return image;
     }
 
-    private void noteReentry(Object value) {
-        for (int i = 0; i < path.size(); i++) {
-            if (path.get(i) == value) {
-                reentered = Math.min(reentered, i);
-            }
+    private void noteAgain(Object value, Object image) {
+        if (image instanceof String[]) {
+            return;
         }
+        if (shared == null) {
+            shared = Collections.newSetFromMap(new IdentityHashMap<>());
+        }
+        shared.add(image);
+        reentered = Math.min(reentered, entered().getOrDefault(value, Integer.MAX_VALUE));
+    }
+
+    private IdentityHashMap<Object, Integer> entered() {
+        if (entered == null) {
+            entered = new IdentityHashMap<>();
+        }
+        return entered;
     }
 
     /** Whether making such an object may hash or compare its parts, which have to be complete by then. */
@@ -161,6 +209,9 @@ final class Capture {
                 Object held = isGivenAgain ? member.get(agent) : null;
                 if (held != null && Constants.hasIdentity(held)) {
                     images.putIfAbsent(held, new String[] {Image.FIELD, member.name()});
+                } else if (held != null && Form.of(held.getClass()) instanceof Members) {
+                    finalValues = finalValues == null ? new IdentityHashMap<>(4) : finalValues;
+                    finalValues.putIfAbsent(held, new String[] {Image.FIELD, member.name()});
                 }
             }
         }
@@ -186,6 +237,9 @@ final class Capture {
         }
         @Nullable Object[] settings = kind.settings.apply(value);
         @Nullable Object[] contents = kind.contents.apply(value);
+        if (kind.hasKeys && !isForDigest) {
+            Keys.requireInPlace(value, contents);
+        }
         @Nullable Object[] node = new Object[1 + settings.length + contents.length];
         node[0] = kind.header;
         if (settings.length > 0 || kind.fill == null) {
@@ -213,9 +267,15 @@ final class Capture {
             throw Mismatch.unstorable(Forms.refused(type).what());
         }
         List<Object> copied =
-                members.isRecord && Constructors.of(type).rewrites ? copiedParts(value, members) : List.of();
+                members.isRecord ? RecordChecks.copiedParts(value, members, this::isUnfinished) : List.of();
+        for (Object part : copied) {
+            if (images().containsKey(part)) {
+                throw sharedCopy();
+            }
+        }
         if (members.stored.size() < members.all.size()) {
             requireNoTransientState(value, members);
+            withTransients.add(value);
         }
         @Nullable Object[] node = new Object[1 + members.stored.size()];
         node[0] = members.header;
@@ -223,6 +283,9 @@ final class Capture {
         for (int i = 1; i < node.length; i++) {
             Member member = members.stored.get(i - 1);
             Object part = member.get(value);
+            if (isForDigest && Digests.leavesOut(member, part)) {
+                continue;
+            }
             // What an anonymous class has captured is an argument of the constructor's, not state.
             node[i] = members.header[1].isEmpty() && member.field().isSynthetic() && Immutables.isImmutable(part)
                     ? KEPT
@@ -245,9 +308,7 @@ final class Capture {
 
     /** The application means its transient fields to start over. A library may keep its very state in them. */
     private void requireNoTransientState(Object value, Members members) {
-        boolean startsOver = Objects.equals(
-                        members.type.getProtectionDomain().getCodeSource(),
-                        fields.type.getProtectionDomain().getCodeSource())
+        boolean startsOver = fields.isOfApplication(members.type)
                 && (Constructors.of(members.type).canInitialize() || anchors.contains(value));
         for (Member member : members.all) {
             if (!startsOver && member.isTransient() && !Objects.equals(member.get(value), member.blank())) {
@@ -257,28 +318,22 @@ final class Capture {
         }
     }
 
-    /**
-     * A record is read back through its constructor, which must then leave the components equal. Returns the mutable ones
-     * that it copies.
-     */
-    private List<Object> copiedParts(Object record, Members members) {
-        Object again =
-                Constructors.of(members.type).make(Anchors.fixedParts(record).toArray());
-        List<Object> copied = new ArrayList<>();
-        for (Member member : members.stored) {
-            Object part = member.get(record);
-            if (!Objects.deepEquals(part, member.get(again))) {
-                throw Mismatch.unstorable(
-                        "a " + members.type.getName() + " whose constructor changes " + member.name() + " each time");
-            }
-            if (part != null && part != member.get(again) && !Immutables.isImmutable(part)) {
-                if (images().containsKey(part)) {
-                    throw sharedCopy();
-                }
-                copied.add(part);
-            }
+    /** The last part of a node is null until all have been visited. */
+    private boolean isUnfinished(Object value) {
+        return Form.of(value.getClass()) instanceof Container
+                && images().get(value) instanceof Object[] node
+                && node[node.length - 1] == null;
+    }
+
+    /** An immutable object is stored by content. One that a constant holds is also named, for code that compares with ==. */
+    private Object named(Object value, Members members, Object node) {
+        if (!members.hasEquals) {
+            return node;
         }
-        return copied;
+        String[] name = Constants.valueAtom(members.type, value);
+        name = name != null ? name : Constants.valueAtom(fields.type, value);
+        name = name != null || finalValues == null ? name : finalValues.get(value);
+        return name == null || isForDigest ? node : new Object[] {NAMED, name, node};
     }
 
     private static Mismatch sharedCopy() {
@@ -290,9 +345,5 @@ final class Capture {
         node[0] = header;
         System.arraycopy(parts, 0, node, 1, parts.length);
         return node;
-    }
-
-    private static Mismatch tooDeep() {
-        return Mismatch.unstorable("a chain of more than " + Image.DEPTH_MAX + " objects");
     }
 }

@@ -63,6 +63,12 @@ final class Forms {
         return LIVE.stream().anyMatch(live -> live.isAssignableFrom(type));
     }
 
+    /** Whether its objects lead into Weir itself. */
+    static boolean isHandle(Class<?> type) {
+        return (type.getPackageName().startsWith(Secret.class.getPackageName()) && !type.isRecord())
+                || LIVE.stream().anyMatch(live -> !isOfJdk(live) && live.isAssignableFrom(type));
+    }
+
     @SuppressWarnings("ReferenceEquality")
     static boolean isOfJdk(Class<?> type) {
         return type.getClassLoader() == null || type.getClassLoader() == ClassLoader.getPlatformClassLoader();
@@ -87,9 +93,8 @@ final class Forms {
         if (container != null) {
             return container;
         }
-        boolean isHandle = type.getPackageName().startsWith(Secret.class.getPackageName()) && !type.isRecord();
         if (type.isHidden()
-                || isHandle
+                || isHandle(type)
                 || isLive(type)
                 || LIVE_NAMES.matcher(type.getName()).matches()) {
             return refused(type);
@@ -114,7 +119,10 @@ final class Forms {
                 && methodsOf(type).anyMatch(method -> SERIAL_METHODS.contains(method.getName()));
     }
 
-    /** Whether a subclass of a collection leaves reading and filling as they are, and has no field that changes. */
+    /**
+     * Whether a subclass of a collection leaves reading and filling as they are, and has no field that changes. Filling
+     * it asks {@code removeEldestEntry} again, which has to answer as it did.
+     */
     private static boolean onlyEvicts(Class<?> type, Class<?> base) {
         Set<String> inherited = Stream.of(base.getMethods())
                 .filter(method -> method.getDeclaringClass() != Object.class)
@@ -123,7 +131,8 @@ final class Forms {
         Members members = Members.of(type);
         return methodsOf(type).noneMatch(method -> inherited.contains(method.getName()))
                 && members.isReadable()
-                && members.all.stream().allMatch(Member::isFinal);
+                && members.all.stream().allMatch(Member::isFinal)
+                && !new Bytecode(type).usesChangingField("removeEldestEntry", type.getClassLoader());
     }
 
     private static Stream<Method> methodsOf(Class<?> type) {
