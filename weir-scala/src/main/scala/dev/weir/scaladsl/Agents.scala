@@ -13,7 +13,7 @@ object Agents:
   inline def self[A <: BaseAgent]: AgentRef[A] = ${ Derivation.self[A] }
 
 /** Names an agent. The functions that it takes call exactly one method, as in `ledger.trigger(_.add(5))`. */
-final class AgentRef[A](definition: Definition, underlying: api.AgentRef[Any]):
+final class AgentRef[A](definition: Definition, underlying: api.AgentRef[Any]) extends api.internal.Immutable:
   /** Returns an object whose methods call the agent. One that returns no `Future` waits for its result. */
   def call: A = definition.client(underlying).asInstanceOf[A]
 

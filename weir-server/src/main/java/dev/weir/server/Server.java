@@ -41,6 +41,7 @@ import dev.weir.server.session.SigningKeysRoute;
 import dev.weir.server.signals.MeteredStore;
 import dev.weir.server.signals.Metrics;
 import dev.weir.server.signals.MetricsRoute;
+import dev.weir.state.fields.FieldCodec;
 import dev.weir.store.Store;
 import io.vertx.core.Vertx;
 import io.vertx.core.VertxOptions;
@@ -133,6 +134,7 @@ public final class Server implements AutoCloseable {
     }
 
     private void serve(ServerSettings settings, Store store, Code code) throws IOException {
+        platform.runInBackground(FieldCodec::prepare);
         JwtVerifier jwts = settings.port() == ServerSettings.OFF ? null : jwtVerifier(settings.jwt(), code.routes());
         HttpServerOptions options = httpOptions(settings);
         secure = options.isSsl();

@@ -13,7 +13,6 @@ public enum Measure {
     CATCH_UP("Catch-up read of 1 GiB", "MiB/s"),
     UPLOAD("Byte upload over the WebSocket", "MiB/s"),
     SMALL_ITEMS("Small items over one WebSocket", "/s"),
-    REPLAY("A million items through an agent", "s"),
     START("Start until healthy", "s"),
     CLI_CALL("A call from the CLI", "s"),
     SESSION_HEAP("Heap for each open session with a reader", "KiB"),

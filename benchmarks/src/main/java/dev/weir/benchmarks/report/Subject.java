@@ -4,8 +4,6 @@ package dev.weir.benchmarks.report;
 public final class Subject {
     public static final String BARE_FILE = "Bare write and sync";
     public static final String IDLE_VERTX = "Do-nothing Vert.x";
-    public static final String LIVE = "Live";
-    public static final String REPLAYED = "Replayed";
     public static final String SMALL = "1×";
     public static final String TENFOLD = "10×";
     public static final String EARLY = "First half";

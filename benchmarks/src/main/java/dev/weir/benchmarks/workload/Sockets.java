@@ -4,11 +4,9 @@ import dev.weir.api.AgentDefinition;
 import dev.weir.api.AgentStream;
 import dev.weir.api.ByteStream;
 import dev.weir.benchmarks.load.BenchmarkException;
-import dev.weir.benchmarks.load.StreamClient;
 import dev.weir.benchmarks.report.Measure;
 import dev.weir.benchmarks.report.Subject;
 import dev.weir.benchmarks.server.Peer;
-import dev.weir.benchmarks.server.WeirNode;
 import dev.weir.client.WeirClient;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
@@ -17,11 +15,7 @@ import java.nio.channels.FileChannel;
 import java.nio.file.StandardOpenOption;
 import java.time.Duration;
 import java.util.Collections;
-import java.util.List;
-import java.util.Map;
 import java.util.SplittableRandom;
-import java.util.concurrent.atomic.AtomicInteger;
-import java.util.concurrent.locks.LockSupport;
 
 /** Streams over one WebSocket session of the Java client. */
 final class Sockets {
@@ -40,8 +34,6 @@ final class Sockets {
         record Id(String name) {}
 
         int add(AgentStream<Integer> amounts);
-
-        AgentStream<Integer> runningTotal(AgentStream<Integer> amounts);
     }
 
     private Sockets() {}
@@ -90,43 +82,6 @@ final class Sockets {
                 return count / Bench.secondsSince(start);
             });
         }
-    }
-
-    /** The live run has a warm JVM, and the replay a cold one, as after a real crash. */
-    static void replay(Bench bench) throws IOException {
-        int count = bench.plan().size(1_000_000);
-        String name = Bench.newName();
-        try (WeirNode weir = bench.servers().newWeir(Map.of())) {
-            try (WeirClient client = weir.newClient()) {
-                var _ = runTotal(client, Bench.newName(), count / 2);
-                bench.report().add(Measure.REPLAY, Subject.LIVE, List.of(runTotal(client, name, count)));
-            }
-            // An agent that has only just finished still counts as busy, and would replay before it is asked.
-            LockSupport.parkNanos(
-                    Duration.ofSeconds(bench.plan().smoke() ? 0 : 3).toNanos());
-            bench.measure(Measure.REPLAY, Subject.REPLAYED, Duration.ZERO, _ -> {
-                var _ = weir.restart();
-                long start = System.nanoTime();
-                BenchmarkException.requireEqual(
-                        StreamClient.get(weir.origin().resolve("/ledgers/" + name + "/total")),
-                        Integer.toString(count),
-                        "The total after a replay");
-                double seconds = Bench.secondsSince(start);
-                LockSupport.parkNanos(
-                        Duration.ofSeconds(bench.plan().smoke() ? 0 : 2).toNanos());
-                return seconds;
-            });
-        }
-    }
-
-    private static double runTotal(WeirClient client, String name, int count) {
-        Ledger ledger = client.get(Ledger.class, new Ledger.Id(name)).call();
-        AtomicInteger seen = new AtomicInteger();
-        long start = System.nanoTime();
-        ledger.runningTotal(ones(count))
-                .forEach(total -> BenchmarkException.requireEqual(total, seen.incrementAndGet(), "A running total"));
-        BenchmarkException.requireEqual(seen.get(), count, "The last total");
-        return Bench.secondsSince(start);
     }
 
     private static AgentStream<Integer> ones(int count) {

@@ -13,7 +13,6 @@ public enum Workload {
     CATCHUP,
     UPLOAD,
     ITEMS,
-    REPLAY,
     START,
     SESSIONS,
     IDLE,
@@ -36,7 +35,6 @@ public enum Workload {
             case CATCHUP -> CatchUp.run(bench);
             case UPLOAD -> Sockets.upload(bench);
             case ITEMS -> Sockets.smallItems(bench);
-            case REPLAY -> Sockets.replay(bench);
             case START -> StartUp.run(bench);
             case SESSIONS -> Memory.sessions(bench);
             case IDLE -> Memory.idleAgents(bench);

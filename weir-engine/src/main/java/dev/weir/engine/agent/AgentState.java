@@ -27,7 +27,7 @@ sealed interface AgentState {
      * @param mayPass whether the cause may be over by itself
      * @param catalogVersion what was deployed when it paused
      */
-    record Paused(@Nullable ActiveCode code, Refusal refusal, boolean mayPass, long catalogVersion)
+    record Paused(@Nullable ActiveCode code, Refusal refusal, boolean mayPass, long catalogVersion, long sinceMillis)
             implements AgentState {}
 
     record Unloaded() implements AgentState {}

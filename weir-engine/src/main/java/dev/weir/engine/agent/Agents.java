@@ -182,8 +182,12 @@ public final class Agents {
     }
 
     private Agent newAgent(Owner owner, @Nullable AgentId named) {
+        Partition partition = streams.partition();
         return new Agent(
-                streams, services, owner, named, new LifecycleRecord(streams.partition(), alarms, owner), paused);
+                partition,
+                services,
+                new AgentLifecycle(
+                        streams, services, owner, named, new LifecycleRecord(partition, alarms, owner), paused));
     }
 
     private Agent load(Agent agent, boolean accept) {

@@ -9,21 +9,21 @@ import org.jspecify.annotations.Nullable;
 
 /** What the store says of an agent's need to run. An agent with nothing to do, now or later, has no such record. */
 public sealed interface Lifecycle {
-    Lifecycle RUNNABLE = new Runnable();
+    Lifecycle RUNNABLE = new Ready();
 
     /** An empty value is runnable, as it was in format 1. */
     Codec<Lifecycle> CODEC = new Codec<>(
             (out, lifecycle) -> {
                 switch (lifecycle) {
-                    case Runnable _ -> {}
+                    case Ready _ -> {}
                     case Asleep asleep -> out.flag(false).number(asleep.untilMillis);
                     case Paused paused -> out.flag(true).text(paused.reason).number(paused.revision);
                 }
             },
             in -> !in.hasMore() ? RUNNABLE : in.flag() ? new Paused(in.text(), in.number()) : new Asleep(in.number()));
 
-    /** It may have work to go on with, so a restart loads it. */
-    record Runnable() implements Lifecycle {}
+    /** It is runnable: it may have work to go on with, so a restart loads it. */
+    record Ready() implements Lifecycle {}
 
     /** An alarm wakes it shortly before its next timer. */
     record Asleep(long untilMillis) implements Lifecycle {}

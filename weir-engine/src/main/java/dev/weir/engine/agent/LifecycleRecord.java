@@ -23,7 +23,7 @@ final class LifecycleRecord {
     }
 
     boolean isRunnable() {
-        return written instanceof Lifecycle.Runnable;
+        return written instanceof Lifecycle.Ready;
     }
 
     /** Also has retention look at the agent again. */

@@ -101,7 +101,7 @@ final class WakeQueue {
         for (Store.Entry stored : records) {
             next = new Key(stored.key());
             Lifecycle lifecycle = Lifecycle.CODEC.decode(stored.value());
-            if (lifecycle instanceof Lifecycle.Runnable || (wakesPaused && lifecycle instanceof Lifecycle.Paused)) {
+            if (lifecycle instanceof Lifecycle.Ready || (wakesPaused && lifecycle instanceof Lifecycle.Paused)) {
                 if (!memory.hasRoom() || !partition.isWritable()) {
                     return;
                 }

@@ -13,8 +13,8 @@ import dev.weir.engine.task.Scope;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.NavigableMap;
 import java.util.Objects;
-import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -27,7 +27,7 @@ final class CheckpointBuilder {
     private final Operations operations;
     private final NotedOnce once;
     /** The open calls whose loops carry values, as of the last time that the agent was at rest. */
-    private final SortedMap<Long, RestingCall> carrying = new TreeMap<>();
+    private final NavigableMap<Long, RestingCall> carrying = new TreeMap<>();
 
     private byte[] lastState = {};
     private long grantsAtLastState;

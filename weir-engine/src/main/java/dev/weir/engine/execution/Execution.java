@@ -27,12 +27,12 @@ import java.lang.reflect.InvocationTargetException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.Set;
+import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -218,9 +218,10 @@ public final class Execution {
                 ? Objects.requireNonNullElse(builder.obstacle(), "it is in the middle of a turn")
                 : builder.obstacle();
         Supplier<byte[]> capture = busy == null ? builder.prepareCapture() : null;
-        Set<String> methods = invocations.unfinished().stream()
-                .map(call -> call.method().name())
-                .collect(Collectors.toSet());
+        NavigableMap<Long, String> methods = new TreeMap<>();
+        invocations
+                .unfinished()
+                .forEach(call -> methods.put(call.number(), call.method().name()));
         CompletableFuture<Inspection> found = new CompletableFuture<>();
         turns.startHelper(() -> {
             try {

@@ -2,9 +2,9 @@ package dev.weir.engine.execution;
 
 import dev.weir.engine.journal.Checkpoint;
 import java.util.Map;
+import java.util.NavigableMap;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -14,14 +14,14 @@ import org.jspecify.annotations.Nullable;
  * @param obstacle why none can
  * @param isBusy whether that is because of a task or an operation, rather than a field
  * @param fields the digests of the fields that have one, if there is no checkpoint
- * @param openMethods the names of the methods that have a call unfinished
+ * @param openCalls the methods of the unfinished calls, by their numbers
  */
 public record Inspection(
         @Nullable Checkpoint checkpoint,
         @Nullable String obstacle,
         boolean isBusy,
         Map<String, Integer> fields,
-        Set<String> openMethods) {
+        NavigableMap<Long, String> openCalls) {
     /** Names a field that both have, with other content, if any. */
     public static Optional<String> differingField(Map<String, Integer> some, Map<String, Integer> others) {
         return some.keySet().stream()

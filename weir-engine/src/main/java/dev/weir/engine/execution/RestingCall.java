@@ -21,7 +21,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;
-import java.util.SortedMap;
+import java.util.NavigableMap;
 import java.util.TreeMap;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -38,8 +38,8 @@ final class RestingCall {
     /** Its outcome, and the streams of its arguments and its result. */
     private final List<Port> ports = new ArrayList<>(3);
 
-    private final SortedMap<Integer, Prologue> prologues = new TreeMap<>();
-    private final SortedMap<Integer, RestPoint> restPoints = new TreeMap<>();
+    private final NavigableMap<Integer, Prologue> prologues = new TreeMap<>();
+    private final NavigableMap<Integer, RestPoint> restPoints = new TreeMap<>();
     private @Nullable Origin origin;
     private boolean hasResult;
     private byte @Nullable [] opening;
@@ -207,7 +207,7 @@ final class RestingCall {
 
     private byte[] opening() {
         if (opening == null) {
-            SortedMap<Integer, RecordedSteps> steps = new TreeMap<>();
+            NavigableMap<Integer, RecordedSteps> steps = new TreeMap<>();
             for (Port port : ports) {
                 Prologue prologue = prologues.get(port.ref().index());
                 if (prologue != null
@@ -271,7 +271,8 @@ final class RestingCall {
     }
 
     private boolean isOpenIn(InputPort input) {
-        return requireNonNull(origin).call.port(input.ref().index()) instanceof PortState state && state.isOpen();
+        PortState state = requireNonNull(origin).call.port(input.ref().index());
+        return state != null && state.isOpen();
     }
 
     Fault cannotGoOn(String why) {

@@ -98,7 +98,8 @@ public final class ForkReplay {
             }
         }
         StoredJournal latest = StoredJournal.load(store, stream.owner());
-        if (latest.checkpoint() instanceof Checkpoint checkpoint && checkpoint.lastOperation() >= -ref.invocation()) {
+        Checkpoint checkpoint = latest.checkpoint();
+        if (checkpoint != null && checkpoint.lastOperation() >= -ref.invocation()) {
             throw new Refusal(Refusal.Reason.CONFLICT, "The agent has given the fork up.");
         }
         return latest;
@@ -156,11 +157,11 @@ public final class ForkReplay {
                 .thenCompose(whole -> rests.lastRest() < 0
                         ? CompletableFuture.completedFuture(whole)
                         : inspectAt(rests.lastRest())
-                                .thenApply(rest -> rest.checkpoint() instanceof Checkpoint checkpoint
+                                .thenApply(rest -> rest.checkpoint() != null
                                         ? whole.on(
                                                 type.revision(),
-                                                checkpoint,
-                                                rests.journalAfter(checkpoint, partition.platform()::nowMillis))
+                                                rest.checkpoint(),
+                                                rests.journalAfter(rest.checkpoint(), partition.platform()::nowMillis))
                                         : whole))
                 .thenCompose(shortest -> moveTo(current, shortest));
     }

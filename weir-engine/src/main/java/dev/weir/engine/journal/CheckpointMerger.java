@@ -1,15 +1,15 @@
 package dev.weir.engine.journal;
 
 import java.util.List;
+import java.util.NavigableMap;
 import java.util.Set;
-import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /** Adds a series of checkpoints up to one, in time that follows the size of each. The sum is whole if the first is. */
 final class CheckpointMerger {
-    private final SortedMap<Long, OpenCall> calls = new TreeMap<>();
+    private final NavigableMap<Long, OpenCall> calls = new TreeMap<>();
     private final Set<Long> closed = new TreeSet<>();
     private byte @Nullable [] context;
     private byte @Nullable [] state;

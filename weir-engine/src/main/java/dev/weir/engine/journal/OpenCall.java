@@ -4,7 +4,7 @@ import dev.weir.engine.core.Codec;
 import dev.weir.engine.core.In;
 import dev.weir.engine.core.Out;
 import java.util.List;
-import java.util.SortedMap;
+import java.util.NavigableMap;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
@@ -22,7 +22,7 @@ public record OpenCall(long number, byte @Nullable [] opening, int lastOutput, L
      * @param slots the names and kinds of its streams, which other code has to keep
      * @param prologues the steps of the body, and of each producer before its first read, by the stream that it writes
      */
-    public record Opening(Entry.Invoked call, List<String> slots, SortedMap<Integer, RecordedSteps> prologues) {
+    public record Opening(Entry.Invoked call, List<String> slots, NavigableMap<Integer, RecordedSteps> prologues) {
         public static final Codec<Opening> CODEC = new Codec<>(
                 (out, opening) -> {
                     Entries.write(out, opening.call);

@@ -4,7 +4,7 @@ import dev.weir.engine.core.In;
 import dev.weir.engine.core.Out;
 import java.util.Collections;
 import java.util.List;
-import java.util.SortedMap;
+import java.util.NavigableMap;
 import java.util.TreeMap;
 
 /**
@@ -13,8 +13,8 @@ import java.util.TreeMap;
  * @param entries notes, operations begun and their outcomes, in their order. Operations are numbered from 0
  * @param fields the agent's fields as the code found them, by how many outcomes it had got by then
  */
-public record RecordedSteps(List<Entry> entries, SortedMap<Integer, byte[]> fields) {
-    public static final RecordedSteps NONE = new RecordedSteps(List.of(), Collections.emptySortedMap());
+public record RecordedSteps(List<Entry> entries, NavigableMap<Integer, byte[]> fields) {
+    public static final RecordedSteps NONE = new RecordedSteps(List.of(), Collections.emptyNavigableMap());
 
     static void write(Out out, RecordedSteps steps) {
         out.list(steps.entries, Entries::write).number(steps.fields.size());

@@ -141,7 +141,7 @@ public final class TaskHost implements AgentHost {
                 task,
                 Entry.Fact.CONFIG,
                 out -> out.optional(
-                        !reruns && Arrays.equals(current.recorded(), once.config()) ? null : current.recorded(),
+                        (!reruns && Arrays.equals(current.recorded(), once.config())) ? null : current.recorded(),
                         Out::bytes));
         byte[] changed = new In(noted.value()).optional(In::bytes);
         if (changed != null && !reruns) {

@@ -29,8 +29,7 @@ public final class OutputPort extends Port {
     /** A larger emit is made in pieces of this size, so that its task can yield. A scheduling rule. */
     private static final int EMIT_BYTES_MAX = 64 * 1024;
 
-    private final EventSource resumption = EventSource.of(
-            () -> task() instanceof Task own && own.isAtRestPoint() ? Work.NEW_ITEM : Work.UNDER_WAY, this::resumption);
+    private final EventSource resumption = EventSource.of(this::workOfResumption, this::resumption);
     private @Nullable Task task;
     private boolean cancelled;
     private boolean ended;
@@ -54,6 +53,10 @@ public final class OutputPort extends Port {
     @Override
     Entry.@Nullable Event eventFor(StreamHead head) {
         return head.ending() != null && !ended && !cancelled ? new Entry.Cancelled(ref) : null;
+    }
+
+    private Work workOfResumption() {
+        return task != null && task.isAtRestPoint() ? Work.NEW_ITEM : Work.UNDER_WAY;
     }
 
     private Entry.@Nullable Event resumption() {

@@ -60,9 +60,10 @@ final class ExpiredRange {
                     .takeWhile(page -> page.atMillis() <= cutoffMillis)
                     .forEachOrdered(this::take);
             ReplayStart start = ReplayStart.before(store, owner, nextPage);
-            if (start != null
-                    && start.page() >= Math.max(fromPage, firstPage)
-                    && start.checkpoint(store, owner) instanceof Checkpoint checkpoint) {
+            Checkpoint checkpoint = start != null && start.page() >= Math.max(fromPage, firstPage)
+                    ? start.checkpoint(store, owner)
+                    : null;
+            if (start != null && checkpoint != null) {
                 take(checkpoint, start.page());
             }
         }

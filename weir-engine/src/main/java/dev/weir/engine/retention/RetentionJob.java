@@ -176,7 +176,7 @@ final class RetentionJob {
 
     private boolean isUndisturbed() {
         return loaded.agents().inMemory(owner) == null
-                && !(partition.records().get(Lifecycle.key(owner), Lifecycle.CODEC) instanceof Lifecycle.Runnable)
+                && !(partition.records().get(Lifecycle.key(owner), Lifecycle.CODEC) instanceof Lifecycle.Ready)
                 && Objects.equals(
                         busyMillis,
                         partition.records().get(Table.AGEING_AGENTS.key(owner).toKey(), Codec.NUMBER));

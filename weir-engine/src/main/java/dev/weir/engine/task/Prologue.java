@@ -10,7 +10,7 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.SortedMap;
+import java.util.NavigableMap;
 import java.util.TreeMap;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -30,7 +30,7 @@ public final class Prologue {
     private final boolean mayDraw;
     private final List<Entry> unused;
     private final List<Entry> entries = new ArrayList<>(0);
-    private final SortedMap<Integer, byte[]> fieldsFound = new TreeMap<>();
+    private final NavigableMap<Integer, byte[]> fieldsFound = new TreeMap<>();
     /** The operations' own numbers, at their numbers here. */
     private final List<Long> begun = new ArrayList<>(0);
     /** The same, by their numbers in the source. */

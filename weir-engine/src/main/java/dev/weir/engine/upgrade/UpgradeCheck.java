@@ -2,6 +2,7 @@ package dev.weir.engine.upgrade;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.weir.engine.core.Table;
 import dev.weir.engine.execution.AgentType;
 import dev.weir.engine.execution.Inspection;
 import dev.weir.engine.execution.StepNames;
@@ -12,7 +13,6 @@ import dev.weir.schema.agent.MethodSchema;
 import dev.weir.schema.change.AgentChanges;
 import dev.weir.schema.change.Change;
 import java.util.Map;
-import java.util.TreeSet;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -64,8 +64,10 @@ public final class UpgradeCheck {
         return DryRun.of(stored.with(journal.only(checkpoint)), offered, true).thenApply(verdict -> switch (verdict) {
             case DryRun.Unfit(String why) -> new UpgradePlan.Stays(why);
             case DryRun.Fit fit ->
-                fit.end().checkpoint() instanceof Checkpoint renewed
-                        ? unlessTypesBreak(fit.end(), new UpgradePlan.FromCheckpoint(renewed))
+                fit.end().checkpoint() != null
+                        ? unlessTypesBreak(
+                                fit.end(),
+                                new UpgradePlan.FromCheckpoint(fit.end().checkpoint()))
                         : new UpgradePlan.Stays(requireNonNull(fit.end().obstacle()));
         });
     }
@@ -92,16 +94,24 @@ public final class UpgradeCheck {
         });
     }
 
-    /** The clients of an open call keep the types that it began with. */
+    /** The clients of an open call keep the types that it began with. Blocks. */
     private UpgradePlan unlessTypesBreak(Inspection end, UpgradePlan plan) {
-        for (String name : new TreeSet<>(end.openMethods())) {
-            MethodSchema before = own == null ? null : own.schema().method(name).orElse(null);
-            if (before != null && before.hasStreams()) {
-                for (Change change : AgentChanges.between(
-                        name, before, offered.schema().method(name).orElseThrow())) {
+        for (Map.Entry<Long, String> call : end.openCalls().entrySet()) {
+            MethodSchema before =
+                    own == null ? null : own.schema().method(call.getValue()).orElse(null);
+            MethodSchema after = offered.schema().method(call.getValue()).orElseThrow();
+            if (before != null && before.hasStreams() && !before.isLike(after)) {
+                boolean onWebSocket = stored.partition()
+                                .store()
+                                .get(Table.ATTACHMENTS
+                                        .key(stored.owner())
+                                        .fixed(call.getKey())
+                                        .toArray())
+                        != null;
+                for (Change change : AgentChanges.forOpenCall(before, after, onWebSocket)) {
                     if (change.breaking()) {
-                        return new UpgradePlan.Waits(
-                                "a call of " + name + " is open, and its clients would break: " + change.text());
+                        return new UpgradePlan.Waits("a call of " + before.name()
+                                + " is open, and its clients would break: " + change.text());
                     }
                 }
             }

@@ -85,7 +85,8 @@ class EntriesTest {
                                         new PortState.Output(
                                                 2,
                                                 count,
-                                                PortState.Producer.values()[random.nextInt(5)],
+                                                List.of(PortState.Producer.values())
+                                                        .get(random.nextInt(5)),
                                                 random.nextBoolean(),
                                                 count,
                                                 random.nextInt(3))))),

@@ -133,12 +133,13 @@ public final class SessionValues {
             return List.of();
         }
         Finder finder = new Finder(Map.of(), parent, position);
-        checked(() -> PlainJson.decode(type, plain, offset, length, finder));
+        checked(() -> PlainJson.decodeSkippingUnknown(type, plain, offset, length, finder));
         return finder.found;
     }
 
+    /** The type is the one that the session began with, and its agent may have moved to other code since. */
     static byte[] toSend(Binding type, byte[] plain, int offset, int length, IntFunction<String> tokenOf) {
-        return checked(() -> Tagged.fromPlain(
+        return checked(() -> Tagged.fromPlainSkippingUnknown(
                 type.graph(),
                 plain,
                 offset,

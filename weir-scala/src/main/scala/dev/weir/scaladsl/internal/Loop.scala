@@ -1,7 +1,7 @@
 package dev.weir.scaladsl.internal
 
 import dev.weir.api.Pending
-import dev.weir.api.internal.{CheckedFailure, Host}
+import dev.weir.api.internal.{CheckedFailure, Host, Immutable}
 import scala.collection.mutable
 import scala.concurrent.{ExecutionContext, ExecutionException, Future, Promise}
 import scala.jdk.CollectionConverters.*
@@ -84,8 +84,8 @@ final class Loop private (val agent: Loop.AgentState, private val reader: Loop.R
 object Loop:
   private val running = ThreadLocal[Loop | Null]()
 
-  /** What the loops of one agent share. */
-  final class AgentState:
+  /** What the loops of one agent share. It is empty at every checkpoint, so a stream may hold it. */
+  final class AgentState extends Immutable:
     private[Loop] val host = Host.current()
     private[Loop] val news = host.newSignal()
     private[Loop] val leftovers = Work()
@@ -97,8 +97,8 @@ object Loop:
     /** A future catches the error that unwinds an unloaded agent. Any call to the engine throws it again. */
     private[Loop] def requireLoaded(): Unit = unheard.wakeAll()
 
-  /** Tells the producers of a chain of streams which loop is waiting for them. */
-  final class Reader:
+  /** Tells the producers of a chain of streams which loop is waiting for them. A rebuild sets that again. */
+  final class Reader extends Immutable:
     private[Loop] var loop: Option[Loop] = None
 
     def blocking[A](read: => A): Future[A] =

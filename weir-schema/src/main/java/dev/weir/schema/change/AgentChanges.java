@@ -28,7 +28,7 @@ public final class AgentChanges {
             if (now == null) {
                 changes.add(new Change(true, name + " loses the method " + old.name()));
             } else {
-                compare(name + "." + old.name(), old, now, changes);
+                compare(name + "." + old.name(), old, now, TypeChanges.Use.ANY, TypeChanges.Use.ANY, changes);
             }
         }
         after.methods().stream()
@@ -38,9 +38,16 @@ public final class AgentChanges {
         return changes.stream().distinct().toList();
     }
 
-    public static List<Change> between(String place, MethodSchema before, MethodSchema after) {
+    /** Lists what differs for a call that is open. A WebSocket's client is {@code typed}: it cannot be sent a new case. */
+    public static List<Change> forOpenCall(MethodSchema before, MethodSchema after, boolean typed) {
         List<Change> changes = new ArrayList<>();
-        compare(place, before, after, changes);
+        compare(
+                before.name(),
+                before,
+                after,
+                TypeChanges.Use.OPEN_CALL,
+                typed ? TypeChanges.Use.TO_TYPED_CLIENT : TypeChanges.Use.OPEN_CALL,
+                changes);
         return changes;
     }
 
@@ -48,13 +55,19 @@ public final class AgentChanges {
         return type.javaType().getAnnotation(AgentDefinition.class).ephemeral();
     }
 
-    private static void compare(String place, MethodSchema before, MethodSchema after, List<Change> changes) {
+    private static void compare(
+            String place,
+            MethodSchema before,
+            MethodSchema after,
+            TypeChanges.Use arguments,
+            TypeChanges.Use result,
+            List<Change> changes) {
         changes.addAll(TypeChanges.between(
-                place, before.parameters().graph(), after.parameters().graph()));
+                place, before.parameters().graph(), after.parameters().graph(), arguments));
         Binding old = before.result();
         Binding now = after.result();
         if (old != null && now != null) {
-            changes.addAll(TypeChanges.between("the result of " + place, old.graph(), now.graph()));
+            changes.addAll(TypeChanges.between("the result of " + place, old.graph(), now.graph(), result));
         } else if (old != null || now != null) {
             changes.add(new Change(true, place + (now == null ? " no longer has" : " now has") + " a result"));
         }

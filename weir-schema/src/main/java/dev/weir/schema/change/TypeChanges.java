@@ -18,24 +18,38 @@ public final class TypeChanges {
 
     private final SchemaGraph before;
     private final SchemaGraph after;
-    private final boolean id;
+    private final Use use;
     private final Set<List<SchemaType>> compared = new HashSet<>();
     private final List<Change> changes = new ArrayList<>();
 
-    private TypeChanges(SchemaGraph before, SchemaGraph after, boolean id) {
+    /** What the values are, which decides what breaks. */
+    enum Use {
+        ANY,
+        ID,
+        /** Those of a call that is open. Its clients keep the types that it began with, and so their positions. */
+        OPEN_CALL,
+        /** The same, on their way to a client that can be sent only the cases that it knows. */
+        TO_TYPED_CLIENT
+    }
+
+    private TypeChanges(SchemaGraph before, SchemaGraph after, Use use) {
         this.before = before;
         this.after = after;
-        this.id = id;
+        this.use = use;
     }
 
     /** {@code place} names the root in the texts. */
     public static List<Change> between(String place, SchemaGraph before, SchemaGraph after) {
-        return new TypeChanges(before, after, false).from(place);
+        return between(place, before, after, Use.ANY);
+    }
+
+    static List<Change> between(String place, SchemaGraph before, SchemaGraph after, Use use) {
+        return new TypeChanges(before, after, use).from(place);
     }
 
     /** An agent is found by the text of its id, which any new field changes. */
     static List<Change> ofId(String place, SchemaGraph before, SchemaGraph after) {
-        return new TypeChanges(before, after, true).from(place);
+        return between(place, before, after, Use.ID);
     }
 
     private List<Change> from(String place) {
@@ -103,15 +117,16 @@ public final class TypeChanges {
             if (!old.containsKey(name)) {
                 boolean optional = type instanceof SchemaType.OptionType;
                 add(
-                        record && (id || !optional),
+                        record ? use == Use.ID || !optional : use == Use.TO_TYPED_CLIENT,
                         at + " gains the " + (!record ? "" : optional ? "optional " : "required ") + what + name);
             }
         });
         // Tagged values go by position, and so do the fields in an id.
         if (order.containsAll(old.keySet()) && !order.subList(0, old.size()).equals(List.copyOf(old.keySet()))) {
             add(
-                    true,
-                    at + " changes the positions of its " + what.strip() + "s" + (record && id ? "" : POSITIONAL_ONLY));
+                    use == Use.ANY || use == Use.ID,
+                    at + " changes the positions of its " + what.strip() + "s"
+                            + (record && use == Use.ID ? "" : POSITIONAL_ONLY));
         }
     }
 

@@ -7,6 +7,7 @@ import dev.weir.schema.SchemaType;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
+import java.util.UUID;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -21,11 +22,13 @@ final class FromPlain {
     private final SchemaGraph graph;
     private final JsonOutput out;
     private final @Nullable StreamExport streams;
+    private final boolean skipsUnknown;
     private final Walk walk;
     private final Leaves leaves;
     private final Branches branches = new Branches();
 
-    FromPlain(SchemaGraph graph, JsonOutput out, @Nullable StreamExport streams) {
+    FromPlain(SchemaGraph graph, JsonOutput out, @Nullable StreamExport streams, boolean skipsUnknown) {
+        this.skipsUnknown = skipsUnknown;
         this.graph = graph;
         this.out = out;
         this.streams = streams;
@@ -123,7 +126,7 @@ final class FromPlain {
     private void fields(JsonInput in, List<SchemaType.Field> fields) {
         String[] names = new String[fields.size()];
         Arrays.setAll(names, i -> fields.get(i).name());
-        Members members = new Members(in, Arrays.asList(names));
+        Members members = new Members(in, Arrays.asList(names), skipsUnknown);
         walk.charge(4);
         out.raw("{\"fields\":[");
         for (SchemaType.Field field : fields) {

@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
 final class Members {
     private final JsonInput in;
     private final List<String> names;
+    private final boolean skipsUnknown;
     private JsonInput.@Nullable Span @Nullable [] early;
     private @Nullable JsonInput second;
 
@@ -18,11 +19,16 @@ final class Members {
     private boolean ended;
 
     Members(JsonInput in, List<String> names) {
+        this(in, names, false);
+    }
+
+    Members(JsonInput in, List<String> names, boolean skipsUnknown) {
         if (!in.isAt(JsonToken.START_OBJECT)) {
             throw in.mismatch(names.isEmpty() ? "{}" : "an object with " + String.join(", ", names));
         }
         this.in = in;
         this.names = names;
+        this.skipsUnknown = skipsUnknown;
     }
 
     /** Returns a reader at the member's value, which must be read before the next call, or null if it is absent. */
@@ -87,6 +93,11 @@ final class Members {
 
     private @Nullable String nextName() {
         ended = ended || in.next() != JsonToken.FIELD_NAME;
+        while (!ended && skipsUnknown && !names.contains(in.text())) {
+            in.next();
+            in.skip();
+            ended = in.next() != JsonToken.FIELD_NAME;
+        }
         return ended ? null : in.text();
     }
 

@@ -42,8 +42,24 @@ public final class Tagged {
      */
     public static byte[] fromPlain(
             SchemaGraph graph, byte[] plain, int offset, int length, @Nullable StreamExport streams) {
+        return fromPlain(graph, plain, offset, length, streams, false);
+    }
+
+    /** Like {@link #fromPlain}, for a value that later code may have written: members that a record lacks are left out. */
+    public static byte[] fromPlainSkippingUnknown(
+            SchemaGraph graph, byte[] plain, int offset, int length, @Nullable StreamExport streams) {
+        return fromPlain(graph, plain, offset, length, streams, true);
+    }
+
+    private static byte[] fromPlain(
+            SchemaGraph graph,
+            byte[] plain,
+            int offset,
+            int length,
+            @Nullable StreamExport streams,
+            boolean skipsUnknown) {
         try (JsonInput in = JsonInput.openPlain(plain, offset, length)) {
-            return new FromPlain(graph, new JsonOutput(length + 128L), streams).run(in);
+            return new FromPlain(graph, new JsonOutput(length + 128L), streams, skipsUnknown).run(in);
         }
     }
 }
