@@ -3,9 +3,6 @@ package dev.weir.engine.execution;
 import dev.weir.state.bytecode.CodeDigest;
 import dev.weir.state.fields.FieldCodec;
 import dev.weir.state.fields.StateException;
-import dev.weir.state.rest.RestPoints;
-import java.lang.reflect.Method;
-import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -16,7 +13,7 @@ public final class AgentCode {
 
     private final Class<?> implementation;
     private final FieldCodec fields;
-    private final Map<Method, Boolean> startsWithoutFields = new ConcurrentHashMap<>();
+
     private final Set<String> reported = ConcurrentHashMap.newKeySet();
     private final AtomicBoolean warm = new AtomicBoolean();
 
@@ -31,10 +28,6 @@ public final class AgentCode {
 
     public FieldCodec fields() {
         return fields;
-    }
-
-    boolean startsWithoutFields(Method method) {
-        return startsWithoutFields.computeIfAbsent(method, _ -> RestPoints.startsWithoutFields(implementation, method));
     }
 
     /** The first capture is slow, and must not be one that a commit waits for. */

@@ -12,9 +12,11 @@ import dev.weir.engine.task.Prologue;
 import dev.weir.engine.task.Scope;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.NavigableMap;
 import java.util.Objects;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -28,6 +30,9 @@ final class CheckpointBuilder {
     private final NotedOnce once;
     /** The open calls whose loops carry values, as of the last time that the agent was at rest. */
     private final NavigableMap<Long, RestingCall> carrying = new TreeMap<>();
+
+    /** The calls that the next checkpoint has to describe, although no task of theirs may run until then. */
+    private final Set<Invocation> rebuiltOtherwise = new LinkedHashSet<>();
 
     private byte[] lastState = {};
     private long grantsAtLastState;
@@ -123,6 +128,10 @@ final class CheckpointBuilder {
     /** Returns the execution's checkpoint with a state that was just captured, and counts changes from there on. */
     Checkpoint take(byte[] state, boolean whole) {
         List<OpenCall> calls = new ArrayList<>(1);
+        rebuiltOtherwise.stream()
+                .filter(call -> invocations.isUnfinished(call.number()))
+                .forEach(call -> turns.scheduler().touch(call.scope()));
+        rebuiltOtherwise.clear();
         for (Invocation call : whole ? invocations.unfinished() : touched()) {
             calls.add(requireNonNull(call.resting()).describe(whole));
         }
@@ -153,6 +162,9 @@ final class CheckpointBuilder {
     void restored(Checkpoint checkpoint) {
         var _ = prepareCapture();
         var _ = instance.takeReplaced();
+        invocations.unfinished().stream()
+                .filter(call -> requireNonNull(call.resting()).differsFromCheckpoint())
+                .forEach(rebuiltOtherwise::add);
         lastState = Objects.requireNonNullElse(checkpoint.state(), lastState);
         Prologue constructor = instance.constructor();
         contextIsStored = constructor == null || !constructor.hasDrawn();

@@ -7,6 +7,8 @@ import dev.weir.engine.core.Partition;
 import dev.weir.engine.journal.Checkpoint;
 import dev.weir.engine.journal.Entry;
 import dev.weir.engine.journal.Journal;
+import dev.weir.engine.journal.ReplayStart;
+import dev.weir.engine.journal.StoredJournal;
 import dev.weir.engine.task.Fault;
 import dev.weir.state.fields.StateException;
 import java.time.Duration;
@@ -45,6 +47,14 @@ public final class Checkpointer {
     private int failures;
     private long count;
     private boolean settling;
+    /** The digest of the classes, once a large state has needed it. */
+    private int code;
+
+    private enum Form {
+        CHANGES,
+        PROVISIONAL,
+        KEPT
+    }
 
     /** {@code onFailure} is told, outside the lock, why fields cannot be stored. */
     public Checkpointer(Execution execution, Journal journal, Consumer<String> onFailure) {
@@ -57,6 +67,17 @@ public final class Checkpointer {
         Checkpoint loaded = execution.stored().journal().checkpoint();
         this.wholeBytes = loaded == null ? 0 : loaded.sizeBytes();
         this.keptMillis = partition.platform().nowMillis();
+        ReplayStart.Provisional provisional = loadedProvisional();
+        this.workWhenKept = provisional == null ? 0 : -provisional.work();
+    }
+
+    /** Retention may have trimmed up to such a checkpoint, and bounds their number anyway. */
+    private ReplayStart.@Nullable Provisional loadedProvisional() {
+        StoredJournal stored = execution.stored().journal();
+        return limits.retention() == null
+                        && stored.firstPage() == stored.start().page()
+                ? stored.start().provisional()
+                : null;
     }
 
     /** How many checkpoints it has stored. */
@@ -148,6 +169,9 @@ public final class Checkpointer {
             // No task has run since the rebuild, so the state that was loaded still holds.
             state = builder.lastState();
         }
+        if (state.length > limits.smallStateBytes() || loadedProvisional() != null) {
+            code = execution.type().code().digest();
+        }
         synchronized (partition) {
             if (isRunning()) {
                 store(state, settles, drew);
@@ -184,13 +208,21 @@ public final class Checkpointer {
     }
 
     private void store(byte[] state, boolean settles, boolean drew) {
-        Journal.Form form = formOf(state, settles, drew);
-        Checkpoint checkpoint = builder.take(state, form != Journal.Form.CHANGES);
-        journal.record(checkpoint, form);
-        if (form != Journal.Form.CHANGES) {
+        ReplayStart.Provisional loaded = count == 0 ? loadedProvisional() : null;
+        if (loaded != null && loaded.code() == code) {
+            journal.takeOver(execution.stored().journal().start());
+        }
+        Form form = formOf(state, settles, drew);
+        Checkpoint checkpoint = builder.take(state, form != Form.CHANGES);
+        if (form == Form.CHANGES) {
+            journal.recordChanges(checkpoint);
+        } else {
+            journal.recordWhole(
+                    checkpoint,
+                    form == Form.KEPT ? null : new ReplayStart.Provisional(journal.work() - workWhenKept, code));
             wholeBytes = checkpoint.sizeBytes();
         }
-        if (form == Journal.Form.KEPT) {
+        if (form == Form.KEPT) {
             workWhenKept = journal.work();
             keptMillis = partition.platform().nowMillis();
         }
@@ -201,20 +233,20 @@ public final class Checkpointer {
     }
 
     /** A large state that is stored at every pause of a conversation would fill the disk, if each copy were kept. */
-    private Journal.Form formOf(byte[] state, boolean settles, boolean drew) {
+    private Form formOf(byte[] state, boolean settles, boolean drew) {
         Duration retention = limits.retention();
         if (drew || (retention != null && partition.platform().nowMillis() - keptMillis >= retention.toMillis() / 4)) {
-            return Journal.Form.KEPT;
+            return Form.KEPT;
         }
         if (!isSmall(state)) {
             wholeBytes = Math.max(wholeBytes, state.length);
-            return hasEarnedWhole() ? Journal.Form.KEPT : Journal.Form.PROVISIONAL;
+            return hasEarnedWhole() ? Form.KEPT : Form.PROVISIONAL;
         }
         return journal.isProvisional()
                         || (settles && retention != null)
                         || journal.bytesSinceStart() >= Math.max(CHANGES_BYTES_MIN, 2 * wholeBytes)
-                ? Journal.Form.KEPT
-                : Journal.Form.CHANGES;
+                ? Form.KEPT
+                : Form.CHANGES;
     }
 
     private void audit() {

@@ -15,13 +15,14 @@ import java.lang.reflect.InvocationTargetException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
  * An agent's object, which is made when the first call needs it. Touched only by the task that has the turn, or while none
  * has.
  */
-final class Instance implements Prologue.Fields {
+final class Instance {
     private final AgentType type;
     private final AgentRecord record;
     private final Turns turns;
@@ -84,6 +85,10 @@ final class Instance implements Prologue.Fields {
         } finally {
             task.setPrologue(null);
         }
+        if (steps.hasUnfinished()) {
+            steps.spoil(
+                    "it left an effect, a call or a timer unfinished, which a field may still wait for. Wait for it there, or cancel it");
+        }
         type.code().warmUp(made);
         object = made;
         constructor = steps;
@@ -128,13 +133,13 @@ final class Instance implements Prologue.Fields {
         return turns.values().stored("its id", () -> type.schema().id().decode(record.id()));
     }
 
-    @Override
-    public byte[] capture() {
-        return codec.captureFields(requireNonNull(object));
+    /** {@code names} is null for all. */
+    byte[] captureFields(@Nullable Set<String> names) {
+        Object agent = requireNonNull(object);
+        return names == null ? codec.captureFields(agent) : codec.captureFields(agent, names);
     }
 
-    @Override
-    public void restore(byte[] stored) {
+    void restoreFields(byte[] stored) {
         restoring(() -> codec.restoreFields(requireNonNull(object), stored));
     }
 

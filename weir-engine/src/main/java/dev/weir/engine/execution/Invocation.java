@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import dev.weir.api.AgentStream;
 import dev.weir.api.Producer;
 import dev.weir.api.StreamFailedException;
-import dev.weir.api.internal.Carried;
 import dev.weir.engine.journal.Entry;
 import dev.weir.engine.port.NestedStreams;
 import dev.weir.engine.port.OutputPort;
@@ -220,7 +219,7 @@ final class Invocation extends Ports {
     }
 
     /** Ends a rebuild, as {@link RestingCall#restore} does. */
-    List<Carried> restore() {
+    List<RestingCall.CarriedTarget> restore() {
         problem = null;
         return requireNonNull(resting).restore();
     }

@@ -87,7 +87,7 @@ public final class Invocations {
     }
 
     /** Runs a call of a checkpoint again, up to its rest points. */
-    Invocation rebuild(OpenCall stored, boolean mayDraw) {
+    Invocation rebuild(OpenCall stored, byte[] state, boolean mayDraw) {
         OpenCall.Opening opening = stored.decodeOpening();
         MethodSchema method = methodOf(opening.call());
         if (!RestingCall.canRest(method) || !AgentType.slotsOf(method).equals(opening.slots())) {
@@ -96,7 +96,7 @@ public final class Invocations {
                             + " now has other streams. Restore them, and give the new form another name",
                     null);
         }
-        return start(opening.call(), method, new RestingCall.Origin(stored, opening, mayDraw));
+        return start(opening.call(), method, new RestingCall.Origin(stored, opening, state, mayDraw));
     }
 
     private MethodSchema methodOf(Entry.Invoked call) {

@@ -2,7 +2,6 @@ package dev.weir.engine.execution;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.weir.api.internal.Carried;
 import dev.weir.engine.core.In;
 import dev.weir.engine.journal.Checkpoint;
 import dev.weir.engine.journal.Entry;
@@ -39,8 +38,9 @@ final class Rebuild implements History {
     private final Invocations invocations;
     private final Checkpoint.Context context;
     private final Iterator<OpenCall> calls;
-    private final List<Carried> carried = new ArrayList<>(0);
+    private final List<RestingCall.CarriedTarget> carried = new ArrayList<>(0);
     private final List<Prologue> prologues = new ArrayList<>();
+    private final List<Invocation> rebuilt = new ArrayList<>();
     private Phase phase = Phase.NEW;
     private @Nullable Invocation call;
     private long steps;
@@ -106,33 +106,41 @@ final class Rebuild implements History {
         }
         if (call != null) {
             prologues.addAll(requireNonNull(call.resting()).prologues());
-            carried.addAll(call.restore());
         }
-        call = calls.hasNext() ? invocations.rebuild(calls.next(), mayDraw) : null;
+        call = calls.hasNext() ? invocations.rebuild(calls.next(), state(), mayDraw) : null;
+        if (call != null) {
+            rebuilt.add(call);
+        }
         phase = call != null ? Phase.CALLS : Phase.FIELDS;
         steps = 0;
         if (phase == Phase.FIELDS) {
+            // Only now, since a later call may have emitted to an earlier one's output.
+            rebuilt.forEach(each -> carried.addAll(each.restore()));
             execution.spawn(this::layFieldsOver);
         }
     }
 
+    private byte[] state() {
+        return Objects.requireNonNullElse(checkpoint.state(), new byte[0]);
+    }
+
     /** Runs as a task. */
     private void layFieldsOver() {
-        List<Object> values =
-                invocations.instance.restoreState(Objects.requireNonNullElse(checkpoint.state(), new byte[0]));
+        List<Object> values = invocations.instance.restoreState(state());
         if (values.size() != carried.size()) {
             throw In.damaged("a checkpoint lacks a value that a loop carried");
         }
         for (int i = 0; i < values.size(); i++) {
-            Class<?> expected = carried.get(i).get().getClass();
-            if (!areAlike(expected, values.get(i).getClass())) {
+            Class<?> expected = carried.get(i).cell().get().getClass();
+            if (!carried.get(i).startsAlike()
+                    && !areAlike(expected, values.get(i).getClass())) {
                 throw new Fault(
                         "the value that its fold carried is a "
                                 + values.get(i).getClass().getName() + ", and the code now starts with a "
                                 + expected.getName() + ". Keep the type",
                         null);
             }
-            carried.get(i).set(values.get(i));
+            carried.get(i).cell().set(values.get(i));
         }
     }
 

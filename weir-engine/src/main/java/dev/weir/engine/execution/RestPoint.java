@@ -23,11 +23,12 @@ final class RestPoint implements Source.Inspector {
     private final Class<?> implementation;
     private final List<Object> places = new ArrayList<>(1);
     private final List<Carried> carried = new ArrayList<>(0);
+    private final List<String> initialClasses = new ArrayList<>(0);
     private @Nullable String obstacle;
     private boolean loops;
 
-    /** {@code place} is the input or the signal at which the task is about to wait. */
-    RestPoint(Instance instance, Class<?> implementation, @Nullable Source<?> stream, Object place) {
+    /** {@code place} is the input or the signal at which the task is about to wait, and {@code waited} whether it has waited for anything before. */
+    RestPoint(Instance instance, Class<?> implementation, @Nullable Source<?> stream, Object place, boolean waited) {
         this.instance = instance;
         this.implementation = implementation;
         Source<?> last = null;
@@ -41,6 +42,12 @@ final class RestPoint implements Source.Inspector {
         }
         if (!places.contains(place)) {
             obstacle(NO_LOOP);
+        }
+        // A rebuild has to get the same side to read the input as did before, and only knows which to start first.
+        long signals = places.stream().filter(Host.Signal.class::isInstance).count();
+        if (signals > 1 || (signals == 1 && waited)) {
+            obstacle(
+                    "it reads a side of a partition that is split again, or waits before its first read. Sort the items in one loop");
         }
     }
 
@@ -73,6 +80,7 @@ final class RestPoint implements Source.Inspector {
     @Override
     public void carried(Carried value) {
         carried.add(value);
+        initialClasses.add(value.get().getClass().getName());
     }
 
     @Override
@@ -93,6 +101,10 @@ final class RestPoint implements Source.Inspector {
     /** Returns where the task is at rest. */
     List<Object> places() {
         return obstacle == null ? places : List.of();
+    }
+
+    List<String> initialClasses() {
+        return initialClasses;
     }
 
     List<Carried> carried() {

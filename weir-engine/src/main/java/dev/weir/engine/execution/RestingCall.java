@@ -17,11 +17,13 @@ import dev.weir.engine.task.Fault;
 import dev.weir.engine.task.Prologue;
 import dev.weir.engine.task.Task;
 import dev.weir.schema.agent.MethodSchema;
+import dev.weir.state.rest.RestPoints;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;
 import java.util.NavigableMap;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -42,12 +44,50 @@ final class RestingCall {
     private final NavigableMap<Integer, RestPoint> restPoints = new TreeMap<>();
     private @Nullable Origin origin;
     private boolean hasResult;
+    private int producerCount;
     private byte @Nullable [] opening;
     /** Whether the last checkpoint has the opening as it is here. */
     private boolean openingIsStored;
 
     /** The checkpoint's account of a call that is being rebuilt. */
-    record Origin(OpenCall call, OpenCall.Opening opening, boolean mayDraw) {}
+    record Origin(OpenCall call, OpenCall.Opening opening, byte[] state, boolean mayDraw) {}
+
+    /** Where a stored value that a loop carried goes, and whether the loop starts with the same class as it did. */
+    record CarriedTarget(Carried cell, boolean startsAlike) {}
+
+    /** The fields that the call uses before its first reads. */
+    private final class UsedFields implements Prologue.Fields {
+        private final @Nullable Set<String> names;
+
+        UsedFields(@Nullable Set<String> names) {
+            this.names = names;
+        }
+
+        @Override
+        public @Nullable List<String> names() {
+            return names == null ? null : List.copyOf(names);
+        }
+
+        @Override
+        public boolean areSharedInCall() {
+            return producerCount > 1;
+        }
+
+        @Override
+        public void restoreLatest() {
+            instance.restoreFields(requireNonNull(origin).state);
+        }
+
+        @Override
+        public byte[] capture() {
+            return instance.captureFields(names);
+        }
+
+        @Override
+        public void restore(byte[] stored) {
+            instance.restoreFields(stored);
+        }
+    }
 
     RestingCall(Invocation invocation, Instance instance, AgentCode code, @Nullable Origin origin) {
         this.invocation = invocation;
@@ -78,9 +118,12 @@ final class RestingCall {
     }
 
     private void begin(Task task, int output) {
+        Set<String> used = RestPoints.fieldsUsedAtStart(
+                        code.implementation(), invocation.method().javaMethod())
+                .orElse(null);
         Prologue prologue = new Prologue(
                 invocation.toString(),
-                code.startsWithoutFields(invocation.method().javaMethod()) ? null : instance,
+                used != null && used.isEmpty() ? null : new UsedFields(used),
                 origin == null ? null : origin.opening.prologues().getOrDefault(output, RecordedSteps.NONE),
                 origin != null && origin.mayDraw);
         prologues.put(output, prologue);
@@ -89,6 +132,7 @@ final class RestingCall {
 
     /** Of two tasks that share an input, the one that was reading it has to get there first again. */
     void startProducers(List<Ports.Producer> producers) {
+        producerCount += hasResult ? 0 : producers.size();
         List<Ports.Producer> late = new ArrayList<>(0);
         for (Ports.Producer producer : producers) {
             PortState.Producer was = !hasResult
@@ -118,8 +162,9 @@ final class RestingCall {
         Source<?> source = Sources.unread(stream);
         begin(task, output.ref().index());
         task.onFirstRead(place -> {
+            boolean waited = requireNonNull(task.prologue()).hasWaited();
             task.setPrologue(null);
-            RestPoint found = new RestPoint(instance, code.implementation(), source, place);
+            RestPoint found = new RestPoint(instance, code.implementation(), source, place, waited);
             restPoints.put(output.ref().index(), found);
             task.setRestPoints(found.places());
         });
@@ -187,6 +232,11 @@ final class RestingCall {
         return restPoint == null || output.hasEnded() ? List.of() : restPoint.carried();
     }
 
+    /** Whether a rebuild has made it other than its checkpoint says, even though none of its tasks has run since. */
+    boolean differsFromCheckpoint() {
+        return !openingIsStored;
+    }
+
     boolean isInCheckpoint() {
         return opening != null;
     }
@@ -216,17 +266,22 @@ final class RestingCall {
                     steps.put(port.ref().index(), prologue.steps());
                 }
             }
-            opening = OpenCall.Opening.CODEC.encode(
-                    new OpenCall.Opening(invocation.call(), AgentType.slotsOf(invocation.method()), steps));
+            opening = OpenCall.Opening.CODEC.encode(new OpenCall.Opening(
+                    invocation.call(),
+                    AgentType.slotsOf(invocation.method()),
+                    restPoints.values().stream()
+                            .flatMap(found -> found.initialClasses().stream())
+                            .toList(),
+                    steps));
             prologues.clear();
         }
         return opening;
     }
 
     /** Ends a rebuild, once every task waits. Returns where each stored value that a loop carried goes. */
-    List<Carried> restore() {
+    List<CarriedTarget> restore() {
         OpenCall stored = requireNonNull(origin).call;
-        List<Carried> targets = new ArrayList<>(0);
+        List<CarriedTarget> targets = new ArrayList<>(0);
         if (!hasResult || ports.size() != stored.ports().size()) {
             throw cannotGoOn("the method no longer returns its streams");
         }
@@ -253,7 +308,7 @@ final class RestingCall {
         return targets;
     }
 
-    private void restore(OutputPort output, PortState.Output then, List<Carried> targets) {
+    private void restore(OutputPort output, PortState.Output then, List<CarriedTarget> targets) {
         Task task = output.task();
         boolean waits = !output.hasEnded() && task != null && task.place() != null;
         if (then.isOpen()
@@ -266,7 +321,14 @@ final class RestingCall {
             throw cannotGoOn("the value that fold carried in " + invocation.describe(output.ref())
                     + " would be lost. Keep the fold");
         }
-        targets.addAll(carried.subList(0, then.carried()));
+        for (Carried cell : carried.subList(0, then.carried())) {
+            targets.add(new CarriedTarget(
+                    cell,
+                    requireNonNull(origin)
+                            .opening
+                            .initialClasses()
+                            .contains(cell.get().getClass().getName())));
+        }
         output.restore(then);
     }
 

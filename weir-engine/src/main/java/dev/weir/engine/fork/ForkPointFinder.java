@@ -31,6 +31,8 @@ final class ForkPointFinder implements History {
     private final StoredJournal journal;
     private final @Nullable Checkpoint checkpoint;
     private final RestWatch rests;
+    /** Where the journal is an ancestor's, how much of each input belongs to the agent that is forked. */
+    private final Map<StreamRef, PortState.Input> inherited;
 
     private final StreamRef cutStream;
     private final long cut;
@@ -57,6 +59,7 @@ final class ForkPointFinder implements History {
             StoredJournal journal,
             StreamRef cutStream,
             long cut,
+            Map<StreamRef, PortState.Input> inherited,
             RestWatch rests,
             LongConsumer onPage) {
         this.page = new PageWriter(partition.platform()::nowMillis);
@@ -65,6 +68,7 @@ final class ForkPointFinder implements History {
         this.cutStream = cutStream;
         this.cut = cut;
         this.rests = rests;
+        this.inherited = inherited;
         this.onPage = onPage;
         Checkpoint stored = journal.checkpoint();
         this.checkpoint = stored == null
@@ -170,7 +174,14 @@ final class ForkPointFinder implements History {
         }
     }
 
-    private Entry.Arrived arrive(Entry.Arrived recorded) {
+    private Entry.Arrived arrive(Entry.Arrived inJournal) {
+        PortState.Input shared = inherited.get(inJournal.input());
+        Entry.Arrived recorded = shared == null
+                ? inJournal
+                : new Entry.Arrived(
+                        inJournal.input(),
+                        Math.min(inJournal.tail(), shared.arrived()),
+                        shared.ending() == null ? null : inJournal.ending());
         Entry.Arrived kept = recorded;
         if (recorded.input().equals(cutStream) && (recorded.tail() > cut || recorded.ending() != null)) {
             withheldUpTo = recorded.tail();

@@ -5,9 +5,12 @@ import static java.util.Objects.requireNonNull;
 import dev.weir.engine.access.ForkAdmission;
 import dev.weir.engine.agent.Lineage;
 import dev.weir.engine.core.Futures;
+import dev.weir.engine.core.In;
 import dev.weir.engine.core.Owner;
 import dev.weir.engine.core.Partition;
 import dev.weir.engine.core.Refusal;
+import dev.weir.engine.core.Scans;
+import dev.weir.engine.core.Table;
 import dev.weir.engine.execution.AgentRecord;
 import dev.weir.engine.execution.AgentType;
 import dev.weir.engine.execution.Catalog;
@@ -16,16 +19,25 @@ import dev.weir.engine.execution.Inspection;
 import dev.weir.engine.execution.StepNames;
 import dev.weir.engine.execution.StoredHistory;
 import dev.weir.engine.journal.Checkpoint;
+import dev.weir.engine.journal.OpenCall;
+import dev.weir.engine.journal.PortState;
+import dev.weir.engine.journal.ReplayStart;
 import dev.weir.engine.journal.StoredJournal;
 import dev.weir.engine.node.LoadedPartition;
+import dev.weir.engine.stream.StreamHead;
 import dev.weir.engine.stream.StreamId;
 import dev.weir.engine.stream.StreamRef;
+import dev.weir.engine.stream.TrimPoint;
 import dev.weir.engine.task.Fault;
 import dev.weir.engine.upgrade.UpgradeCheck;
 import dev.weir.engine.upgrade.UpgradePlan;
 import dev.weir.store.Store;
 import dev.weir.store.StoreDamagedException;
 import dev.weir.store.StoreException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -45,11 +57,19 @@ public final class ForkReplay {
     private final AgentType type;
     private final StreamRef stream;
     private final long cut;
+    private final Map<StreamRef, PortState.Input> inherited;
     private final ForkAdmission admission;
     /** Guarded by the partition's lock. */
     private long copiedBytes;
 
-    private ForkReplay(StoredHistory origin, AgentType type, StreamRef stream, long cut, ForkAdmission admission) {
+    private ForkReplay(
+            StoredHistory origin,
+            AgentType type,
+            StreamRef stream,
+            long cut,
+            Map<StreamRef, PortState.Input> inherited,
+            ForkAdmission admission) {
+        this.inherited = inherited;
         this.partition = origin.partition();
         this.origin = origin;
         this.type = type;
@@ -64,22 +84,25 @@ public final class ForkReplay {
      */
     public static CompletableFuture<Cut> find(
             LoadedPartition loaded, AgentRecord agent, StreamId stream, long cut, ForkAdmission admission) {
-        StoredJournal journal =
-                journalBefore(loaded.partition().store(), stream, cut).withoutAudit();
+        Map<StreamRef, PortState.Input> inherited = new HashMap<>();
+        StoredJournal journal = journalBefore(loaded.partition().store(), stream, cut, inherited)
+                .withoutAudit();
         Catalog catalog = loaded.agents().catalog();
         AgentType type = catalog.at(agent.type(), journal.start().revision());
         if (type == null) {
             throw refusalFor(new Fault("its type is not deployed", null));
         }
         AgentType current = stream.ref().isOfOperation() ? null : catalog.current(agent.type());
-        ForkReplay replay =
-                new ForkReplay(new StoredHistory(loaded.streams(), agent, journal), type, stream.ref(), cut, admission);
+        ForkReplay replay = new ForkReplay(
+                new StoredHistory(loaded.streams(), agent, journal), type, stream.ref(), cut, inherited, admission);
         return current == null || current.revision() == type.revision()
                 ? replay.findCut(null)
                 : replay.findCutFor(current);
     }
 
-    private static StoredJournal journalBefore(Store store, StreamId stream, long cut) {
+    /** If the journal is an ancestor's, {@code inherited} gets how much of each input the agent has in common with that. */
+    private static StoredJournal journalBefore(
+            Store store, StreamId stream, long cut, Map<StreamRef, PortState.Input> inherited) {
         StreamRef ref = stream.ref();
         if (!ref.isOfOperation()) {
             // What a copy did before its first checkpoint, the agent that it was made from did.
@@ -94,6 +117,15 @@ public final class ForkReplay {
                 if (found != null) {
                     return found;
                 }
+                for (PortState.Input input : inputsAtStart(store, owner, ref.invocation())) {
+                    inherited.merge(
+                            new StreamRef(ref.invocation(), input.index()),
+                            input,
+                            (later, earlier) -> earlier.arrived() < later.arrived()
+                                            || (earlier.arrived() == later.arrived() && earlier.ending() == null)
+                                    ? earlier
+                                    : later);
+                }
                 owner = requireNonNull(lineage).source();
             }
         }
@@ -105,11 +137,43 @@ public final class ForkReplay {
         return latest;
     }
 
+    /** Returns how far the inputs of a call had arrived when a copy began. Blocks. */
+    private static List<PortState.Input> inputsAtStart(Store store, Owner copy, long invocation) {
+        Checkpoint first = new ReplayStart(0, 0, 0, true, 0).checkpoint(store, copy);
+        if (first == null) {
+            throw TrimPoint.passed();
+        }
+        OpenCall call = first.call(invocation);
+        if (call != null) {
+            return call.ports().stream()
+                    .filter(PortState.Input.class::isInstance)
+                    .map(PortState.Input.class::cast)
+                    .toList();
+        }
+        // The call was over by then, so its streams have not changed since.
+        List<PortState.Input> inputs = new ArrayList<>();
+        Scans.forEach(store, Table.HEADS.key(copy).fixed(invocation).toKey(), stored -> {
+            StreamRef ref =
+                    StreamId.readKey(new In(stored.key(), Table.PREFIX_BYTES)).ref();
+            StreamHead head = StreamHead.CODEC.decode(stored.value());
+            if (ref.isInput()) {
+                inputs.add(new PortState.Input(ref.index(), 0, head.tail(), head.ending(), false, true));
+            }
+        });
+        return inputs;
+    }
+
     private CompletableFuture<Cut> findCut(@Nullable RestWatch rests) {
         CompletableFuture<Cut> found = new CompletableFuture<>();
         synchronized (partition) {
             ForkPointFinder finder = new ForkPointFinder(
-                    partition, origin.journal(), stream, cut, rests == null ? new RestWatch(-1) : rests, bytes -> {
+                    partition,
+                    origin.journal(),
+                    stream,
+                    cut,
+                    inherited,
+                    rests == null ? new RestWatch(-1) : rests,
+                    bytes -> {
                         admission.copy(bytes, copiedBytes + bytes);
                         copiedBytes += bytes;
                     });
@@ -171,7 +235,9 @@ public final class ForkReplay {
         RestWatch rests = new RestWatch(rest);
         synchronized (partition) {
             Execution execution = prepare(
-                    new ForkPointFinder(partition, origin.journal(), stream, cut, rests, _ -> {}), found, cause -> {
+                    new ForkPointFinder(partition, origin.journal(), stream, cut, inherited, rests, _ -> {}),
+                    found,
+                    cause -> {
                         throw refusalFor(cause);
                     });
             rests.watch(execution);

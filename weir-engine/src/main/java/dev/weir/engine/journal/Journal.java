@@ -24,20 +24,10 @@ public final class Journal extends DirtyState implements History {
     private boolean isAudited;
     private boolean endsWithWhole;
     private boolean hasWhole;
-    /** Whether the latest whole checkpoint goes when the next is stored. */
-    private boolean provisional;
+    /** Given if the latest whole checkpoint goes when the next is stored. */
+    private ReplayStart.@Nullable Provisional provisional;
     /** The page of such a one that is stored, or -1. */
     private long provisionalPage = -1;
-
-    /** How a checkpoint is stored. */
-    public enum Form {
-        /** In the page, as the changes since the one before. */
-        CHANGES,
-        /** Whole, until the next whole one. Nothing may build on it. */
-        PROVISIONAL,
-        /** Whole, for loads and forks to start from, until retention removes it. */
-        KEPT
-    }
 
     /** {@code onWrite} runs before each entry is added, so what it changes is in the same commit. */
     public Journal(Partition partition, StoredJournal stored, long revision, Runnable onWrite) {
@@ -107,19 +97,36 @@ public final class Journal extends DirtyState implements History {
         return replay == null ? null : replay.upcoming();
     }
 
-    /** Records a checkpoint between two turns. */
-    public void record(Checkpoint checkpoint, Form form) {
+    /** Records a checkpoint between two turns, in the page, as the changes since the one before. */
+    public void recordChanges(Checkpoint changes) {
+        endsWithWhole = false;
+        record(changes, false);
+    }
+
+    /**
+     * Records a whole checkpoint between two turns. A provisional one goes when the next is stored, so no changes may build on
+     * it. Any other stays, for forks to start from, until retention removes it.
+     */
+    public void recordWhole(Checkpoint whole, ReplayStart.@Nullable Provisional replaceable) {
+        endsWithWhole = page.sizeBytes() == 0;
+        hasWhole = true;
+        provisional = replaceable;
+        bytesSinceStart = 0;
+        record(whole, true);
+    }
+
+    private void record(Checkpoint checkpoint, boolean isWhole) {
         onWrite.run();
-        endsWithWhole = form != Form.CHANGES && page.sizeBytes() == 0;
-        page.add(checkpoint, form != Form.CHANGES);
+        page.add(checkpoint, isWhole);
         partition.changedLocked(this, checkpoint.sizeBytes());
         hasStretch = false;
         isAudited = true;
-        if (form != Form.CHANGES) {
-            hasWhole = true;
-            provisional = form == Form.PROVISIONAL;
-            bytesSinceStart = 0;
-        }
+    }
+
+    /** Has the next whole checkpoint replace the provisional one that the agent was loaded from. */
+    public void takeOver(ReplayStart start) {
+        provisional = start.provisional();
+        provisionalPage = start.page();
     }
 
     /** How many steps and items there have been since the agent was loaded, those replayed included. */
@@ -148,7 +155,7 @@ public final class Journal extends DirtyState implements History {
     }
 
     public boolean isProvisional() {
-        return provisional;
+        return provisional != null;
     }
 
     /** Deletes a journal that is live, durable and never used again, with its starts. */
@@ -188,11 +195,11 @@ public final class Journal extends DirtyState implements History {
         PageWriter.Page sealed = page.finish();
         Checkpoint whole = sealed.whole();
         if (whole != null) {
-            new ReplayStart(pages, revision, whole.lastInvocation(), true, 0).write(batch, owner, whole);
+            new ReplayStart(pages, revision, whole.lastInvocation(), true, 0, provisional).write(batch, owner, whole);
             if (provisionalPage >= 0) {
                 ReplayStart.deleteCheckpoint(batch, owner, provisionalPage);
             }
-            provisionalPage = provisional ? pages : -1;
+            provisionalPage = provisional != null ? pages : -1;
         }
         bytesSinceStart += sealed.bytes().length;
         batch.put(JournalPage.key(owner, pages++).bytes(), sealed.bytes());

@@ -20,17 +20,25 @@ public record OpenCall(long number, byte @Nullable [] opening, int lastOutput, L
      * What it takes to run a call again up to its rest points.
      *
      * @param slots the names and kinds of its streams, which other code has to keep
+     * @param initialClasses of the values that its folds start with
      * @param prologues the steps of the body, and of each producer before its first read, by the stream that it writes
      */
-    public record Opening(Entry.Invoked call, List<String> slots, NavigableMap<Integer, RecordedSteps> prologues) {
+    public record Opening(
+            Entry.Invoked call,
+            List<String> slots,
+            List<String> initialClasses,
+            NavigableMap<Integer, RecordedSteps> prologues) {
         public static final Codec<Opening> CODEC = new Codec<>(
                 (out, opening) -> {
                     Entries.write(out, opening.call);
-                    out.list(opening.slots, Out::text).number(opening.prologues.size());
+                    out.list(opening.slots, Out::text)
+                            .list(opening.initialClasses, Out::text)
+                            .number(opening.prologues.size());
                     opening.prologues.forEach((output, steps) -> RecordedSteps.write(out.number(output), steps));
                 },
                 in -> {
-                    Opening opening = new Opening((Entry.Invoked) Entries.read(in), in.list(In::text), new TreeMap<>());
+                    Opening opening = new Opening(
+                            (Entry.Invoked) Entries.read(in), in.list(In::text), in.list(In::text), new TreeMap<>());
                     for (int left = in.count(); left > 0; left--) {
                         opening.prologues.put((int) in.number(), RecordedSteps.read(in));
                     }

@@ -20,8 +20,25 @@ import org.jspecify.annotations.Nullable;
  * @param hasCheckpoint whether a whole checkpoint is stored with it, which stands where that page has its own. If not,
  *     the page is the journal's first, or has a snapshot of format 1
  * @param acceptedPages the digests before this page are not compared, since an operator has accepted a difference
+ * @param provisional if given, the next whole checkpoint may replace this one
  */
-public record ReplayStart(long page, long revision, long lastInvocation, boolean hasCheckpoint, long acceptedPages) {
+public record ReplayStart(
+        long page,
+        long revision,
+        long lastInvocation,
+        boolean hasCheckpoint,
+        long acceptedPages,
+        @Nullable Provisional provisional) {
+    /**
+     * @param work the steps since the last checkpoint that is kept
+     * @param code the digest of the classes that took them. Other code could not replay them for a fork
+     */
+    public record Provisional(long work, int code) {}
+
+    public ReplayStart(long page, long revision, long lastInvocation, boolean hasCheckpoint, long acceptedPages) {
+        this(page, revision, lastInvocation, hasCheckpoint, acceptedPages, null);
+    }
+
     /** That of an agent which has none stored. */
     public static final ReplayStart FIRST = new ReplayStart(0, 0, 0, false, 0);
 
@@ -81,7 +98,13 @@ public record ReplayStart(long page, long revision, long lastInvocation, boolean
     private static ReplayStart decode(Store.Entry stored) {
         In in = new In(stored.value());
         long place = Long.MAX_VALUE - Key.trailingNumber(stored.key());
-        return new ReplayStart(place / 2, in.number(), in.number(), place % 2 == 1, in.number());
+        return new ReplayStart(
+                place / 2,
+                in.number(),
+                in.number(),
+                place % 2 == 1,
+                in.number(),
+                in.optional(i -> new Provisional(i.number(), i.digest())));
     }
 
     /** Returns null if it has none, or has been removed since it was read. Blocks. */
@@ -98,6 +121,9 @@ public record ReplayStart(long page, long revision, long lastInvocation, boolean
                         .number(revision)
                         .number(lastInvocation)
                         .number(acceptedPages)
+                        .optional(
+                                provisional,
+                                (out, given) -> out.number(given.work).digest(given.code))
                         .toArray());
         if (whole != null) {
             batch.put(checkpointKey(owner, page).bytes(), Checkpoint.CODEC.encode(whole));

@@ -162,6 +162,9 @@ public final class Operations {
         if (unfinished.remove(operation.number) != null) {
             checkpointObstacles -= operation.allowsCheckpoint() ? 0 : 1;
             triggers.remove(operation);
+            if (operation.prologue != null) {
+                operation.prologue.finished(operation.kind);
+            }
         }
         timers.clear(operation);
         turns.forget(operation);

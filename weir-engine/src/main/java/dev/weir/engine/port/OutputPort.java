@@ -188,6 +188,8 @@ public final class OutputPort extends Port {
         }
         boolean isNew = turns.history().take(new Entry.Moved(ref, count, digest));
         turns.gaveOut(digest);
+        // The task may be another call's.
+        touch();
         if (isNew && stream().isOpen()) {
             Stream stream = stream();
             // A fork can be cut in the middle of the bytes that one call emitted.

@@ -39,11 +39,23 @@ public final class Prologue {
     private int outcomes;
     private long bytes;
     private boolean drew;
+    private boolean usesOtherFields;
     private boolean ended;
+    private int unfinished;
     private @Nullable String obstacle;
 
     /** The agent's fields, for code that reads them. Its methods run as the task. */
     public interface Fields {
+        /** Returns those that the code may use, or null for all. */
+        @Nullable
+        List<String> names();
+
+        /** Whether a rerun may interleave the call's tasks otherwise, so that each has to note what it finds at every turn. */
+        boolean areSharedInCall();
+
+        /** Gives the agent the fields of the checkpoint, for other code that uses more of them than the first run did. */
+        void restoreLatest();
+
         /** @throws StateException if they cannot be stored */
         byte[] capture();
 
@@ -70,7 +82,15 @@ public final class Prologue {
     }
 
     void begin() {
+        if (fields != null && source != null && !covers(source.names(), fields.names())) {
+            fields.restoreLatest();
+            usesOtherFields = true;
+        }
         syncFields(true);
+    }
+
+    private static boolean covers(@Nullable List<String> some, @Nullable List<String> others) {
+        return some == null || (others != null && some.containsAll(others));
     }
 
     /** Learns that the task has the turn again. */
@@ -78,7 +98,7 @@ public final class Prologue {
         if (yielded && followsAnother && fields != null) {
             spoil("other tasks ran while it read the agent's fields before its first read");
         } else {
-            syncFields(followsAnother);
+            syncFields(followsAnother || (!yielded && fields != null && fields.areSharedInCall()));
         }
     }
 
@@ -90,12 +110,17 @@ public final class Prologue {
         if (then != null) {
             fields.restore(then);
         }
-        if (obstacle == null && (source == null ? mayHaveChanged : then != null)) {
+        if (obstacle == null && (source == null || usesOtherFields ? mayHaveChanged : then != null)) {
             try {
                 byte[] now = fields.capture();
                 fieldsFound.put(outcomes, now);
                 count(now.length);
             } catch (StateException e) {
+                if (usesOtherFields) {
+                    throw new Fault(
+                            what + " now uses the agent's fields before its first read, and " + e.getMessage(),
+                            e.getCause());
+                }
                 spoil("it used the agent's fields before its first read, when " + e.getMessage());
             }
         }
@@ -173,6 +198,7 @@ public final class Prologue {
     }
 
     public void record(Entry.Began step) {
+        unfinished += step.kind() == Entry.Kind.TRIGGER ? 0 : 1;
         add(new Entry.Began(begun.size(), step.kind(), step.target(), step.memo(), 0), step.memo().length);
         if (obstacle == null) {
             begun.add(step.operation());
@@ -184,6 +210,21 @@ public final class Prologue {
             outcomes++;
             add(new Entry.Finished(begun.indexOf(event.operation()), event.outcome()), event.outcome().length);
         }
+    }
+
+    /** Learns that an operation of its own has finished or was given up. */
+    public void finished(Entry.Kind kind) {
+        unfinished -= kind == Entry.Kind.TRIGGER ? 0 : 1;
+    }
+
+    /** Whether something that it began could still be waited for. */
+    public boolean hasUnfinished() {
+        return unfinished > 0;
+    }
+
+    /** Whether its task has waited for an outcome. */
+    public boolean hasWaited() {
+        return outcomes > 0;
     }
 
     private void add(Entry entry, int size) {
@@ -221,6 +262,8 @@ public final class Prologue {
 
     /** For one that has ended, and has no obstacle. */
     public RecordedSteps steps() {
-        return obstacle == null ? new RecordedSteps(entries, fieldsFound) : requireNonNull(source);
+        return obstacle == null
+                ? new RecordedSteps(entries, fields == null ? List.of() : fields.names(), fieldsFound)
+                : requireNonNull(source);
     }
 }

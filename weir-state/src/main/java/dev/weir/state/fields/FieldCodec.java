@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
@@ -53,7 +54,7 @@ public final class FieldCodec {
      * @throws StateException if what would be read back could behave differently
      */
     public byte[] capture(Object agent, List<Object> carried) {
-        return capture(agent, carried, snapshots);
+        return capture(agent, carried, snapshots, null);
     }
 
     /**
@@ -63,6 +64,10 @@ public final class FieldCodec {
      * @throws StateException if a stored value would be lost
      */
     public List<Object> restore(Object agent, byte[] stored) {
+        return restore(agent, stored, true);
+    }
+
+    private List<Object> restore(Object agent, byte[] stored, boolean withSnapshot) {
         List<Object> carried = new ArrayList<>();
         if (stored.length == 0) {
             return carried;
@@ -73,7 +78,7 @@ public final class FieldCodec {
         Arrays.asList(header).replaceAll(fields()::nameToRead);
         int snapshot = Arrays.asList(header).indexOf(SNAPSHOT);
         // The record goes first, so that it cannot overwrite a field that was stored before the record took it in.
-        if (snapshot >= 0) {
+        if (snapshot >= 0 && withSnapshot) {
             restoreSnapshot(agent, (byte[]) root[snapshot - 1]);
         }
         try {
@@ -97,12 +102,17 @@ public final class FieldCodec {
 
     /** Like {@link #capture}, without the help of {@code Snapshotted}, so that it can be restored again and again. */
     public byte[] captureFields(Object agent) {
-        return capture(agent, List.of(), null);
+        return capture(agent, List.of(), null, null);
     }
 
-    /** Replaces all stored fields, whatever they hold now, with what {@link #captureFields} gave. */
+    /** The same, for some of the fields. */
+    public byte[] captureFields(Object agent, Set<String> names) {
+        return capture(agent, List.of(), null, names);
+    }
+
+    /** Replaces the fields that a capture has, whatever they hold now. It passes over a snapshot. */
     public void restoreFields(Object agent, byte[] stored) {
-        var _ = restore(agent, stored);
+        var _ = restore(agent, stored, false);
     }
 
     /** Passes the JSON of a snapshot in a journal of format 1 to {@code Snapshotted.restore}. */
@@ -178,7 +188,8 @@ public final class FieldCodec {
         return changes;
     }
 
-    private byte[] capture(Object agent, List<Object> carried, @Nullable Snapshots record) {
+    private byte[] capture(
+            Object agent, List<Object> carried, @Nullable Snapshots record, @Nullable Set<String> names) {
         Object holder = requireHolder(agent);
         if (agent instanceof AgentAdapter.Wrapper wrapper && !wrapper.$isIdle()) {
             throw new StateException(
@@ -189,6 +200,11 @@ public final class FieldCodec {
             throw new StateException(Findings.closedParent(known.closedParent), null);
         }
         List<Member> members = record == null ? known.state : known.outsideSnapshot;
+        if (names != null) {
+            members = members.stream()
+                    .filter(member -> names.contains(member.field().getName()))
+                    .toList();
+        }
         if (members.isEmpty() && carried.isEmpty() && record == null) {
             return EMPTY;
         }

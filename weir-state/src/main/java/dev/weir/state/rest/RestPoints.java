@@ -7,15 +7,16 @@ import java.util.Collection;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /** Reads an agent's bytecode to tell where its tasks can be rebuilt. Thread-safe. */
 public final class RestPoints {
-    private static final ClassValue<Map<Method, Boolean>> STARTS = new ClassValue<>() {
+    private static final ClassValue<Map<Method, Optional<Set<String>>>> STARTS = new ClassValue<>() {
         @Override
-        protected Map<Method, Boolean> computeValue(Class<?> implementation) {
+        protected Map<Method, Optional<Set<String>>> computeValue(Class<?> implementation) {
             return new ConcurrentHashMap<>();
         }
     };
@@ -42,10 +43,11 @@ public final class RestPoints {
         return calls.isEmpty() ? null : LoopCheck.obstacle(calls);
     }
 
-    /** Whether it is certain that a method, and its producers before their first read, use no field that can change. */
-    public static boolean startsWithoutFields(Class<?> implementation, Method method) {
+    /** Names the fields that can change, and that a method or its producers use before their first read. Empty if it may be any. */
+    public static Optional<Set<String>> fieldsUsedAtStart(Class<?> implementation, Method method) {
         return STARTS.get(implementation)
-                .computeIfAbsent(method, _ -> StartCheck.usesNoFields(Scope.of(implementation, method)));
+                .computeIfAbsent(
+                        method, _ -> Optional.ofNullable(StartCheck.fieldsUsedBy(Scope.of(implementation, method))));
     }
 
     /** Names what will keep the streams of these methods from resting, with the place and the fix. */

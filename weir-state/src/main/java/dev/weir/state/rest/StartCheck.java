@@ -10,17 +10,23 @@ import java.lang.classfile.instruction.LoadInstruction;
 import java.lang.classfile.instruction.StoreInstruction;
 import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
+import java.lang.reflect.ParameterizedType;
+import java.lang.reflect.Type;
 import java.util.ArrayDeque;
+import java.util.Arrays;
 import java.util.BitSet;
+import java.util.Collection;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Walks the code that runs before the first read of an input, and looks for a use of the agent's fields. Only code that
- * is handed the agent can use them, so any use of the agent that the walk cannot follow counts as one.
+ * Walks the code that runs before the first read of an input, and collects the agent's fields that it uses. Only code
+ * that is handed the agent can use them, so any use of the agent that the walk cannot follow counts as one of all.
  */
 final class StartCheck {
     private enum Outcome {
@@ -34,13 +40,17 @@ final class StartCheck {
 
     private final Map<Visit, Outcome> outcomes = new HashMap<>();
 
+    private final Set<String> used = new TreeSet<>();
+
     private StartCheck() {}
 
-    static boolean usesNoFields(@Nullable Scope method) {
+    /** Returns null if it may use any. */
+    static @Nullable Set<String> fieldsUsedBy(@Nullable Scope method) {
         try {
-            return new StartCheck().walk(method, false) != Outcome.MAY_USE_FIELDS;
+            StartCheck check = new StartCheck();
+            return check.walk(method, false) == Outcome.MAY_USE_FIELDS ? null : check.used;
         } catch (TypeNotPresentException | LinkageError fieldOfMissingClass) {
-            return false;
+            return null;
         }
     }
 
@@ -87,7 +97,9 @@ final class StartCheck {
             return Outcome.GOES_ON;
         }
         if (instruction instanceof FieldInstruction field) {
-            return goesOnIf(field.opcode() == Opcode.GETFIELD && isConstant(scope.body, field));
+            return goesOnIf(operands.getFirst() == Role.AGENT
+                    && operands.stream().skip(1).noneMatch(Role::isTracked)
+                    && use(scope.body, field));
         }
         if (scope.body.lambdaAt(at) != null) {
             return goesOnIf(isHarmlessLambda(scope, at));
@@ -132,16 +144,36 @@ final class StartCheck {
         };
     }
 
-    private static boolean isConstant(Body body, FieldInstruction access) {
+    /** Notes a field, and returns false if other fields may be reached through it. */
+    private boolean use(Body body, FieldInstruction access) {
         for (Class<?> owner = body.load(access.owner().asSymbol()); owner != null; owner = owner.getSuperclass()) {
             for (Field field : owner.getDeclaredFields()) {
                 if (access.name().equalsString(field.getName())) {
-                    return Modifier.isFinal(field.getModifiers())
-                            && Immutables.isAlwaysImmutable(field.getGenericType());
+                    if (!Modifier.isFinal(field.getModifiers())
+                            || !Immutables.isAlwaysImmutable(field.getGenericType())) {
+                        used.add(field.getName());
+                    }
+                    return !Modifier.isTransient(field.getModifiers()) && isPlainData(field.getGenericType());
                 }
             }
         }
         return false;
+    }
+
+    private static boolean isPlainData(Type type) {
+        if (Immutables.isAlwaysImmutable(type)) {
+            return true;
+        }
+        return switch (type) {
+            case ParameterizedType generic
+            when generic.getRawType() instanceof Class<?> raw ->
+                raw.getPackageName().equals("java.util")
+                        && (Collection.class.isAssignableFrom(raw) || Map.class.isAssignableFrom(raw))
+                        && Arrays.stream(generic.getActualTypeArguments()).allMatch(StartCheck::isPlainData);
+            case Class<?> plain ->
+                plain == StringBuilder.class || (plain.isArray() && isPlainData(plain.componentType()));
+            default -> false;
+        };
     }
 
     private static Outcome goesOnIf(boolean isHarmless) {

@@ -6,6 +6,8 @@ import java.lang.reflect.Method;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -59,7 +61,7 @@ class MethodsTest {
     void theUsualMethodsStartWithoutFieldsAndHaveNoFindings(String body) throws Exception {
         Class<?> room = room(body);
 
-        assertThat(RestPoints.startsWithoutFields(room, talk(room))).isTrue();
+        assertThat(RestPoints.fieldsUsedAtStart(room, talk(room))).contains(Set.of());
         assertThat(RestPoints.findings(room, List.of(talk(room)))).isEmpty();
     }
 
@@ -92,7 +94,7 @@ class MethodsTest {
     void aFieldThatMayBeUsedBeforeTheFirstReadIsNoticed(String body) throws Exception {
         Class<?> room = room(body);
 
-        assertThat(RestPoints.startsWithoutFields(room, talk(room))).isFalse();
+        assertThat(RestPoints.fieldsUsedAtStart(room, talk(room))).isNotEqualTo(Optional.of(Set.of()));
     }
 
     @ParameterizedTest
@@ -146,7 +148,8 @@ class MethodsTest {
                     .filteredOn(method -> Scope.holdsStream(method.getReturnType())
                             && Stream.of(method.getParameterTypes()).anyMatch(Scope::holdsStream))
                     .isNotEmpty()
-                    .allMatch(method -> RestPoints.startsWithoutFields(agent, method));
+                    .allMatch(method ->
+                            RestPoints.fieldsUsedAtStart(agent, method).equals(Optional.of(Set.of())));
         }
     }
 
