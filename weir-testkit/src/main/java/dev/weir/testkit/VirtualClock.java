@@ -8,11 +8,12 @@ import java.util.NavigableMap;
 import java.util.NavigableSet;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.BooleanSupplier;
 import java.util.function.LongSupplier;
 
 /**
- * A clock that moves only by jumps, with the engine's timers. The engine's periodic sweep is no timer here: it runs
+ * A clock that moves only by jumps, with the engine's timers. The engine's periodic jobs are no timers here: each runs
  * once at each stop. Any thread may read the time and set a timer; the rest is for the loop.
  */
 final class VirtualClock {
@@ -28,7 +29,7 @@ final class VirtualClock {
     // Guarded by this.
     private final NavigableMap<Long, List<Runnable>> timers = new TreeMap<>();
 
-    private Runnable sweep = () -> {};
+    private final List<BooleanSupplier> periodic = new CopyOnWriteArrayList<>();
 
     /** When a method body may have waited too long. Only a sweep finds that out, and the engine has no timer for it. */
     private final NavigableSet<Long> waitDeadlines = new TreeSet<>();
@@ -48,15 +49,15 @@ final class VirtualClock {
         timers.computeIfAbsent(nowMillis + delayMillis, _ -> new ArrayList<>()).add(job);
     }
 
-    synchronized void atEveryStop(BooleanSupplier job) {
-        sweep = () -> {
-            var _ = job.getAsBoolean();
-        };
+    /** Runs the job until it returns false. */
+    void atEveryStop(BooleanSupplier job) {
+        periodic.add(job);
     }
 
     /** Forgets the timers of the last engine, and learns how to ask the next for its own. */
     synchronized void forgetEngine(LongSupplier dueMillisOfNext) {
         timers.clear();
+        periodic.clear();
         engineDueMillis = dueMillisOfNext;
     }
 
@@ -78,13 +79,16 @@ final class VirtualClock {
     void stopAt(long millis) {
         nowMillis = Math.max(nowMillis, millis);
         waitDeadlines.headSet(nowMillis, true).clear();
-        Runnable due;
+
         synchronized (this) {
             var rung = timers.headMap(nowMillis, true);
             rung.values().forEach(jobs -> jobs.forEach(loop::post));
             rung.clear();
-            due = sweep;
         }
-        due.run();
+        for (BooleanSupplier job : List.copyOf(periodic)) {
+            if (!job.getAsBoolean()) {
+                periodic.remove(job);
+            }
+        }
     }
 }

@@ -39,7 +39,13 @@ class CrashTest {
 
         void gamble();
 
+        void gambleAndWait();
+
         void haveAnotherGamble();
+
+        void chargeLater();
+
+        AgentStream<Integer> totals(AgentStream<Integer> amounts);
 
         @ReplaySafe(reason = "The bugs are planted")
         final class Agent implements Buggy {
@@ -59,6 +65,23 @@ class CrashTest {
             @Override
             public void gamble() {
                 Durable.run("draw " + CHANCE.incrementAndGet(), _ -> {});
+            }
+
+            @Override
+            public void gambleAndWait() {
+                gamble();
+                Durable.sleep(Duration.ofDays(1));
+            }
+
+            @Override
+            public void chargeLater() {
+                Durable.sleep(Duration.ofDays(30));
+                charge();
+            }
+
+            @Override
+            public AgentStream<Integer> totals(AgentStream<Integer> amounts) {
+                return amounts.map(amount -> count += amount);
             }
 
             @Override
@@ -134,6 +157,16 @@ class CrashTest {
     }
 
     @Test
+    void aCallThatSleepsOutOfMemoryPassesEveryRun() {
+        weir.crashAtEveryCommit(() -> {
+            CHARGES.clear();
+            assertThat(buggy().totals(AgentStream.of(1, 2)).toList()).containsExactly(1, 3);
+            buggy().chargeLater();
+            assertThat(Set.copyOf(CHARGES)).hasSize(1);
+        });
+    }
+
+    @Test
     void suppressedNondeterminismIsFound() throws Throwable {
         assertThat(passesOnlyWithoutCrashes(() -> buggy().gamble()))
                 .hasMessageContainingAll("Buggy(1) is paused", "the effect draw");
@@ -150,7 +183,8 @@ class CrashTest {
 
     @Test
     void aPausedAgentFailsEveryCall() {
-        buggy().gamble();
+        weir.get(Buggy.class, new Buggy.Id(1)).trigger(Buggy::gambleAndWait);
+        weir.advance(Duration.ZERO);
 
         assertThatThrownBy(weir::restart).isInstanceOf(AssertionError.class).hasMessageContaining("is paused");
         assertThatThrownBy(buggy()::charge).isInstanceOf(AssertionError.class).hasMessageContaining("is paused");

@@ -22,11 +22,11 @@ class SnapshotTest {
         AgentStream<Integer> history();
     }
 
-    /** Its snapshot leaves the history out. */
+    /** Its history is transient, and its snapshot leaves it out. */
     public static final class Forgetful implements Till, Snapshotted<Forgetful.State> {
         record State(int total) {}
 
-        private final List<Integer> amounts = new ArrayList<>();
+        private final transient List<Integer> amounts = new ArrayList<>();
         private int total;
 
         @Override
@@ -96,11 +96,11 @@ class SnapshotTest {
                     till().add(1);
                     assertThat(till().sales()).isEqualTo(11);
                 }))
-                .hasMessageContaining("fails with a snapshot after every call");
+                .hasMessageContaining("fails with a checkpoint loaded after every call");
     }
 
     @Test
     void aBodyWithNoSnapshotFails() {
-        assertThatThrownBy(() -> weir.checkSnapshots(() -> {})).hasMessageContaining("No agent took a snapshot");
+        assertThatThrownBy(() -> weir.checkSnapshots(() -> {})).hasMessageContaining("No agent took a checkpoint");
     }
 }

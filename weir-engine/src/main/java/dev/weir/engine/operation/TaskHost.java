@@ -166,7 +166,7 @@ public final class TaskHost implements AgentHost {
         // It costs no quantum, or adding a guard would move the points at which a task yields.
         return turns.call(task -> {
             Prologue prologue = task.prologue();
-            boolean passed = prologue != null && prologue.isRerun() ? prologue.had(note) : pass(change, note);
+            boolean passed = (prologue != null && prologue.isRerun()) ? prologue.had(note) : pass(change, note);
             if (passed && prologue != null) {
                 prologue.record(note);
             }

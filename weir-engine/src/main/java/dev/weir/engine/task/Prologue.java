@@ -110,7 +110,7 @@ public final class Prologue {
         if (then != null) {
             fields.restore(then);
         }
-        if (obstacle == null && (source == null || usesOtherFields ? mayHaveChanged : then != null)) {
+        if (obstacle == null && ((source == null || usesOtherFields) ? mayHaveChanged : then != null)) {
             try {
                 byte[] now = fields.capture();
                 fieldsFound.put(outcomes, now);
