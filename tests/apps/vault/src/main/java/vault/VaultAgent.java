@@ -3,15 +3,20 @@ package vault;
 import dev.weir.api.Durable;
 import dev.weir.api.Secret;
 import java.io.IOException;
+import java.io.StringWriter;
 import java.util.ArrayList;
 import java.util.List;
 
 final class VaultAgent implements Vault {
     private final List<Integer> fees = new ArrayList<>();
 
+    /** It cannot be stored, so each load replays every read of the configuration. */
+    private final StringWriter ledger = new StringWriter();
+
     @Override
     public List<Integer> charge() {
         fees.add(Durable.config(Config.class).fee().cents());
+        ledger.append(fees.getLast().toString());
         return fees;
     }
 

@@ -36,7 +36,8 @@ class ChatExampleTest {
     private static MockModel model;
     private static Weir weir;
 
-    private final String session = "/chat/invocations/" + UUID.randomUUID();
+    private final String sessionName = UUID.randomUUID().toString();
+    private final String session = "/chat/invocations/" + sessionName;
 
     @BeforeAll
     static void start() throws IOException {
@@ -88,6 +89,8 @@ class ChatExampleTest {
                         token(" owl"),
                         "Done");
         assertThat(events(7)).as("a late reader").isEqualTo(seen);
+        StoredAgent.withSession(weir, sessionName).awaitCheckpoint();
+        assertThat(weir.log()).doesNotContain("warning");
 
         ask("Another");
         model.expect("Name an animal", "Blue owl", "Another").say("Cat").finish();

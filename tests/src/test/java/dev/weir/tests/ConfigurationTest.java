@@ -22,6 +22,7 @@ class ConfigurationTest {
             assertThat(call(weir, "charge")).isEqualTo("[5]");
             assertThat(call(weir, "key-length")).isEqualTo("4");
             assertThat(call(weir, "own-loader")).isEqualTo("true");
+            assertThat(weir.log()).contains("Vault can have no checkpoint");
         }
         try (Weir weir = vault("FEE=7", "BANK_KEY=" + KEY).start()) {
             assertThat(call(weir, "charge")).isEqualTo("[5,7]");

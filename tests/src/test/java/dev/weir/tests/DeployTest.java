@@ -54,7 +54,12 @@ class DeployTest {
                 final class Code implements Till {
                     private int total;
                     public String add(Sale sale) { return "v1:" + (total += sale.amount()); }
-                    public AgentStream<String> follow(AgentStream<Sale> sales) { return sales.map(this::add); }
+                    public AgentStream<String> follow(AgentStream<Sale> sales) {
+                        return AgentStream.produce(out -> {
+                            int seen = 0; // It prevents a checkpoint, so an open call keeps its code.
+                            for (Sale sale : sales) if (++seen < 100) out.emit(add(sale));
+                        });
+                    }
                     public int keyLength() {
                         Secret<String> key = Durable.config(Config.class).key();
                         return Durable.run("measure", Integer.class, _ -> key.get().length());
@@ -217,11 +222,13 @@ class DeployTest {
         serve();
         assertThat(deploy(MANIFEST, TILL, "").expect(1).err()).contains("Add --yes");
         assertThat(weir.get("/tills/a/key").expect(404).text()).contains("No application is served");
-        deploy(MANIFEST, TILL, "--yes").expect(0);
-        assertThat(deploy(MANIFEST, TILL, "").expect(0).out()).contains("Nothing changes");
+        // The field cannot be stored, so an agent can move only by a replay.
+        String first = TILL.replace("int total;", "int total; private java.io.Writer notes = new java.io.StringWriter();");
+        deploy(MANIFEST, first, "--yes").expect(0);
+        assertThat(deploy(MANIFEST, first, "").expect(0).out()).contains("Nothing changes");
         add("a");
 
-        String timed = TILL.replace("return \"v1:\"", "Durable.now(); return \"v2:\"");
+        String timed = first.replace("return \"v1:\"", "Durable.now(); return \"v2:\"");
         assertThat(deploy(MANIFEST, timed, "--check").expect(1).out())
                 .contains("stay on their revision: 1", "shop/local/Till(\"a\"): ", "attempted to read the clock");
         assertThat(api("/v1/deployments")).doesNotContain("\"revision\":2");
@@ -234,7 +241,7 @@ class DeployTest {
         assertThat(shell.run("./weir rollback app --yes").expect(0).out()).contains("from revision 2 to revision 1");
         weir.killAndRestart();
         assertThat(List.of(add("a"), add("b"), add("c"))).containsExactly("v1:3", "v2:2", "v1:1");
-        deploy(MANIFEST, TILL.replace("v1:", "v3:"), "--yes").expect(0);
+        deploy(MANIFEST, first.replace("v1:", "v3:"), "--yes").expect(0);
         assertThat(shell.run("./weir rollback app --yes").expect(0).out()).contains("from revision 3 to revision 1");
         assertThat(shell.run("./weir rollback app --yes").expect(1).err()).contains("no revision before 1");
     }

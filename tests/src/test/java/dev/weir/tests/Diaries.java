@@ -1,12 +1,9 @@
 package dev.weir.tests;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import java.net.URLEncoder;
 import java.nio.file.Path;
 import java.util.Collections;
-import java.util.Locale;
 
 /** The URLs and names of the application {@code diary}. */
 final class Diaries {
@@ -48,30 +45,24 @@ final class Diaries {
         return weir.request("POST", "/diaries/" + name + "/" + endpoint).send();
     }
 
-    /** Writes more lines than a replay is allowed, and waits for the snapshot that follows. */
-    static void fillUpToASnapshot(Weir weir, String name) {
+    /** Writes 5000 lines in the session {@code bulk}, and closes it. */
+    static void fill(Weir weir, String name) {
         String lines = "[" + String.join(",", Collections.nCopies(1000, "'x'")) + "]";
         for (int i = 0; i < 5; i++) {
             weir.append(lines(name, "bulk"), lines).expect(204);
         }
         weir.request("POST", lines(name, "bulk")).closing().send().expect(204);
         assertThat(Await.items(weir, answers(name, "bulk"), Integer.MAX_VALUE)).hasSize(5000);
-        Await.until(() -> !count(weir, name).isEmpty()
-                && journal(weir, name).toLowerCase(Locale.ROOT).contains("snapshot"));
+    }
+
+    /** Starts a call that sleeps for a day. Until then the agent can have no checkpoint, and each load replays it. */
+    static void preventCheckpoints(Weir weir, String name) {
+        String session = "/diaries/" + name + "/remind/invocations/sleep";
+        weir.request("PUT", session + "?seconds=86400").send().expect(201);
+        Await.items(weir, session + "/streams/$result", 1);
     }
 
     static String journal(Weir weir, String name) {
-        String full = URLEncoder.encode("diary/local/Diary(\"" + name + "\")", UTF_8);
-        String id = weir.api("GET", "/v1/agents?name=" + full)
-                .send()
-                .expect(200)
-                .object()
-                .getJsonArray("agents")
-                .getJsonObject(0)
-                .getString("id");
-        return weir.api("GET", "/v1/agents/" + id + "/journal?limit=1000")
-                .send()
-                .expect(200)
-                .text();
+        return StoredAgent.named(weir, "diary/local/Diary(\"" + name + "\")").journal();
     }
 }

@@ -1,8 +1,12 @@
 package dev.weir.tests;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.fail;
 
 import dev.weir.cluster.LocalPostgres;
+import dev.weir.engine.journal.StoredJournal;
+import dev.weir.store.Backup;
+import dev.weir.store.RocksStore;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -17,6 +21,9 @@ import org.junit.jupiter.params.provider.MethodSource;
 /** Opens and resumes what each released format version stored, with the code that was deployed in it. */
 class FormatTest {
     private static final Path FORMATS = Path.of("formats").toAbsolutePath();
+    private static final int KILLS_MAX = 10;
+    private static final String MIGRATING = "Agents of format 1 are being given checkpoints.";
+    private static final String MIGRATED = "All agents of format 1 are migrated.";
 
     @TempDir
     Path folder;
@@ -29,7 +36,7 @@ class FormatTest {
     @MethodSource("versions")
     void aDataFolderResumes(String version) throws IOException {
         zip("--extract", "--file", FORMATS.resolve(version).resolve("folder.zip"), "--dir", folder);
-        finish(Weir.serving(folder, "--plain-streams"));
+        finish(version, Weir.serving(folder, "--plain-streams"));
     }
 
     @ParameterizedTest
@@ -45,7 +52,7 @@ class FormatTest {
                     "--file",
                     folder.resolve("dump.sql").toString(),
                     url);
-            finish(Weir.onStore(folder, url, "--plain-streams"));
+            finish(version, Weir.onStore(folder, url, "--plain-streams"));
         }
     }
 
@@ -57,15 +64,58 @@ class FormatTest {
                 Shell shell = new Shell(folder, Weir.serving(folder))) {
             String url = postgres.newDatabase();
             shell.run("./weir restore backup.weir --store " + url).expect(0);
-            finish(Weir.onStore(folder, url, "--plain-streams"));
+            finish(version, Weir.onStore(folder, url, "--plain-streams"));
         }
     }
 
-    private void finish(Weir server) throws IOException {
+    @Test
+    void aMigrationThatAKillInterruptedIsFinishedByTheNextStart() throws IOException {
+        // A kill that comes too late leaves nothing to finish, and is tried again on a fresh copy.
+        for (int attempt = 1; attempt <= KILLS_MAX; attempt++) {
+            Path copy = Files.createDirectory(folder.resolve("copy" + attempt));
+            zip("--extract", "--file", FORMATS.resolve("1/folder.zip"), "--dir", copy);
+            try (Weir weir = Weir.serving(copy, "--plain-streams")) {
+                weir.killOnceItLogs(MIGRATING);
+                String killed = weir.log();
+                if (!killed.contains(MIGRATED) && weir.start().log().substring(killed.length()).contains(MIGRATING)) {
+                    try (Shell shell = new Shell(copy, weir)) {
+                        assertMigrated(weir, shell);
+                        Unfinished.finish(weir, shell);
+                    }
+                    return;
+                }
+            }
+        }
+        fail("No start went on with a migration");
+    }
+
+    private void finish(String version, Weir server) throws IOException {
         try (Weir weir = server.start();
                 Shell shell = new Shell(folder, weir)) {
+            if (version.equals("1")) {
+                assertMigrated(weir, shell);
+            }
             Unfinished.finish(weir, shell);
         }
+    }
+
+    /** Looks into a backup, since a request to an agent would give it a checkpoint. */
+    private static void assertMigrated(Weir weir, Shell shell) throws IOException {
+        Await.until(() -> weir.log().contains(MIGRATED));
+        shell.run("./weir backup migrated.weir").expect(0);
+        Path data = shell.folder().resolve("migrated");
+        try (Backup backup = Backup.open(shell.folder().resolve("migrated.weir"))) {
+            RocksStore.restore(data, backup);
+        }
+        try (RocksStore store = RocksStore.open(data)) {
+            assertThat(StoredAgent.all(weir))
+                    .hasSizeGreaterThan(5)
+                    .filteredOn(agent -> StoredJournal.load(store, agent.owner()).checkpoint() == null)
+                    .as("the agents without a checkpoint, of which one is in the middle of a sleep")
+                    .extracting(StoredAgent::name)
+                    .containsExactly("diary/local/Diary(\"clock\")");
+        }
+        assertThat(Diaries.journal(weir, "old")).contains("Took a snapshot");
     }
 
     /** Makes the fixtures of a new format version. It refuses to replace any. */

@@ -65,12 +65,15 @@ class GettingStartedTest {
                     .containsIgnoringWhitespaces(page.split("```java\n", -1)[1].split("```", -1)[0]);
 
             try (Visitors visitors = new Visitors()) {
+                assertThat(terminal.run("weir agent get 'Greeter(\"busy\")'"))
+                        .contains("greet")
+                        .doesNotContain("No checkpoint");
                 for (Step step : steps.subList(deployed, steps.size())) {
                     follow(step);
                 }
                 visitors.assertAllWereGreetedOnce();
             }
-            assertThat(terminal.errors()).doesNotContain("\tat ", "Updated ");
+            assertThat(terminal.errors()).doesNotContain("\tat ", "Updated ", "warning:");
             assertArchiveRunsThroughALinkOnEachPlatform();
         }
     }
@@ -136,6 +139,7 @@ class GettingStartedTest {
 
         Visitors() {
             request("POST", "names").json("'1'").send().expect(204);
+            request("GET", "$result?offset=-1&live=long-poll").send().expect(200);
             greetings = request("GET", "$result?offset=-1&live=sse").events();
             Thread.ofVirtual().start(writer);
         }
@@ -158,8 +162,11 @@ class GettingStartedTest {
                     new JsonArray(event.data()).forEach(read::add);
                 }
             }
+            // The deploy and the rollback each reach the open stream between two items.
+            assertThat(read.stream().map(greeting -> greeting.toString().substring(0, 1)).collect(Collectors.joining()))
+                    .matches("H+W+H+");
             assertThat(read)
-                    .hasSizeGreaterThan(2)
+                    .map(greeting -> greeting.toString().replace("Welcome", "Hello"))
                     .containsExactlyElementsOf(IntStream.rangeClosed(1, sent)
                             .mapToObj(n -> "Hello, " + n + "! You are visitor " + n + ".")
                             .toList());

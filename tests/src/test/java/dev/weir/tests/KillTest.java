@@ -2,7 +2,6 @@ package dev.weir.tests;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.vertx.core.json.JsonArray;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -12,7 +11,6 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -39,7 +37,7 @@ class KillTest {
             List<CompletableFuture<List<Integer>>> producers = IntStream.range(0, PRODUCERS)
                     .mapToObj(id -> CompletableFuture.supplyAsync(() -> produce(id), clients))
                     .toList();
-            CompletableFuture<List<Object>> seenLive = CompletableFuture.supplyAsync(this::follow, clients);
+            CompletableFuture<List<Object>> seenLive = CompletableFuture.supplyAsync(() -> Await.live(weir, SESSION + "$result"), clients);
             for (int kill = 0; kill < KILLS; kill++) {
                 int target = acknowledged.get() + 1 + moments.nextInt(150);
                 Await.until(
@@ -93,29 +91,5 @@ class KillTest {
             acknowledged.incrementAndGet();
         }
         return sent;
-    }
-
-    /** Keeps whatever it is shown and never reads it again, so anything taken back would stay in the list. */
-    private List<Object> follow() {
-        List<Object> seen = new ArrayList<>();
-        AtomicReference<String> offset = new AtomicReference<>("-1");
-        Await.until(() -> {
-            try (Events events = weir.request("GET", SESSION + "$result?live=sse&offset=" + offset.get())
-                    .events()) {
-                assertThat(events.status()).isEqualTo(200);
-                for (Events.Event event = events.next(); event != null; event = events.next()) {
-                    if (event.type().equals("data")) {
-                        new JsonArray(event.data()).forEach(seen::add);
-                        offset.set(event.id());
-                    } else if (event.data().contains("streamClosed")) {
-                        return true;
-                    }
-                }
-                return false;
-            } catch (UncheckedIOException _) {
-                return false;
-            }
-        });
-        return seen;
     }
 }

@@ -102,6 +102,7 @@ class OperatorTest {
     @Test
     void aPausedAgentSaysWhyAndResumesOnceItsJournalReplays() throws IOException {
         Path file = Files.createFile(folder.resolve("mood"));
+        Diaries.preventCheckpoints(weir, "cy");
         assertThat(Diaries.post(weir, "cy", "waver?file=" + file).status()).isBetween(200, 204);
         Files.delete(file);
         weir.killAndRestart();

@@ -53,14 +53,16 @@ class RestartTest {
 
     @Test
     void changedCodePausesOneAgentAndTheOldCodeRevivesIt() throws IOException {
-        Path old = worker("old", "", "return input;");
+        // The variable prevents a checkpoint, so every start replays the call.
+        String body = "return AgentStream.produce(out -> { int sum = 0; for (int n : input) { out.emit(sum += n); } });";
+        Path old = worker("old", "", body);
         try (Weir weir = new Weir(folder, old).start()) {
             weir.append("/w/work/invocations/s/streams/input", "[1]").expect(204);
             Await.items(weir, "/w/work/invocations/s/streams/$result", 1);
             // A call after the item makes sure that the item's whole turn is in the journal.
             weir.get("/w/ping").expect(200);
 
-            weir.application(worker("new", "", "return input.flatMap(n -> java.util.List.of(n, n));"))
+            weir.application(worker("new", "", body.replace("+= n);", "+= n); out.emit(sum);")))
                     .killAndRestart();
             JsonObject paused = weir.get("/w/ping").expect(503).object();
             assertThat(paused.getString("code")).isEqualTo("AGENT_PAUSED");
@@ -71,7 +73,7 @@ class RestartTest {
 
             weir.application(old).killAndRestart();
             assertThat(Await.items(weir, "/w/work/invocations/s/streams/$result", 2))
-                    .containsExactly(1, 2);
+                    .containsExactly(1, 3);
         }
     }
 

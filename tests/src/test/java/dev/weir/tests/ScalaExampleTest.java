@@ -19,6 +19,7 @@ class ScalaExampleTest {
         try (Weir weir = new Weir(folder, EXAMPLE).start()) {
             weir.append(SESSION + "inbox", "['red', 'fox']").expect(204);
             assertThat(Await.items(weir, SESSION + "outbox", 2)).containsExactly("RED", "FOX");
+            StoredAgent.withSession(weir, "s1").awaitCheckpoint();
             weir.killAndRestart();
             weir.request("POST", SESSION + "inbox")
                     .json("'jumps'")
@@ -31,7 +32,7 @@ class ScalaExampleTest {
             assertThat(weir.append("/relays/r/uppercase", urls).expect(200).text())
                     .isEqualTo("3");
             assertThat(Await.items(weir, "/v1/stream/copy", Integer.MAX_VALUE)).containsExactly("RED", "FOX", "JUMPS");
-            assertThat(weir.log()).doesNotContain("WARN", "\tat ");
+            assertThat(weir.log()).doesNotContain("WARN", "warning", "\tat ");
         }
     }
 

@@ -40,6 +40,7 @@ class SignalsTest {
     @Test
     void metricsCountAndALineIsLoggedOnceWithItsAgentAndSession() {
         try (Weir weir = new Weir(folder, Diaries.APP, "--log-format", "json").start()) {
+            Diaries.preventCheckpoints(weir, "ann");
             weir.append(lines("ann", "s"), "['!one','two']").expect(204);
             Await.items(weir, answers("ann", "s"), 2);
             weir.append(lines("ann", "s"), "[3]").expect(400);
@@ -87,6 +88,7 @@ class SignalsTest {
                         "OTEL_EXPORTER_OTLP_ENDPOINT=http://127.0.0.1:"
                                 + collector.getAddress().getPort())
                 .start()) {
+            Diaries.preventCheckpoints(weir, "ann");
             for (String endpoint : List.of("seal", "peek?other=bo")) {
                 weir.request("POST", "/diaries/ann/" + endpoint)
                         .header("traceparent", "00-" + TRACE + "-" + PARENT + "-01")

@@ -24,7 +24,7 @@ final class Unfinished {
 
     static void begin(Weir weir, Shell shell) throws IOException {
         shell.run("./weir deploy --yes '" + Diaries.APP + "'").expect(0);
-        Diaries.fillUpToASnapshot(weir, "old");
+        Diaries.fill(weir, "old");
         weir.append(lines("old", "open"), "'after'").expect(204);
 
         Diaries.post(weir, "ann", "seal").expect(200);
@@ -74,7 +74,6 @@ final class Unfinished {
 
     static void finish(Weir weir, Shell shell) throws IOException {
         JsonObject notes = new JsonObject(Files.readString(shell.folder().resolve("notes.json")));
-        assertThat(Diaries.journal(weir, "old")).containsIgnoringCase("snapshot");
         weir.append(lines("old", "open"), "'more'").expect(204);
         assertThat(Await.items(weir, answers("old", "open"), 2)).containsExactly("5001 after", "5002 more");
         assertThat(Await.items(weir, answers("old", "bulk"), Integer.MAX_VALUE))

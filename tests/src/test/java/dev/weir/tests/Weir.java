@@ -107,7 +107,15 @@ public final class Weir implements AutoCloseable {
         return log();
     }
 
-    private boolean launch() {
+    /** Starts the server, and kills it as soon as it has logged this text, be it ready or not. */
+    public void killOnceItLogs(String text) {
+        spawn();
+        Await.until(() -> log().contains(text) || !process.isAlive());
+        kill();
+        assertThat(log()).contains(text);
+    }
+
+    private void spawn() {
         List<String> command = new ArrayList<>(launcher);
         command.addAll(WeirJvm.command(javaOptions));
         command.addAll(application == null ? List.of("serve") : List.of("dev", application.toString()));
@@ -122,6 +130,14 @@ public final class Weir implements AutoCloseable {
             process = new ProcessBuilder(command)
                     .redirectError(ProcessBuilder.Redirect.appendTo(log.toFile()))
                     .start();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    private boolean launch() {
+        spawn();
+        try {
             BufferedReader out = process.inputReader(UTF_8);
             for (String line = out.readLine(); line != null; line = out.readLine()) {
                 if (line.startsWith("Agents: ")) {

@@ -18,6 +18,7 @@ public final class CuttingProxy implements AutoCloseable {
     final AtomicInteger cuts = new AtomicInteger();
     final AtomicInteger open = new AtomicInteger();
 
+    private final AtomicInteger accepted = new AtomicInteger();
     private final ServerSocket listener = new ServerSocket(0, 50, InetAddress.getLoopbackAddress());
     private final Supplier<URI> target;
     private final Random random;
@@ -32,6 +33,11 @@ public final class CuttingProxy implements AutoCloseable {
 
     public URI origin() {
         return URI.create("http://127.0.0.1:" + listener.getLocalPort());
+    }
+
+    /** Returns how many connections it has accepted. */
+    public int connections() {
+        return accepted.get();
     }
 
     void cutWithin(long bytes) {
@@ -52,6 +58,7 @@ public final class CuttingProxy implements AutoCloseable {
                 long most = bytesMax == Long.MAX_VALUE || random.nextInt(3) > 0 ? bytesMax : Math.min(bytesMax, 2500);
                 AtomicLong left = new AtomicLong(most == Long.MAX_VALUE ? most : random.nextLong(most));
                 boolean reset = random.nextBoolean();
+                accepted.incrementAndGet();
                 open.incrementAndGet();
                 clients.add(client);
                 Thread.startVirtualThread(() -> relay(client, left, reset));

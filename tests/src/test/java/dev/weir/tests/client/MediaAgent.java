@@ -7,7 +7,7 @@ import dev.weir.api.ByteStream;
 
 /** A client's copy of part of the showcase's interface. */
 @AgentDefinition
-interface MediaAgent {
+public interface MediaAgent {
     record Id(String name) {}
 
     String uploadVideo(AgentStream<Binary> video);
