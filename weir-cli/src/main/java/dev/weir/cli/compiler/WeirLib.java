@@ -47,9 +47,11 @@ public final class WeirLib {
             new Jar("internal/weir-external.jar", "dev.weir.external.ExternalStreamsProvider"),
             new Jar("internal/weir-protocol.jar", "dev.weir.protocol.session.ClientCodec"),
             new Jar("internal/weir-schema.jar", "dev.weir.schema.PlainJson"),
+            new Jar("internal/weir-state.jar", "dev.weir.state.fields.StateException"),
             new Jar("internal/weir-store.jar", "dev.weir.store.Store"));
     private static final List<Jar> TEST_KIT_LIBRARIES = List.of(
             new Jar("internal/jackson-core.jar", "com.fasterxml.jackson.core.JsonFactory"),
+            new Jar("internal/jackson-dataformat-cbor.jar", "com.fasterxml.jackson.dataformat.cbor.CBORFactory"),
             new Jar("internal/slf4j-api.jar", "org.slf4j.Logger"));
 
     /** A jar's path in the folder, and any class of it. The class is not loaded: the test kit's would need JUnit. */
