@@ -47,12 +47,17 @@ class CheckpointCommandsTest {
     @Test
     void aBuildWarnsOfWhatPreventsCheckpointsAndChecksTheStepOfAFold() throws IOException {
         try (Shell shell = new Shell(folder, Weir.serving(folder))) {
-            write(SOURCE.replace("int total;", "int total; private java.io.Writer notes = new java.io.StringWriter();"), 1);
+            write(
+                    SOURCE.replace(
+                            "int total;", "int total; private java.io.Writer notes = new java.io.StringWriter();"),
+                    1);
             Shell.Outcome built = shell.run("./weir build app").expect(0);
             assertThat(built.out()).contains("Built power: Meter");
             assertThat(built.err().lines().filter(line -> line.startsWith("warning")))
                     .satisfiesExactly(
-                            line -> assertThat(line).startsWith("warning: Meter can have no checkpoint: ").contains("notes", "transient"),
+                            line -> assertThat(line)
+                                    .startsWith("warning: Meter can have no checkpoint: ")
+                                    .contains("notes", "transient"),
                             line -> assertThat(line)
                                     .startsWith("warning: Meter can have no checkpoint while its stream is open: ")
                                     .contains("subtotal", "fold"));
@@ -71,9 +76,13 @@ class CheckpointCommandsTest {
             assertThat(add(weir, "idle")).isEqualTo("1");
             assertAnswers(weir, "/looping/loop", 1);
             assertAnswers(weir, "/folding/fold", 1);
-            assertThat(shell.run("./weir agent get 'power/local/Meter(\"looping\")'").expect(0).out())
+            assertThat(shell.run("./weir agent get 'power/local/Meter(\"looping\")'")
+                            .expect(0)
+                            .out())
                     .containsPattern("No checkpoint: .*subtotal");
-            assertThat(shell.run("./weir agent get 'power/local/Meter(\"folding\")'").expect(0).out())
+            assertThat(shell.run("./weir agent get 'power/local/Meter(\"folding\")'")
+                            .expect(0)
+                            .out())
                     .doesNotContain("No checkpoint");
 
             assertThat(deploy(shell, SOURCE, 10))
@@ -85,7 +94,8 @@ class CheckpointCommandsTest {
 
             String renamed = SOURCE.replaceAll("\\btotal\\b", "reading");
             assertThat(deploy(shell, renamed, 100))
-                    .containsPattern("(?s)Agents that stay on their revision: .*Meter\\(\"idle\"\\): [^\n]*total[^\n]*@RenamedFrom");
+                    .containsPattern(
+                            "(?s)Agents that stay on their revision: .*Meter\\(\"idle\"\\): [^\n]*total[^\n]*@RenamedFrom");
             assertThat(add(weir, "idle")).isEqualTo("21");
 
             assertThat(deploy(shell, renamed.replace("private int", "@RenamedFrom(\"total\") private int"), 100))

@@ -231,7 +231,8 @@ class ConversationTest {
     }
 
     private void assertAnswers() {
-        assertThat(texts(Await.items(weir, SESSION + "$result", expected.size()))).isEqualTo(expected);
+        assertThat(texts(Await.items(weir, SESSION + "$result", expected.size())))
+                .isEqualTo(expected);
         assertThat(weir.get("/talks/a/past").expect(200).array()).containsExactlyElementsOf(expected);
     }
 

@@ -223,7 +223,8 @@ class DeployTest {
         assertThat(deploy(MANIFEST, TILL, "").expect(1).err()).contains("Add --yes");
         assertThat(weir.get("/tills/a/key").expect(404).text()).contains("No application is served");
         // The field cannot be stored, so an agent can move only by a replay.
-        String first = TILL.replace("int total;", "int total; private java.io.Writer notes = new java.io.StringWriter();");
+        String first =
+                TILL.replace("int total;", "int total; private java.io.Writer notes = new java.io.StringWriter();");
         deploy(MANIFEST, first, "--yes").expect(0);
         assertThat(deploy(MANIFEST, first, "").expect(0).out()).contains("Nothing changes");
         add("a");

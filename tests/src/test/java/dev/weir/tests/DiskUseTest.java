@@ -59,7 +59,9 @@ class DiskUseTest {
             Await.until(() -> weir.request("HEAD", COPY + "$result").send().closed());
             Diaries.fill(weir, "ann");
             weir.append(Diaries.lines("bo", "open"), "'a'").expect(204);
-            String afterFirst = weir.get(Diaries.answers("bo", "open") + "?live=long-poll&offset=-1").expect(200).nextOffset();
+            String afterFirst = weir.get(Diaries.answers("bo", "open") + "?live=long-poll&offset=-1")
+                    .expect(200)
+                    .nextOffset();
             Diaries.preventCheckpoints(weir, "cy");
             weir.append(Diaries.lines("cy", "open"), "'a'").expect(204);
             weir.stop();
@@ -70,12 +72,14 @@ class DiskUseTest {
             weir.get(COPY + "$result?offset=-1").expect(410);
             Await.until(() -> weir.get(Diaries.lines("ann", "bulk")).status() == 410);
             Diaries.fork(weir, Diaries.lines("ann", "bulk"), "late", 1).expect(410);
-            Await.until(() -> weir.get(Diaries.answers("bo", "open") + "?offset=-1").status() == 410);
+            Await.until(
+                    () -> weir.get(Diaries.answers("bo", "open") + "?offset=-1").status() == 410);
 
             weir.killAndRestart();
             weir.append(Diaries.lines("ann", "bulk"), "'again'").expect(410);
             assertThat(Diaries.count(weir, "ann")).isEqualTo("5000");
-            try (Events answers = weir.request("GET", Diaries.answers("bo", "open") + "?live=sse&offset=" + afterFirst).events()) {
+            try (Events answers = weir.request("GET", Diaries.answers("bo", "open") + "?live=sse&offset=" + afterFirst)
+                    .events()) {
                 weir.append(Diaries.lines("bo", "open"), "'b'").expect(204);
                 assertThat(answers.next("data").data()).isEqualTo("[\"2 b\"]");
             }

@@ -77,7 +77,8 @@ class FormatTest {
             try (Weir weir = Weir.serving(copy, "--plain-streams")) {
                 weir.killOnceItLogs(MIGRATING);
                 String killed = weir.log();
-                if (!killed.contains(MIGRATED) && weir.start().log().substring(killed.length()).contains(MIGRATING)) {
+                if (!killed.contains(MIGRATED)
+                        && weir.start().log().substring(killed.length()).contains(MIGRATING)) {
                     try (Shell shell = new Shell(copy, weir)) {
                         assertMigrated(weir, shell);
                         Unfinished.finish(weir, shell);
@@ -110,7 +111,8 @@ class FormatTest {
         try (RocksStore store = RocksStore.open(data)) {
             assertThat(StoredAgent.all(weir))
                     .hasSizeGreaterThan(5)
-                    .filteredOn(agent -> StoredJournal.load(store, agent.owner()).checkpoint() == null)
+                    .filteredOn(
+                            agent -> StoredJournal.load(store, agent.owner()).checkpoint() == null)
                     .as("the agents without a checkpoint, of which one is in the middle of a sleep")
                     .extracting(StoredAgent::name)
                     .containsExactly("diary/local/Diary(\"clock\")");

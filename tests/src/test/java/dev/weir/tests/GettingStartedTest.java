@@ -163,7 +163,9 @@ class GettingStartedTest {
                 }
             }
             // The deploy and the rollback each reach the open stream between two items.
-            assertThat(read.stream().map(greeting -> greeting.toString().substring(0, 1)).collect(Collectors.joining()))
+            assertThat(read.stream()
+                            .map(greeting -> greeting.toString().substring(0, 1))
+                            .collect(Collectors.joining()))
                     .matches("H+W+H+");
             assertThat(read)
                     .map(greeting -> greeting.toString().replace("Welcome", "Hello"))

@@ -37,7 +37,8 @@ class KillTest {
             List<CompletableFuture<List<Integer>>> producers = IntStream.range(0, PRODUCERS)
                     .mapToObj(id -> CompletableFuture.supplyAsync(() -> produce(id), clients))
                     .toList();
-            CompletableFuture<List<Object>> seenLive = CompletableFuture.supplyAsync(() -> Await.live(weir, SESSION + "$result"), clients);
+            CompletableFuture<List<Object>> seenLive =
+                    CompletableFuture.supplyAsync(() -> Await.live(weir, SESSION + "$result"), clients);
             for (int kill = 0; kill < KILLS; kill++) {
                 int target = acknowledged.get() + 1 + moments.nextInt(150);
                 Await.until(

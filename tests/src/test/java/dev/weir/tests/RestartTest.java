@@ -54,7 +54,8 @@ class RestartTest {
     @Test
     void changedCodePausesOneAgentAndTheOldCodeRevivesIt() throws IOException {
         // The variable prevents a checkpoint, so every start replays the call.
-        String body = "return AgentStream.produce(out -> { int sum = 0; for (int n : input) { out.emit(sum += n); } });";
+        String body =
+                "return AgentStream.produce(out -> { int sum = 0; for (int n : input) { out.emit(sum += n); } });";
         Path old = worker("old", "", body);
         try (Weir weir = new Weir(folder, old).start()) {
             weir.append("/w/work/invocations/s/streams/input", "[1]").expect(204);

@@ -36,7 +36,10 @@ class ShowcaseCheckpointsTest {
     void overHttp(String mount, String type, String method, String input, String output, String media, String body) {
         String name = "resting-" + method;
         String streams = "/%s/%s/%s/invocations/s/streams/".formatted(mount, name, method);
-        server.request("POST", streams + input).body(media, body.getBytes(UTF_8)).send().expect(204);
+        server.request("POST", streams + input)
+                .body(media, body.getBytes(UTF_8))
+                .send()
+                .expect(204);
         server.get(streams + output + "?offset=-1&live=long-poll").expect(200);
         awaitCheckpoint(type, name);
     }
@@ -46,7 +49,8 @@ class ShowcaseCheckpointsTest {
         Weir weir = server.weir();
         CountDownLatch done = new CountDownLatch(1);
         try (WeirClient client = new WeirClient(Server.custom(weir.apiOrigin(), weir.token()), "showcase", "local")) {
-            MediaAgent media = client.get(MediaAgent.class, new MediaAgent.Id("resting")).call();
+            MediaAgent media =
+                    client.get(MediaAgent.class, new MediaAgent.Id("resting")).call();
             ByteStream inverted = media.transform(ByteStream.produceBytes(out -> {
                 out.emit(new byte[] {1});
                 done.await();
@@ -64,6 +68,7 @@ class ShowcaseCheckpointsTest {
     }
 
     private static void awaitCheckpoint(String type, String name) {
-        StoredAgent.named(server.weir(), "showcase/local/%s(\"%s\")".formatted(type, name)).awaitCheckpoint();
+        StoredAgent.named(server.weir(), "showcase/local/%s(\"%s\")".formatted(type, name))
+                .awaitCheckpoint();
     }
 }

@@ -23,6 +23,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** Runs the manual's program in three releases, one at a time, on one data folder. */
 class ManualTest {
+    private static final Path PAGE = Path.of("../docs/embedding.md");
     private static final Pattern FILE = Pattern.compile("(?s)\n`shop/(\\w+\\.java)`:\n\n```java\n(.*?)```");
     private static final Pattern GUARD = Pattern.compile("```java\n(if \\(Durable.isPatched.*\n(.*\n)}\n)```");
     private static final String DEBIT = "Durable.run(\"debit\"";
@@ -31,8 +32,24 @@ class ManualTest {
     private Path folder;
 
     @Test
+    void aTillAtRestTakesANewEffectAndItsRollbackWithoutAGuard() throws Throwable {
+        String page = Files.readString(PAGE);
+        Path old = compile(page, "old", "");
+        Path careless = compile(
+                page,
+                "careless",
+                GUARD.matcher(page).results().findFirst().orElseThrow().group(2));
+
+        assertThat(run(old, "north")).containsExactly("north debits 100", "total 100");
+        assertThat(run(careless, "north")).containsExactly("audited", "north debits 100", "total 200");
+        assertThat(run(old, "north")).containsExactly("north debits 100", "total 300");
+    }
+
+    @Test
     void aMismatchPausesARollbackHealsAndAGuardAvoids() throws Throwable {
-        String page = Files.readString(Path.of("../docs/embedding.md"));
+        // With a field that cannot be stored, a till replays its finished charges as it would an unfinished one.
+        String page = Files.readString(PAGE)
+                .replace("int total;", "int total; private java.io.Writer notes = new java.io.StringWriter();");
         MatchResult guard = GUARD.matcher(page).results().findFirst().orElseThrow();
         Path old = compile(page, "old", "");
         Path careless = compile(page, "careless", guard.group(2));
