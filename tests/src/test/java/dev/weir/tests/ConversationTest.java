@@ -40,6 +40,7 @@ class ConversationTest {
 
                 @Endpoint(method = "POST", path = "/talk") AgentStream<Answer> talk(AgentStream<Remark> remarks);
                 @Endpoint(method = "GET", path = "/past") List<String> past();
+                @Endpoint(method = "GET", path = "/loud") int loud();
 
                 final class Code implements Talk {
                     private final List<String> past = new ArrayList<>();
@@ -51,6 +52,7 @@ class ConversationTest {
                         });
                     }
                     public List<String> past() { return past; }
+                    public int loud() { return totals.get(Mood.LOUD); }
                 }
             }
             """;
@@ -118,35 +120,10 @@ class ConversationTest {
     }
 
     @Test
-    void aWebSocketStaysAttachedWhileItsItemsGainAnOptionalField() throws IOException {
+    void aWebSocketStaysAttachedAndKeepsItsTypesWhileThoseOfTheCodeChange() throws IOException {
         String noted = SOURCE.replace("String text, Mood mood", "String text, Mood mood, Optional<String> note")
                 .replace("remark.mood());", "remark.mood(), Optional.of(\"note\"));");
-        converseOnOneSocket((shell, exchange) -> {
-            assertThat(deploy(shell, noted, 2)).contains("Agents that move: 1");
-            exchange.accept(2);
-        });
-    }
-
-    /** A WebSocket sends constants by position, so the agent keeps the order that the client knows. */
-    @Test
-    void aWebSocketGetsNewCodeUnlessThatReordersTheConstantsOfItsItems() throws IOException {
-        converseOnOneSocket((shell, exchange) -> {
-            assertThat(deploy(shell, SOURCE, 2)).contains("Agents that move: 1");
-            exchange.accept(2);
-            assertThat(deploy(shell, SOURCE.replace("CALM, LOUD", "LOUD, CALM"), 3))
-                    .contains("a call of talk is open, and its clients would break");
-            exchange.accept(2);
-            assertThat(deploy(shell, SOURCE, 4)).contains("Agents that move: 1");
-            exchange.accept(4);
-        });
-    }
-
-    private interface Deploys {
-        /** {@code exchange} sends a remark, which that version of the code has to answer. */
-        void run(Shell shell, IntConsumer exchange) throws IOException;
-    }
-
-    private void converseOnOneSocket(Deploys deploys) throws IOException {
+        String reordered = noted.replace("CALM, LOUD", "LOUD, CALM");
         weir = Weir.serving(folder).start();
         BlockingQueue<Optional<Talk.Remark>> remarks = new LinkedBlockingQueue<>();
         try (Shell shell = new Shell(folder, weir);
@@ -167,10 +144,23 @@ class ConversationTest {
             exchange.accept(1);
             int connections = proxy.connections();
 
-            deploys.run(shell, exchange);
+            int version = 1;
+            for (String source : List.of(noted, reordered)) {
+                assertThat(deploy(shell, source, ++version)).contains("Agents that move: 1");
+                exchange.accept(version);
+            }
+            // The client could not be sent this constant.
+            assertThat(deploy(shell, reordered.replace("CALM }", "CALM, SHY }"), version + 1))
+                    .contains("a call of talk is open, and its clients would break: Mood gains the case SHY");
+            exchange.accept(version);
+            assertThat(proxy.connections()).as("the client's connections").isEqualTo(connections);
+
+            weir.killAndRestart();
+            exchange.accept(version);
+            // Both directions could mistake one constant for the other, so the fields have to confirm it.
+            assertThat(weir.get("/talks/a/loud").expect(200).text()).isEqualTo(Integer.toString(total));
             remarks.add(Optional.empty());
             assertThat(answers.pull()).isEmpty();
-            assertThat(proxy.connections()).as("the client's connections").isEqualTo(connections);
         }
     }
 
