@@ -310,6 +310,8 @@
                   <excludes>
                     <!-- Public only as members of an interface, which is not. -->
                     <exclude>dev.weir.checker.Thing$*</exclude>
+                    <!-- Only compiled code calls it, and an application is compiled against the weir-scala that it carries. -->
+                    <exclude>dev.weir.scaladsl.BaseAgent#$init$(dev.weir.scaladsl.BaseAgent)</exclude>
                   </excludes>
                 </parameter>
               </configuration>

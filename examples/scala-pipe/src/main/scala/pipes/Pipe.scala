@@ -2,6 +2,7 @@ package pipes
 
 import dev.weir.scaladsl.annotations.{agentDefinition, durableStreamSlot, durableStreams, endpoint}
 import dev.weir.scaladsl.{Agent, AgentStream, BaseAgent}
+import java.util.Locale
 import scala.concurrent.Future
 
 @agentDefinition(mount = "/pipes/{name}")
@@ -22,4 +23,4 @@ trait Pipe extends BaseAgent:
 
 final class PipeAgent extends Pipe derives Agent:
   def uppercase(input: AgentStream[String]): Future[AgentStream[String]] =
-    Future.successful(input.map(_.toUpperCase))
+    Future.successful(input.map(_.toUpperCase(Locale.ROOT)))

@@ -3,6 +3,7 @@ package pipes
 import dev.weir.api.Secret
 import dev.weir.scaladsl.*
 import dev.weir.scaladsl.annotations.*
+import java.util.Locale
 import scala.concurrent.{ExecutionContext, Future}
 
 /** Reads and writes streams on other servers. */
@@ -24,7 +25,7 @@ final class RelayAgent(name: String) extends Relay derives Agent:
     val writer = DurableStreams.jsonWriter[String](to, producer, auth = Some(config.token))
     for
       words <- readAll(from)
-      _ <- writer.append(words.map(_.toUpperCase), close = true)
+      _ <- writer.append(words.map(_.toUpperCase(Locale.ROOT)), close = true)
     yield words.size
 
 def readAll(url: String)(using ec: ExecutionContext): Future[List[String]] =

@@ -114,11 +114,10 @@ public final class AgentIndex {
                 agent,
                 (stored, own) -> own == null || stored.journal().stretch().isEmpty()
                         ? CompletableFuture.completedFuture(Optional.empty())
-                        : DryRun.of(stored, own, false)
-                                .thenApply(verdict -> Optional.ofNullable(
-                                        verdict instanceof DryRun.Fit fit
-                                                ? fit.end().obstacle()
-                                                : null)));
+                        : DryRun.of(stored, own, false).thenApply(verdict -> switch (verdict) {
+                            case DryRun.Fit fit -> Optional.ofNullable(fit.end().obstacle());
+                            case DryRun.Unfit(String why) -> Optional.of("its replay fails: " + why);
+                        }));
     }
 
     /** Another node may be writing the agent, so its streams' heads are read only after its journal. */

@@ -87,7 +87,7 @@ final class AgentViews {
         if (withObstacle) {
             agentIndex
                     .checkpointObstacle(agent)
-                    .exceptionally(_ -> Optional.empty())
+                    .exceptionally(_ -> Optional.of("its journal could not be tried, so the cause is not known"))
                     .join()
                     .ifPresent(why -> json.put("noCheckpoint", why));
         }
