@@ -66,6 +66,7 @@ final class ConversationScenario {
     }
 
     void run() {
+        boolean atMostOneMishap = world.mishaps.size() <= 1;
         send(open("s"), 2, () -> {});
         clients.runToEnd();
         world.pass(Duration.ofMillis(script.nextInt(100)));
@@ -86,7 +87,7 @@ final class ConversationScenario {
         send(second, ITEMS, () -> close(second));
         call(Conversation.VERSIONS.size() - 1);
         clients.runToEnd();
-        boolean undisturbed = world.mishaps.isEmpty();
+
         world.calm();
         world.pass(Duration.ofSeconds(2));
 
@@ -99,10 +100,10 @@ final class ConversationScenario {
             total += answer.to.amount * answer.version;
             assertThat(answer.total).as("the totals form one history").isEqualTo(total);
             assertThat(answer.token).isEqualTo(answers.firstEntry().getValue().token);
-            // An effect that waits to be retried can keep the agent from rest for longer than it holds new work back.
+            // An effect that is retried several times keeps the agent from rest for longer than it holds new work back.
             assertThat(answer.version)
                     .as("the code of an answer")
-                    .isBetween(Math.max(lastVersion, undisturbed ? answer.to.version : 1), version);
+                    .isBetween(Math.max(lastVersion, atMostOneMishap ? answer.to.version : 1), version);
             lastVersion = answer.version;
         }
         world.restart();

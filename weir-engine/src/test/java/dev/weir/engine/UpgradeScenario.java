@@ -33,6 +33,8 @@ final class UpgradeScenario {
         add("a", 4);
         add("b", 4);
         clients.request(session::ensure, _ -> clients.produce(session, List.of("[1000]", "[2000]"), _ -> {}));
+        // After many crashes in one effect, its next attempt comes long after the input was acknowledged.
+        clients.request(session::ensure, _ -> clients.follow(session, "$result", 0, _ -> {}));
         clients.runToEnd();
         world.calm();
         world.pass(Duration.ofSeconds(2));

@@ -15,6 +15,7 @@ import dev.weir.engine.operation.Operations;
 import dev.weir.engine.operation.Peers;
 import dev.weir.engine.operation.Self;
 import dev.weir.engine.operation.TaskHost;
+import dev.weir.engine.port.EventSource;
 import dev.weir.engine.port.TurnBoundary;
 import dev.weir.engine.port.Turns;
 import dev.weir.engine.task.Activity;
@@ -174,9 +175,9 @@ public final class Execution {
                 && nextDueMillis() == Long.MAX_VALUE;
     }
 
-    /** Whether an effect, a call to another agent or a near timer keeps it from rest. */
+    /** Whether an effect, a call to another agent, a near timer or the news of one keeps it from rest. */
     public boolean hasWorkUnderWay() {
-        return !isAtRest() && !operations.areAtRest();
+        return !isAtRest() && (!operations.areAtRest() || turns.hasNoted(EventSource.Work.UNDER_WAY));
     }
 
     public boolean hasBegunOperations() {

@@ -130,7 +130,7 @@ public final class Turns extends Host implements LogContext.Provider {
                         return () -> runBetweenTurns(work);
                     }
                     releaseCommit();
-                    event = recordNext(boundary.admittedWork());
+                    event = recordNext(boundary);
                 }
                 if (event == null) {
                     rests++;
@@ -153,8 +153,9 @@ public final class Turns extends Host implements LogContext.Provider {
         return null;
     }
 
-    private Entry.@Nullable Event recordNext(Set<EventSource.Work> admitted) {
-        for (EventSource source = oldest(admitted); source != null; source = oldest(admitted)) {
+    private Entry.@Nullable Event recordNext(TurnBoundary boundary) {
+        // A source without an event may have been all that kept new work back, so the boundary is asked each time.
+        for (EventSource source; (source = oldest(boundary.admittedWork())) != null; ) {
             Entry.Event event = source.event();
             sources.remove(source);
             if (event != null) {
@@ -367,6 +368,11 @@ public final class Turns extends Host implements LogContext.Provider {
     public void announce(EventSource source) {
         note(source);
         dispatch();
+    }
+
+    /** Whether a source of that kind has spoken up, and has yet to be asked for its event. */
+    public boolean hasNoted(EventSource.Work work) {
+        return oldest(Set.of(work)) != null;
     }
 
     public void forget(EventSource source) {
