@@ -33,10 +33,11 @@ final class UpgradeScenario {
         add("a", 4);
         add("b", 4);
         clients.request(session::ensure, _ -> clients.produce(session, List.of("[1000]", "[2000]"), _ -> {}));
-        // After many crashes in one effect, its next attempt comes long after the input was acknowledged.
-        clients.request(session::ensure, _ -> clients.follow(session, "$result", 0, _ -> {}));
         clients.runToEnd();
         world.calm();
+        // After many crashes in one effect, its next attempt comes long after the input was acknowledged.
+        clients.follow(session, "$result", 0, _ -> {});
+        clients.runToEnd();
         world.pass(Duration.ofSeconds(2));
 
         String[] items = session.read("$result").items().split(",", -1);
