@@ -3,6 +3,8 @@ package dev.weir.engine;
 import dev.weir.api.AgentDefinition;
 import dev.weir.api.AgentStream;
 import dev.weir.api.Durable;
+import dev.weir.api.Effect;
+import dev.weir.api.Retry;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -18,6 +20,11 @@ interface Conversation {
 
     List<Class<?>> VERSIONS = List.of(V1.class, V2.class, V3.class, V4.class);
 
+    /** Dense crashes would use up the ten attempts that an effect has by default. */
+    static Effect persistent(String name) {
+        return Durable.effect(name).retry(Retry.attempts(1000));
+    }
+
     class V1 implements Conversation {
         private final String token = Durable.randomUuid().toString().substring(0, 8);
         private final List<Integer> amounts = new ArrayList<>();
@@ -32,9 +39,10 @@ interface Conversation {
         public AgentStream<String> talk(AgentStream<Integer> input) {
             int session = ++sessions;
             return AgentStream.produce(out -> {
-                out.emit(Durable.run("greet", String.class, _ -> "hello" + session));
+                out.emit(persistent("greet").run(String.class, _ -> "hello" + session));
                 var _ = input.fold(0, (count, amount) -> {
-                    out.emit(add(Durable.run("check", Integer.class, _ -> amount)) + ":" + session + ":" + (count + 1));
+                    out.emit(add(persistent("check").run(Integer.class, _ -> amount)) + ":" + session + ":"
+                            + (count + 1));
                     return count + 1;
                 });
             });

@@ -20,6 +20,6 @@ final class Seeds {
     }
 
     static AssertionError failure(long seed, String circumstances, Throwable cause) {
-        return new AssertionError("Failed " + circumstances + ". To repeat it: ./check seed " + seed, cause);
+        return new AssertionError("To repeat this failure: ./check seed " + seed + ". It came " + circumstances, cause);
     }
 }

@@ -136,7 +136,7 @@ final class Tills {
         @Override
         String count(int amount) {
             WORK.incrementAndGet();
-            return super.count(Durable.run("check", Integer.class, _ -> amount));
+            return super.count(Conversation.persistent("check").run(Integer.class, _ -> amount));
         }
 
         @Override

@@ -81,7 +81,8 @@ class SignalsTest {
             Weir weir = context.getBean(Weir.class);
             assertThat(weir.get(Clerk.class).call().file("a")).isEqualTo("a!");
             String id = get(weir, "/v1/agents").replaceFirst(".*\"id\":\"(\\w+)\".*", "$1");
-            while (!get(weir, "/v1/agents/" + id).contains("\"state\":\"removed\"")) {
+            // The call goes with the journal before its checkpoint.
+            while (!get(weir, "/v1/agents/" + id).contains("\"calls\":[]")) {
                 Thread.sleep(20);
             }
         });
