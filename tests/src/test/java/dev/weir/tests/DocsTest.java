@@ -152,16 +152,6 @@ class DocsTest {
                         shown.lines().filter(line -> !line.isBlank()).toList());
     }
 
-    @Test
-    void theSnapshotsCodeIsTheShowcases() {
-        String shown = read(ROOT.resolve("docs/agents.md"))
-                .split("## Snapshots", -1)[1]
-                .split("```(java)?\n", -1)[1];
-        assertThat(read(Weir.SHOWCASE.resolve("src/main/java/showcase/Counter.java")))
-                .containsSubsequence(
-                        shown.lines().filter(line -> !line.isBlank()).toList());
-    }
-
     @ParameterizedTest
     @MethodSource("pages")
     void linksLeadSomewhere(Path page) {

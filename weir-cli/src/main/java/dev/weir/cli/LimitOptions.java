@@ -62,7 +62,7 @@ final class LimitOptions {
             names = "--max-fork-history",
             paramLabel = "SIZE",
             converter = SizeConverter.class,
-            description = "The most journal that one fork copies. Default: 64MiB")
+            description = "The most of a checkpoint and journal that one fork copies. Default: 64MiB")
     private @Nullable Long forkHistory;
 
     ServerSettings applyTo(ServerSettings settings) {

@@ -31,13 +31,14 @@ public final class ForkAdmission {
         }
     }
 
-    /** Accounts for more journal in memory, of which one fork then holds {@code totalBytes}. */
+    /** Accounts for more of a checkpoint or a journal in memory, of which one fork then holds {@code totalBytes}. */
     public synchronized void copy(long bytes, long totalBytes) {
         if (totalBytes > limits.forkHistoryBytesMax()) {
             throw new Refusal(
                     Refusal.Reason.TOO_LARGE,
-                    "The agent's history up to the cut is more than " + limits.forkHistoryBytesMax()
-                            + " bytes. Fork at an earlier offset.");
+                    "The agent's checkpoint and its history from there to the cut are more than "
+                            + limits.forkHistoryBytesMax()
+                            + " bytes. Fork at an earlier offset, or raise --max-fork-history.");
         }
         if (copyingBytes + bytes > 2 * limits.forkHistoryBytesMax()) {
             throw new Refusal(Refusal.Reason.TOO_MANY, "This node is busy with other large forks. Retry later.");

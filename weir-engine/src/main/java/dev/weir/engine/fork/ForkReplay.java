@@ -166,6 +166,9 @@ public final class ForkReplay {
     private CompletableFuture<Cut> findCut(@Nullable RestWatch rests) {
         CompletableFuture<Cut> found = new CompletableFuture<>();
         synchronized (partition) {
+            partition.requireOpen();
+            Checkpoint start = origin.journal().checkpoint();
+            charge(start == null ? 0 : start.sizeBytes());
             ForkPointFinder finder = new ForkPointFinder(
                     partition,
                     origin.journal(),
@@ -173,10 +176,7 @@ public final class ForkReplay {
                     cut,
                     inherited,
                     rests == null ? new RestWatch(-1) : rests,
-                    bytes -> {
-                        admission.copy(bytes, copiedBytes + bytes);
-                        copiedBytes += bytes;
-                    });
+                    this::charge);
             Execution execution = prepare(finder, found, cause -> {
                 try {
                     if (!(cause instanceof ForkPointFinder.Reached)) {
@@ -194,6 +194,11 @@ public final class ForkReplay {
             execution.start(null);
         }
         return found;
+    }
+
+    private void charge(long bytes) {
+        admission.copy(bytes, copiedBytes + bytes);
+        copiedBytes += bytes;
     }
 
     /** Returns an execution whose end, whatever its cause, completes a future outside the lock. */
