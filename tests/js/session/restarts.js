@@ -98,7 +98,7 @@ test("sessions survive a kill, and a restored folder knows tokens from its futur
   const unborn = await shouted([]);
   await ask("kill, restore the copy and restart with a changed greeter");
 
-  // That agent's code no longer fits its journal, so it is paused.
+  // That agent's code no longer fits its stored fields, so it is paused.
   await refused(
     new Call("Greeter.greet", [], { agent: greeter.agent }).request,
     "internal-error",

@@ -128,7 +128,7 @@ class SessionClientTest {
         copy(APPLICATION.resolve("weir.yaml"), application.resolve("weir.yaml"));
         copy(APPLICATION.resolve("src"), application.resolve("src"));
         Path greeter = application.resolve("src/main/java/sessions/GreeterAgent.java");
-        Files.writeString(greeter, Files.readString(greeter).replace("config.times()", "config.times() + 1"));
+        Files.writeString(greeter, Files.readString(greeter).replace("greeted", "renamed"));
         return application;
     }
 
