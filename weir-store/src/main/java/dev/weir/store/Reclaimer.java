@@ -32,8 +32,14 @@ final class Reclaimer implements AutoCloseable {
     private final CompactRangeOptions compaction = new CompactRangeOptions()
             .setExclusiveManualCompaction(false)
             .setBottommostLevelCompaction(CompactRangeOptions.BottommostLevelCompaction.kForceOptimized);
-    private final ExecutorService thread = Executors.newSingleThreadExecutor(
-            Thread.ofPlatform().name("weir-reclaim").daemon().factory());
+
+    /** It starts late and outlives the code that a server runs, so it takes no context class loader from its starter. */
+    private final ExecutorService thread = Executors.newSingleThreadExecutor(Thread.ofPlatform()
+            .name("weir-reclaim")
+            .daemon()
+            .inheritInheritableThreadLocals(false)
+            .factory());
+
     private final AtomicLong freedBytes = new AtomicLong();
     private final AtomicBoolean lookPending = new AtomicBoolean();
 

@@ -42,8 +42,9 @@ public final class SystemPlatform implements Platform, AutoCloseable {
                 TimeUnit.MILLISECONDS);
     }
 
+    /** A thread that an agent's first job started would inherit its context class loader, and keep that code loaded for good. */
     private static ThreadPoolExecutor pool(String name, int threads) {
-        return new ThreadPoolExecutor(
+        ThreadPoolExecutor pool = new ThreadPoolExecutor(
                 threads,
                 threads,
                 0,
@@ -51,6 +52,8 @@ public final class SystemPlatform implements Platform, AutoCloseable {
                 new LinkedBlockingQueue<>(),
                 daemons(name),
                 new ThreadPoolExecutor.DiscardPolicy());
+        pool.prestartAllCoreThreads();
+        return pool;
     }
 
     private static ThreadFactory daemons(String name) {
