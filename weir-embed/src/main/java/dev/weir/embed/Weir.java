@@ -194,6 +194,7 @@ public final class Weir implements AutoCloseable {
         private @Nullable TlsFiles tls;
         private Duration drainTimeout = Duration.ofSeconds(20);
         private @Nullable Duration retention;
+        private boolean acceptFormat1Changes;
         private @Nullable OpenTelemetry openTelemetry;
 
         private Builder() {}
@@ -336,12 +337,21 @@ public final class Weir implements AutoCloseable {
             return this;
         }
 
-        /** Removes finished sessions, and journal behind a snapshot, once they are this old. Without it they are kept for ever. */
+        /** Removes finished sessions, and journal behind a checkpoint, once they are this old. Without it they are kept for ever. */
         public Builder retention(Duration age) {
             if (!age.isPositive()) {
                 throw new IllegalArgumentException("The retention has to be positive, but it is " + age + ".");
             }
             retention = age;
+            return this;
+        }
+
+        /**
+         * Lets the agents in data of format 1 go on although the code would not give their latest results again. Set it only
+         * if their code is that of the last release which ran on that data.
+         */
+        public Builder acceptFormat1Changes(boolean accept) {
+            acceptFormat1Changes = accept;
             return this;
         }
 
@@ -406,6 +416,7 @@ public final class Weir implements AutoCloseable {
                     .jwt(jwt == null ? null : jwt.settings)
                     .tls(tls)
                     .retention(retention)
+                    .acceptFormat1Changes(acceptFormat1Changes)
                     .tracer(openTelemetry == null ? null : new OpenTelemetryTracer(openTelemetry));
         }
 

@@ -6,7 +6,6 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.weir.api.AgentDefinition;
 import dev.weir.api.Agents;
 import dev.weir.api.Durable;
-import dev.weir.engine.core.Limits;
 import dev.weir.engine.journal.StoredJournal;
 import dev.weir.engine.node.AgentIndex;
 import java.time.Duration;
@@ -252,36 +251,6 @@ class CheckpointTest {
                 .hasMessageContaining("its field balance comes out with another value");
 
         assertThat(account(CheapUnstorable.class).call("pay", -10)).isEqualTo("780");
-    }
-
-    @Test
-    void agentsOfFormat1GainCheckpointsUnasked() {
-        world.withoutCheckpoints();
-        account(Cheap.class);
-        IntStream.range(0, 600).forEach(i -> world.agent("n" + i).call("pay", i));
-        world.pass(Duration.ofMinutes(3));
-        world.restartOn(Format1::rewrite);
-        world.limits.checkpointing(Limits.Checkpointing.AS_NEEDED);
-        world.pass(Duration.ofSeconds(5));
-
-        account(Dear.class);
-
-        assertThat(IntStream.range(0, 600))
-                .allMatch(i -> world.agent("n" + i).call("pay", -250).equals("" + (990 - i)));
-    }
-
-    @Test
-    void thePastThatFormat1RecordedCannotChangeAfterItsMigration() {
-        world.withoutCheckpoints();
-        Client account = account(CheapUnstorable.class);
-        account.call("pay", 100);
-        world.restartOn(Format1::rewrite);
-        world.limits.checkpointing(Limits.Checkpointing.AS_NEEDED);
-        world.pass(Duration.ofSeconds(5));
-
-        account(DearUnstorable.class);
-
-        assertThatThrownBy(() -> account.call("pay", 0)).hasMessageContaining("would change its past");
     }
 
     @Test

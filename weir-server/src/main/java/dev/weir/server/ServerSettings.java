@@ -166,6 +166,11 @@ public final class ServerSettings {
         return this;
     }
 
+    public ServerSettings acceptFormat1Changes(boolean value) {
+        limits.acceptsFormat1Changes(value);
+        return this;
+    }
+
     /** Sets a token that has the admin's rights in requests from this machine, and may therefore stand in a link. */
     public ServerSettings consoleCode(String value) {
         consoleCode = value;

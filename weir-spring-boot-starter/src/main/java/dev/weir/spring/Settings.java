@@ -43,6 +43,7 @@ final class Settings {
         path("weir.client-tokens").ifPresent(builder::clientTokens);
         properties.get("weir.drain-timeout", Duration.class).ifPresent(builder::drainTimeout);
         properties.get("weir.retention", Duration.class).ifPresent(builder::retention);
+        properties.get("weir.accept-format1-changes", Boolean.class).ifPresent(builder::acceptFormat1Changes);
         applyTls(builder);
         applyJwt(builder);
         ConfigBinder binder = new ConfigBinder(properties);

@@ -122,7 +122,7 @@ final class AgentLifecycle {
     private void read(Consumer<StoredAgent> next) {
         AgentState loading = state;
         afterwards(
-                partition.<StoredAgent>load(store -> StoredAgent.read(store, owner, services.catalog()), stored -> {
+                partition.<StoredAgent>load(store -> StoredAgent.read(store, owner, services), stored -> {
                     if (isStill(loading)) {
                         next.accept(stored);
                     }

@@ -3,8 +3,8 @@ package dev.weir.engine.agent;
 import dev.weir.engine.core.Owner;
 import dev.weir.engine.execution.AgentRecord;
 import dev.weir.engine.execution.AgentType;
-import dev.weir.engine.execution.Catalog;
 import dev.weir.engine.journal.Entry;
+import dev.weir.engine.journal.Format1Digests;
 import dev.weir.engine.journal.ReplayStart;
 import dev.weir.engine.journal.StoredJournal;
 import dev.weir.engine.stream.TrimPoint;
@@ -25,7 +25,7 @@ record StoredAgent(
         @Nullable Lifecycle lifecycle,
         List<Entry.Invoked> calls) {
     /** Blocks. */
-    static StoredAgent read(Store store, Owner owner, Catalog catalog) {
+    static StoredAgent read(Store store, Owner owner, AgentServices services) {
         byte[] bytes = store.get(AgentRecord.key(owner).bytes());
         if (bytes == null) {
             ReplayStart first =
@@ -34,10 +34,17 @@ record StoredAgent(
         }
         AgentRecord record = AgentRecord.CODEC.decode(bytes);
         StoredJournal journal = StoredJournal.load(store, owner);
+        AgentType type = services.catalog().at(record.type(), journal.start().revision());
+        // Code that no revision names, or that stands in for one that is not kept, may not be the code that wrote the
+        // journal.
+        boolean mayBeOtherCode = type != null
+                && (type.revision() == 0 || type.revision() != journal.start().revision());
         return new StoredAgent(
                 record,
-                journal,
-                catalog.at(record.type(), journal.start().revision()),
+                mayBeOtherCode && !services.limits().acceptsFormat1Changes()
+                        ? Format1Digests.addTo(journal, store)
+                        : journal,
+                type,
                 Lifecycle.load(store, owner),
                 CallQueue.read(store, owner));
     }

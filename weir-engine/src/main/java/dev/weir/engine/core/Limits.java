@@ -15,6 +15,7 @@ public final class Limits {
     private long forkHistoryBytesMax = 64L << 20;
     private int smallStateBytes = 4096;
     private Checkpointing checkpointing = Checkpointing.AS_NEEDED;
+    private boolean acceptsFormat1Changes;
     private @Nullable Duration retention;
 
     /** How long a method body may wait for one item, since later calls wait behind it. */
@@ -121,6 +122,16 @@ public final class Limits {
 
     public Limits checkpointing(Checkpointing value) {
         checkpointing = value;
+        return this;
+    }
+
+    /** Whether an agent of format 1 goes on although the code would not give its latest results again. */
+    public boolean acceptsFormat1Changes() {
+        return acceptsFormat1Changes;
+    }
+
+    public Limits acceptsFormat1Changes(boolean value) {
+        acceptsFormat1Changes = value;
         return this;
     }
 

@@ -326,13 +326,14 @@ public final class Execution {
     }
 
     private Fault explain(Divergence divergence) {
-        return StepNames.explain(divergence, ref -> {
-            if (ref.isOfOperation()) {
-                return "a stream of " + operations.describe(-ref.invocation());
-            }
-            Invocation invocation = invocations.find(ref.invocation());
-            return invocation == null ? "a stream of call " + ref.invocation() : invocation.describe(ref);
-        });
+        return StepNames.explain(
+                divergence, !stored.journal().stretch().digests().isEmpty(), ref -> {
+                    if (ref.isOfOperation()) {
+                        return "a stream of " + operations.describe(-ref.invocation());
+                    }
+                    Invocation invocation = invocations.find(ref.invocation());
+                    return invocation == null ? "a stream of call " + ref.invocation() : invocation.describe(ref);
+                });
     }
 
     private @Nullable AgentConfig config() {

@@ -20,10 +20,18 @@ public final class StepNames {
         return explanation.split(Pattern.quote(ADVICE), 2)[0];
     }
 
-    static Fault explain(Divergence divergence, Function<StreamRef, String> streams) {
+    static Fault explain(Divergence divergence, boolean isOfFormat1, Function<StreamRef, String> streams) {
         Entry attempted = divergence.attempted();
         if (attempted == null) {
-            return otherValues("at step " + divergence.step() + " " + otherValue(divergence.recorded(), streams));
+            Fault fault =
+                    otherValues("at step " + divergence.step() + " " + otherValue(divergence.recorded(), streams));
+            return isOfFormat1
+                    ? new Fault(
+                            fault.getMessage()
+                                    + ". Its data is of format 1, so an earlier change of its code may be the cause. An embedding program"
+                                    + " accepts that for all agents with acceptFormat1Changes",
+                            null)
+                    : fault;
         }
         return new Fault(
                 "its code no longer does what its journal holds. At step " + divergence.step() + " it was recorded to "

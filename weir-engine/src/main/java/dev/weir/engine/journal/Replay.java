@@ -156,7 +156,9 @@ public final class Replay {
     private List<Entry> toReplay(JournalPage page) {
         boolean accepted = page.number() < journal.start().acceptedPages();
         List<Entry> entries = new ArrayList<>();
-        for (Entry entry : page.entries()) {
+        Map<Format1Digests.Place, Integer> recovered = journal.stretch().digests();
+        for (int i = 0; i < page.entries().size(); i++) {
+            Entry entry = page.entries().get(i);
             switch (entry) {
                 case Entry.Checkpointed _
                 when journal.checkpoint() != null && page.number() == journal.firstPage() -> entries.clear();
@@ -164,6 +166,12 @@ public final class Replay {
                 when page.number() == journal.stretch().auditPage() -> entries.addAll(List.of(entry, new Entry.Idle()));
                 case Entry.Remark _ -> {}
                 case Entry.Moved e when accepted -> entries.add(new Entry.Moved(e.stream(), e.count(), 0));
+                case Entry.Moved e
+                when !recovered.isEmpty() ->
+                    entries.add(new Entry.Moved(
+                            e.stream(),
+                            e.count(),
+                            recovered.getOrDefault(new Format1Digests.Place(page.number(), i), e.digest())));
                 case Entry.Began e
                 when accepted -> entries.add(new Entry.Began(e.operation(), e.kind(), e.target(), e.memo(), 0));
                 default -> entries.add(entry);

@@ -7,6 +7,7 @@ import dev.weir.engine.core.Owner;
 import dev.weir.engine.stream.TrimPoint;
 import dev.weir.store.Store;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -34,10 +35,16 @@ public record StoredJournal(
      *
      * @param auditPage that of the last {@link Entry.Audited}, or -1
      * @param isAudited whether no turn follows that
+     * @param digests those that were worked out for entries of format 1
      */
-    public record Stretch(boolean isEmpty, long auditPage, boolean isAudited) {
+    public record Stretch(
+            boolean isEmpty, long auditPage, boolean isAudited, Map<Format1Digests.Place, Integer> digests) {
         static final Stretch EMPTY = new Stretch(true, -1, true);
         static final Stretch UNAUDITED = new Stretch(false, -1, false);
+
+        Stretch(boolean isEmpty, long auditPage, boolean isAudited) {
+            this(isEmpty, auditPage, isAudited, Map.of());
+        }
     }
 
     /** Returns that of an agent which has done nothing. */
@@ -136,15 +143,15 @@ public record StoredJournal(
     }
 
     public StoredJournal withoutAudit() {
-        return new StoredJournal(
-                owner,
-                start,
-                checkpoint,
-                firstPage,
-                endPage,
-                stretch.isEmpty ? stretch : Stretch.UNAUDITED,
-                sizeBytes,
-                copy);
+        return with(stretch.isEmpty ? stretch : Stretch.UNAUDITED);
+    }
+
+    StoredJournal with(Map<Format1Digests.Place, Integer> digests) {
+        return with(new Stretch(stretch.isEmpty, stretch.auditPage, stretch.isAudited, digests));
+    }
+
+    private StoredJournal with(Stretch other) {
+        return new StoredJournal(owner, start, checkpoint, firstPage, endPage, other, sizeBytes, copy);
     }
 
     /** Returns the same, with none of its digests compared. */

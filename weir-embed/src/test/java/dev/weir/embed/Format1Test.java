@@ -1,16 +1,18 @@
 package dev.weir.embed;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.weir.api.AgentDefinition;
 import dev.weir.api.AgentRef;
 import dev.weir.store.Backup;
 import dev.weir.store.RocksStore;
 import java.nio.file.Path;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-class CaseNamesTest {
+class Format1Test {
     /** Format 1 wrote it, when USD was the second constant. */
     private static final Path BACKUP = Path.of("..", "tests", "fixtures", "wallets-format-1.weir");
 
@@ -27,7 +29,7 @@ class CaseNamesTest {
         int add(int cents);
     }
 
-    static final class Purse implements Wallet {
+    static class Purse implements Wallet {
         private int cents;
 
         @Override
@@ -37,17 +39,46 @@ class CaseNamesTest {
         }
     }
 
-    @Test
-    void aReferenceFromBeforeTheStartFindsAnAgentOfFormat1(@TempDir Path data) {
+    static final class PurseWithFee extends Purse {
+        @Override
+        public int add(int more) {
+            return super.add(more - 1);
+        }
+    }
+
+    @TempDir
+    Path data;
+
+    @BeforeEach
+    void restore() {
         try (Backup backup = Backup.open(BACKUP)) {
             RocksStore.restore(data, backup);
         }
-        try (Weir weir = Weir.builder()
+    }
+
+    private Weir.Builder builder(Class<?> implementation) {
+        return Weir.builder()
                 .application("wallets")
                 .environment("local")
                 .data(data)
-                .agent(Purse.class)
-                .build()) {
+                .agent(implementation);
+    }
+
+    @Test
+    void codeThatWouldChangeABalanceIsTakenOnlyOnPurpose() {
+        Wallet.Id dollars = new Wallet.Id(Wallet.Currency.USD);
+        try (Weir weir = builder(PurseWithFee.class).start()) {
+            assertThatThrownBy(() -> weir.get(Wallet.class, dollars).call().add(1))
+                    .hasMessageContainingAll("would change its past", "acceptFormat1Changes");
+        }
+        try (Weir weir = builder(PurseWithFee.class).acceptFormat1Changes(true).start()) {
+            assertThat(weir.get(Wallet.class, dollars).call().add(1)).isEqualTo(499);
+        }
+    }
+
+    @Test
+    void aReferenceFromBeforeTheStartFindsAnAgentOfFormat1() {
+        try (Weir weir = builder(Purse.class).build()) {
             AgentRef<Wallet> dollars = weir.get(Wallet.class, new Wallet.Id(Wallet.Currency.USD));
             weir.start();
 
