@@ -73,9 +73,17 @@ final class AgentFields {
 
     /** Takes the prefix off the stored name of a field in the snapshot, unless other code in {@code restore} sets it now. */
     String nameToRead(String stored) {
-        String name = stored.substring(stored.indexOf(':') + 1);
+        String name = withoutPrefix(stored);
         Member member = members.find(name);
         return stored.startsWith(restorePrefix) || (member != null && outsideSnapshot.contains(member)) ? name : stored;
+    }
+
+    static boolean hasPrefix(String stored) {
+        return stored.contains(":");
+    }
+
+    static String withoutPrefix(String stored) {
+        return stored.substring(stored.indexOf(':') + 1);
     }
 
     boolean hasRestoreOf(AgentFields other) {

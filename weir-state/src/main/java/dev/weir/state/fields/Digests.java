@@ -96,14 +96,14 @@ final class Digests {
         } else {
             Container kind = Containers.tagged(header[0]);
             boolean isScala = header[0].startsWith(ScalaCollections.PREFIX);
-            int first = 1 + (kind != null ? kind.settingCount : isScala ? ScalaCollections.settingCount(header[0]) : 0);
+
             boolean isUnordered = kind != null
                     ? kind.isUnordered || kind.type == PriorityQueue.class
                     : isScala && ScalaCollections.isUnordered(header[0]);
             int step = (kind != null ? kind.family() == Map.class && kind.viewed == null : header[0].endsWith("Map"))
                     ? 2
                     : 1;
-            for (int i = first; i < node.length; i += step) {
+            for (int i = Image.firstPart(node); i < node.length; i += step) {
                 int element = step == 1 ? value(node[i]) : mix(31 * value(node[i]) + value(node[i + 1]));
                 digest = (isUnordered ? digest : mix(digest)) + element;
             }

@@ -79,7 +79,8 @@ public final class FieldCodec {
         int snapshot = Arrays.asList(header).indexOf(SNAPSHOT);
         // The record goes first, so that it cannot overwrite a field that was stored before the record took it in.
         if (snapshot >= 0 && withSnapshot) {
-            restoreSnapshot(agent, (byte[]) root[snapshot - 1]);
+            ChangedRestore.chooseFields(
+                    fields(), holder, root, snapshots().restore(agent, (byte[]) root[snapshot - 1]));
         }
         try {
             Restore restore = new Restore(fields(), holder, root);
@@ -117,11 +118,15 @@ public final class FieldCodec {
 
     /** Passes the JSON of a snapshot in a journal of format 1 to {@code Snapshotted.restore}. */
     public void restoreSnapshot(Object agent, byte[] json) {
+        var _ = snapshots().restore(agent, json);
+    }
+
+    private Snapshots snapshots() {
         if (snapshots == null) {
             throw new StateException(
                     "it has a snapshot, and its class no longer implements Snapshotted. Put that back", null);
         }
-        snapshots.restore(agent, json);
+        return snapshots;
     }
 
     /**
@@ -179,7 +184,8 @@ public final class FieldCodec {
                     snapshots.binding().graph()));
             if (!fields().hasRestoreOf(earlier.fields())) {
                 changes.add(new Change(
-                        false, name + " has another restore, so the fields that it sets come from the snapshot alone"));
+                        false,
+                        name + " has another restore, so the fields that the snapshot holds whole come from that"));
             }
         } else if (earlier.snapshots != null || snapshots != null) {
             changes.add(new Change(

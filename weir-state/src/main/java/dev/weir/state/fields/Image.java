@@ -49,6 +49,16 @@ final class Image {
         return (String[]) requireNonNull(node[0]);
     }
 
+    /** Returns where a node's parts begin, after its header and any settings. */
+    static int firstPart(@Nullable Object[] node) {
+        String tag = header(node)[0];
+        Container kind = Containers.tagged(tag);
+        return 1
+                + (kind != null
+                        ? kind.settingCount
+                        : tag.startsWith(ScalaCollections.PREFIX) ? ScalaCollections.settingCount(tag) : 0);
+    }
+
     static boolean isKept(@Nullable Object image) {
         return image instanceof String[] atom && atom[0].equals(KEPT);
     }
@@ -71,11 +81,11 @@ final class Image {
         String tag = header(node)[0];
         Container kind = Containers.tagged(tag);
         if (kind == null) {
-            return tag.startsWith(ScalaCollections.PREFIX) && node.length == 1 + ScalaCollections.settingCount(tag);
+            return tag.startsWith(ScalaCollections.PREFIX) && node.length == firstPart(node);
         }
         if (kind.isValue) {
             return "0".equals(node[1]) || Duration.ZERO.toString().equals(node[1]);
         }
-        return kind.isScalar() ? isBlank(node[node.length - 1]) : node.length == 1 + kind.settingCount;
+        return kind.isScalar() ? isBlank(node[node.length - 1]) : node.length == firstPart(node);
     }
 }

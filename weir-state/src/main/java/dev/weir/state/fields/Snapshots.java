@@ -38,8 +38,9 @@ record Snapshots(Binding binding) {
         }
     }
 
+    /** Returns the record that it passed on. */
     @SuppressWarnings("unchecked") // The binding is that of the class's own snapshot.
-    void restore(Object agent, byte[] json) {
+    Record restore(Object agent, byte[] json) {
         Record state;
         try {
             state = (Record) PlainJson.decode(binding, json, 0, json.length);
@@ -49,6 +50,7 @@ record Snapshots(Binding binding) {
         }
         try {
             ((Snapshotted<Record>) agent).restore(state);
+            return state;
         } catch (RuntimeException e) {
             throw new StateException(
                     "its method restore threw " + e.getClass().getName() + " on its snapshot. Mend that", e);

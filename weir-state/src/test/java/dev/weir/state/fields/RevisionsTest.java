@@ -170,12 +170,21 @@ class RevisionsTest {
                     public String toString() { return this.euros + " " + twice; }
                 }""";
         Revision old = compile(source);
-        Revision now = compile(source.replace("int euros;", "int cents;")
+        String inCents = source.replace("int euros;", "int cents;")
                 .replace("euros = 3;", "")
                 .replace("this.euros", "cents")
-                .replace("= state", "= 100 * state"));
+                .replace("= state", "= 100 * state");
+        assertThatThrownBy(() -> compile(inCents).read(old.store()))
+                .hasMessageContainingAll(
+                        "field twice holds values that its snapshot lacks", "@RemovedFields(\"twice\")");
+        Revision now = compile("@RemovedFields(\"twice\") " + inCents);
         assertThat(now.read(old.store())).isEqualTo("300 600");
         assertThat(now.breaks(old)).isEmpty();
+        Revision renamed = compile(source.replace("int euros;", "int sum;")
+                .replace("euros = 3;", "")
+                .replace("this.euros", "sum")
+                .replace("twice", "doubled"));
+        assertThat(renamed.read(old.store())).isEqualTo("3 6");
         assertThat(compile(source.replace("(int euros)", "(String euros)")
                                 .replace("(0 +", "(\"\" +")
                                 .replace("state.euros()", "0"))
@@ -204,6 +213,32 @@ class RevisionsTest {
         Revision renamed = compile(source.replace("tips", "gifts"));
         assertThat(renamed.breaks(old)).singleElement().asString().contains("tips");
         assertThatThrownBy(() -> renamed.read(old.store())).hasMessageContaining("field tips is gone");
+    }
+
+    @Test
+    void keepsWhatASnapshotLeavesOutWhenRestoreChanges() throws Exception {
+        String source = """
+                public class Till implements Snapshotted<Till.State> {
+                    public record State(String clerk, List<Integer> last) {}
+                    String clerk = ""; List<Integer> sales = new ArrayList<>();
+                    public void use() { clerk = "c"; sales.addAll(List.of(5, 5, 5)); }
+                    public State snapshot() { return new State(clerk, sales.subList(1, 3)); }
+                    public void restore(State state) { clerk = state.clerk(); sales = new ArrayList<>(state.last()); }
+                    public String toString() { return clerk + sales; }
+                }""";
+        byte[] stored = compile(source).store();
+        String edited = source.replace("state.clerk()", "state.clerk().strip()");
+        assertThat(compile(edited).read(stored)).isEqualTo("c[5, 5, 5]");
+
+        String renamed = edited.replace("sales", "takings");
+        assertThatThrownBy(() -> compile(renamed).read(stored)).hasMessageContaining("field sales is gone");
+        assertThat(compile(renamed.replace("List<Integer> takings", "@RenamedFrom(\"sales\") List<Integer> takings"))
+                        .read(stored))
+                .isEqualTo("c[5, 5, 5]");
+        assertThat(compile("@RemovedFields(\"sales\") " + renamed).read(stored)).isEqualTo("c[5, 5]");
+
+        assertThatThrownBy(() -> compile(edited.replace("strip", "toUpperCase")).read(stored))
+                .hasMessageContaining("field sales holds values that its snapshot lacks");
     }
 
     @Test
