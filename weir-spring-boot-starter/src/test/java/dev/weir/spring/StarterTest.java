@@ -119,6 +119,7 @@ class StarterTest {
             weir.agents.desk.config.key=open-sesame  | Unknown properties: weir.agents.desk.config.key.
             weir.token=open-sesame now               | The token
             weir.token=${SHOP_UNSET}                 | which is not set. Set that variable
+            weir.accept-format1-changes=perhaps      | Failed to bind properties under 'weir.accept-format1-changes'
             weir.api-port=0                          | needs a token
             weir.in-memory=false                     | Set weir.data to a folder
             spring.application.name=                 | Set weir.application
