@@ -3,7 +3,6 @@ package dev.weir.tests;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -23,16 +22,16 @@ class CheckpointCommandsTest {
 
                 final class Code implements Meter {
                     private int total;
-                    public int add() { return total += 1 * RATE; }
+                    public int add() { return total += 1 * VERSION; }
                     public AgentStream<Integer> loop(AgentStream<Integer> input) {
                         return AgentStream.produce(out -> {
                             int subtotal = 0;
-                            for (int n : input) out.emit(subtotal += n * RATE);
+                            for (int n : input) out.emit(subtotal += n * VERSION);
                         });
                     }
                     public AgentStream<Integer> fold(AgentStream<Integer> input) {
                         return AgentStream.produce(out -> input.fold(0, (sum, n) -> {
-                            int next = sum + n * RATE;
+                            int next = sum + n * VERSION;
                             out.emit(next);
                             return next;
                         }));
@@ -47,10 +46,11 @@ class CheckpointCommandsTest {
     @Test
     void aBuildWarnsOfWhatPreventsCheckpointsAndChecksTheStepOfAFold() throws IOException {
         try (Shell shell = new Shell(folder, Weir.serving(folder))) {
-            write(
-                    SOURCE.replace(
-                            "int total;", "int total; private java.io.Writer notes = new java.io.StringWriter();"),
-                    1);
+            app().write(
+                            SOURCE.replace(
+                                    "int total;",
+                                    "int total; private java.io.Writer notes = new java.io.StringWriter();"),
+                            1);
             Shell.Outcome built = shell.run("./weir build app").expect(0);
             assertThat(built.out()).contains("Built power: Meter");
             assertThat(built.err().lines().filter(line -> line.startsWith("warning")))
@@ -62,7 +62,7 @@ class CheckpointCommandsTest {
                                     .startsWith("warning: Meter can have no checkpoint while its stream is open: ")
                                     .contains("subtotal", "fold"));
 
-            write(SOURCE.replace("sum + n * RATE", "sum + (int) System.nanoTime()"), 1);
+            app().write(SOURCE.replace("sum + n * VERSION", "sum + (int) System.nanoTime()"), 1);
             assertThat(shell.run("./weir build app").expect(1).err())
                     .contains("Meter.java:22", "System.nanoTime reads the clock");
         }
@@ -72,7 +72,7 @@ class CheckpointCommandsTest {
     void aDeployNamesWhoStaysBehindAndWhatWouldBeLost() throws IOException {
         try (Weir weir = Weir.serving(folder).start();
                 Shell shell = new Shell(folder, weir)) {
-            deploy(shell, SOURCE, 1);
+            app().deploy(shell, SOURCE, 1);
             assertThat(add(weir, "idle")).isEqualTo("1");
             assertAnswers(weir, "/looping/loop", 1);
             assertAnswers(weir, "/folding/fold", 1);
@@ -85,7 +85,7 @@ class CheckpointCommandsTest {
                             .out())
                     .doesNotContain("No checkpoint");
 
-            assertThat(deploy(shell, SOURCE, 10))
+            assertThat(app().deploy(shell, SOURCE, 10))
                     .contains("Agents that move: 2", "Agents that wait until their tasks are done: 1")
                     .containsPattern("Meter\\(\"looping\"\\): .*subtotal");
             assertThat(add(weir, "idle")).isEqualTo("11");
@@ -93,12 +93,12 @@ class CheckpointCommandsTest {
             assertAnswers(weir, "/folding/fold", 1, 11);
 
             String renamed = SOURCE.replaceAll("\\btotal\\b", "reading");
-            assertThat(deploy(shell, renamed, 100))
+            assertThat(app().deploy(shell, renamed, 100))
                     .containsPattern(
                             "(?s)Agents that stay on their revision: .*Meter\\(\"idle\"\\): [^\n]*total[^\n]*@RenamedFrom");
             assertThat(add(weir, "idle")).isEqualTo("21");
 
-            assertThat(deploy(shell, renamed.replace("private int", "@RenamedFrom(\"total\") private int"), 100))
+            assertThat(app().deploy(shell, renamed.replace("private int", "@RenamedFrom(\"total\") private int"), 100))
                     .contains("Agents that move: 2", "Agents that stay on their revision: 0");
             assertThat(add(weir, "idle")).isEqualTo("121");
             assertAnswers(weir, "/folding/fold", 1, 11, 111);
@@ -107,12 +107,12 @@ class CheckpointCommandsTest {
 
     @Test
     void codeThatWouldChangeThePastPausesItsAgentUntilThatIsAccepted() throws IOException {
-        write(SOURCE, 1);
+        app().write(SOURCE, 1);
         try (Weir weir = new Weir(folder, folder.resolve("app")).start();
                 Shell shell = new Shell(folder, weir)) {
             assertAnswers(weir, "/a/loop", 1);
             assertThat(add(weir, "a")).isEqualTo("1");
-            write(SOURCE, 10);
+            app().write(SOURCE, 10);
             weir.awaitLine("Reloaded.");
 
             assertThat(weir.request("POST", "/a/add").send().expect(503).text()).contains("AGENT_PAUSED");
@@ -127,20 +127,8 @@ class CheckpointCommandsTest {
         }
     }
 
-    private void write(String source, int rate) throws IOException {
-        Path sources = Files.createDirectories(folder.resolve("app/src/main/java"));
-        if (rate == 1) {
-            Files.writeString(folder.resolve("app/weir.yaml"), """
-                    app: power
-                    httpApi: {deployments: {local: [{subdomain: power, agents: {Meter: {}}}]}}
-                    """);
-        }
-        Files.writeString(sources.resolve("Meter.java"), source.replace("RATE", Integer.toString(rate)));
-    }
-
-    private String deploy(Shell shell, String source, int rate) throws IOException {
-        write(source, rate);
-        return shell.run("./weir deploy app --yes").expect(0).out();
+    private VersionedApp app() {
+        return new VersionedApp(folder, "power", "Meter");
     }
 
     private static String add(Weir weir, String agent) {

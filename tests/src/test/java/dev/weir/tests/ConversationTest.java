@@ -9,7 +9,6 @@ import dev.weir.client.WeirClient;
 import dev.weir.tests.client.CuttingProxy;
 import io.vertx.core.json.JsonObject;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -92,14 +91,14 @@ class ConversationTest {
     void tenDeploysWithKillsBetweenThemChangeOnlyWhatFollows() throws Exception {
         weir = Weir.serving(folder).start();
         try (Shell shell = new Shell(folder, weir)) {
-            deploy(shell, SOURCE, 1);
+            app().deploy(shell, SOURCE, 1);
             remark(1);
             FutureTask<List<Object>> live = new FutureTask<>(() -> Await.live(weir, SESSION + "$result"));
             Thread reader = Thread.ofVirtual().start(live);
             try {
                 for (int version = 2; version <= 1 + DEPLOYS; version++) {
                     assertAnswers();
-                    assertThat(deploy(shell, SOURCE, version)).contains("Agents that move: 1");
+                    assertThat(app().deploy(shell, SOURCE, version)).contains("Agents that move: 1");
                     // One kill comes before the new code has run, and the next while it may be running.
                     if (version % 2 == 0) {
                         weir.killAndRestart();
@@ -129,7 +128,7 @@ class ConversationTest {
         try (Shell shell = new Shell(folder, weir);
                 CuttingProxy proxy = new CuttingProxy(weir::apiOrigin, 1);
                 WeirClient client = new WeirClient(Server.custom(proxy.origin(), weir.token()), "chat", "local")) {
-            deploy(shell, SOURCE, 1);
+            app().deploy(shell, SOURCE, 1);
             AgentStream<Talk.Answer> answers = client.get(Talk.class, new Talk.Id("a"))
                     .call()
                     .talk(AgentStream.produce(out -> {
@@ -146,11 +145,11 @@ class ConversationTest {
 
             int version = 1;
             for (String source : List.of(noted, reordered)) {
-                assertThat(deploy(shell, source, ++version)).contains("Agents that move: 1");
+                assertThat(app().deploy(shell, source, ++version)).contains("Agents that move: 1");
                 exchange.accept(version);
             }
             // The client could not be sent this constant.
-            assertThat(deploy(shell, reordered.replace("CALM }", "CALM, SHY }"), version + 1))
+            assertThat(app().deploy(shell, reordered.replace("CALM }", "CALM, SHY }"), version + 1))
                     .contains("a call of talk is open, and its clients would break: Mood gains the case SHY");
             exchange.accept(version);
             assertThat(proxy.connections()).as("the client's connections").isEqualTo(connections);
@@ -166,38 +165,26 @@ class ConversationTest {
 
     @Test
     void devTakesNewCodeAtAReloadAndAfterAKill() throws IOException {
-        write(SOURCE, 1);
+        app().write(SOURCE, 1);
         weir = new Weir(folder, folder.resolve("app")).start();
         remark(1);
         assertAnswers();
 
-        write(SOURCE, 2);
+        app().write(SOURCE, 2);
         weir.awaitLine("Reloaded.");
         remark(2);
         Await.items(weir, SESSION + "$result", 2);
         weir.kill();
 
-        write(SOURCE, 3);
+        app().write(SOURCE, 3);
         weir.start();
         append(1).expect(204);
         remark(3);
         assertAnswers();
     }
 
-    private void write(String source, int version) throws IOException {
-        Path sources = Files.createDirectories(folder.resolve("app/src/main/java"));
-        if (version == 1) {
-            Files.writeString(folder.resolve("app/weir.yaml"), """
-                    app: chat
-                    httpApi: {deployments: {local: [{subdomain: chat, agents: {Talk: {}}}]}}
-                    """);
-        }
-        Files.writeString(sources.resolve("Talk.java"), source.replace("VERSION", Integer.toString(version)));
-    }
-
-    private String deploy(Shell shell, String source, int version) throws IOException {
-        write(source, version);
-        return shell.run("./weir deploy app --yes").expect(0).out();
+    private VersionedApp app() {
+        return new VersionedApp(folder, "chat", "Talk");
     }
 
     /** Returns what that version of the code has to answer next. */
