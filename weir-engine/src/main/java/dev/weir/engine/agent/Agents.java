@@ -41,7 +41,7 @@ public final class Agents {
         this.alarms = alarms;
         this.services = services;
         this.wakeQueue = new WakeQueue(streams.partition(), services.memory(), this::loadQueued);
-        this.migration = new Format1Migration(streams.partition(), services.migrations(), this::enqueue);
+        this.migration = new Format1Migration(streams.partition(), services.migrations(), this::enqueue, paused::size);
         this.catalogVersion = services.catalog().version();
     }
 

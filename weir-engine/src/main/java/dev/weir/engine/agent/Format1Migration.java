@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
+import java.util.function.IntSupplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -26,6 +27,7 @@ public final class Format1Migration {
     private final Partition partition;
     private final Progress progress;
     private final Consumer<Owner> enqueue;
+    private final IntSupplier paused;
     private final Key agents;
     private Phase phase = Phase.DONE;
     private Key next;
@@ -43,6 +45,7 @@ public final class Format1Migration {
     public static final class Progress {
         private final Set<Integer> unfinished = new HashSet<>();
         private boolean announced;
+        private long paused;
 
         private synchronized void begin(int partition) {
             unfinished.add(partition);
@@ -53,15 +56,24 @@ public final class Format1Migration {
             }
         }
 
-        private synchronized void end(int partition, boolean done) {
+        private synchronized void end(int partition, boolean done, int pausedThere) {
+            paused += pausedThere;
             if (unfinished.remove(partition) && unfinished.isEmpty() && done) {
+                if (paused == 0) {
+                    LOG.info("All agents of format 1 are migrated.");
+                } else {
+                    LOG.warn(
+                            "The migration from format 1 leaves {} of its agents paused, as logged above. Each start tries them again.",
+                            paused);
+                }
                 announced = false;
-                LOG.info("All agents of format 1 are migrated.");
+                paused = 0;
             }
         }
     }
 
-    Format1Migration(Partition partition, Progress progress, Consumer<Owner> enqueue) {
+    Format1Migration(Partition partition, Progress progress, Consumer<Owner> enqueue, IntSupplier paused) {
+        this.paused = paused;
         this.partition = partition;
         this.progress = progress;
         this.enqueue = enqueue;
@@ -102,8 +114,10 @@ public final class Format1Migration {
     private void finish() {
         phase = Phase.DONE;
         byte[] mark = mark();
+        int left = paused.getAsInt();
         partition.writeLocked(0, batch -> batch.put(mark, new byte[0]));
-        Futures.onOutcome(partition.durableLocked(), (_, failure) -> progress.end(partition.number(), failure == null));
+        Futures.onOutcome(
+                partition.durableLocked(), (_, failure) -> progress.end(partition.number(), failure == null, left));
     }
 
     private void enqueueMore() {
@@ -150,6 +164,6 @@ public final class Format1Migration {
 
     /** The partition is leaving this node. */
     void close() {
-        progress.end(partition.number(), false);
+        progress.end(partition.number(), false, 0);
     }
 }
