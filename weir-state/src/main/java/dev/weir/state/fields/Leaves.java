@@ -1,7 +1,6 @@
 package dev.weir.state.fields;
 
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
@@ -24,8 +23,13 @@ final class Leaves {
             if (!Image.isNode(next)) {
                 counts.merge(Digests.of(next), 1, Integer::sum);
             } else if (next instanceof Object[] node && seen.add(node)) {
-                List<@Nullable Object> parts = Arrays.asList(node).subList(Image.firstPart(node), node.length);
-                ahead.addAll(parts.isEmpty() ? Collections.singletonList(null) : parts);
+                int first = Image.firstPart(node);
+                if (first == node.length) {
+                    ahead.add(null);
+                }
+                for (int i = first; i < node.length; i++) {
+                    ahead.add(node[i]);
+                }
             }
         }
     }
