@@ -177,7 +177,7 @@ public final class Execution {
 
     /** Whether an effect, a call to another agent, a near timer or the news of one keeps it from rest. */
     public boolean hasWorkUnderWay() {
-        return !isAtRest() && (!operations.areAtRest() || turns.hasNoted(EventSource.Work.UNDER_WAY));
+        return !isAtRest() && (!operations.areAtRest() || turns.sources().has(EventSource.Work.UNDER_WAY));
     }
 
     public boolean hasBegunOperations() {

@@ -69,7 +69,7 @@ public final class Invocations {
     }
 
     void lookForCall() {
-        turns.note(nextCall);
+        turns.sources().add(nextCall);
     }
 
     void start(Entry.Invoked call) {
@@ -109,7 +109,7 @@ public final class Invocations {
     }
 
     private Invocation start(Entry.Invoked call, MethodSchema method, RestingCall.@Nullable Origin origin) {
-        turns.forget(nextCall);
+        turns.sources().remove(nextCall);
         Activity activity = new Activity(
                 turns.agentName(), type.schema().name() + "." + call.method(), call.invocation(), call.cause(), tracer);
         Invocation invocation = new Invocation(this, call, method, new Scope(activity), origin);

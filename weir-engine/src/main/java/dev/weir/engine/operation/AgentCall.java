@@ -124,7 +124,7 @@ final class AgentCall<T> extends Operation {
                                             Ending.PRODUCER_ERROR,
                                             Answers.forked().message())
                                     : Ending.CANCELLED);
-            turns.note(port);
+            turns.sources().add(port);
         }
         left = leaving;
     }
@@ -191,7 +191,7 @@ final class AgentCall<T> extends Operation {
             leaving = true;
             scope.remove(closer);
             streams.cancelOutputs();
-            turns.note(this);
+            turns.sources().add(this);
         }
     }
 
@@ -224,7 +224,7 @@ final class AgentCall<T> extends Operation {
         protected void carried(Port port, Binding element) {
             if (!leaving) {
                 unlinked.add(new Link(port.ref(), element.isByte()));
-                AgentCall.this.turns.note(AgentCall.this);
+                AgentCall.this.turns.sources().add(AgentCall.this);
             }
         }
 

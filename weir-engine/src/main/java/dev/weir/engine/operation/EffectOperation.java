@@ -140,7 +140,7 @@ abstract class EffectOperation extends Operation {
             }
             default -> throw unexpected(event);
         }
-        turns.note(this);
+        turns.sources().add(this);
     }
 
     @Override
@@ -164,7 +164,7 @@ abstract class EffectOperation extends Operation {
         if (attempt != null && hasAttemptRunning() && attempt.outcome() == null && retry.maxAttempts() > 1) {
             attempt.cancel();
             suspending = true;
-            turns.note(this);
+            turns.sources().add(this);
         }
     }
 

@@ -138,7 +138,7 @@ public final class Operations {
         if (operation instanceof Trigger trigger) {
             triggers.add(trigger);
         }
-        turns.note(operation);
+        turns.sources().add(operation);
         operation.beganIn(activity);
     }
 
@@ -167,7 +167,7 @@ public final class Operations {
             }
         }
         timers.clear(operation);
-        turns.forget(operation);
+        turns.sources().remove(operation);
     }
 
     boolean hasRoomToSend() {

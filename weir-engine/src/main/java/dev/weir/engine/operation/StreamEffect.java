@@ -123,7 +123,7 @@ final class StreamEffect<T> extends EffectOperation {
         // A fork may hold less than its journal's last attempt started after.
         if (marker != null && tail > 0 && tail != attemptStart) {
             stream.appendItem(marker, 0, marker.length);
-            turns.note(port());
+            turns.sources().add(port());
         }
         return stream.head().tail();
     }
@@ -154,7 +154,7 @@ final class StreamEffect<T> extends EffectOperation {
                         outcome instanceof Attempt.Failure failure
                                 ? failure.recorded().toEnding()
                                 : Ending.COMPLETED);
-        turns.note(port());
+        turns.sources().add(port());
         return null;
     }
 

@@ -84,7 +84,7 @@ public final class Timers {
             while (nextDueMillis() <= turns.nowMillis()) {
                 Operation operation = byTime.first();
                 clear(operation);
-                turns.note(operation);
+                turns.sources().add(operation);
             }
             arm();
             turns.dispatch();

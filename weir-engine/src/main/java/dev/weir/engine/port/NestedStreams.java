@@ -63,6 +63,7 @@ public final class NestedStreams implements StreamRefs {
         List<Stream> streams =
                 exported.stream().map(next -> group.turns.stream(next.ref())).toList();
         streams.forEach(stream -> stream.end(Ending.CANCELLED));
-        exported.forEach(next -> group.turns.note(group.output(next.ref().index())));
+        exported.forEach(
+                next -> group.turns.sources().add(group.output(next.ref().index())));
     }
 }

@@ -64,7 +64,7 @@ public final class OutputPort extends Port {
     }
 
     public void startTask(Runnable body) {
-        task = turns.scheduler().spawn(group.scope, body, () -> turns.note(resumption));
+        task = turns.scheduler().spawn(group.scope, body, () -> turns.sources().add(resumption));
         if (cancelled) {
             cancel();
         }
@@ -81,13 +81,13 @@ public final class OutputPort extends Port {
     void cancel() {
         cancelled = true;
         if (task != null) {
-            turns.forget(resumption);
+            turns.sources().remove(resumption);
             turns.scheduler().abort(task, () -> new CancellationException("The stream was cancelled"));
         }
     }
 
     void resumeTask() {
-        turns.forget(resumption);
+        turns.sources().remove(resumption);
         turns.scheduler().resumeYielded(requireNonNull(task));
     }
 
@@ -199,7 +199,7 @@ public final class OutputPort extends Port {
             }
             if (!hasRoomFor(bytes)) {
                 stream.end(Ending.failed(Ending.RESOURCE_EXHAUSTED, "The stream reached this node's size limit"));
-                turns.note(this);
+                turns.sources().add(this);
             } else if (kept < count) {
                 append.append(stream, (int) kept);
             }
@@ -256,7 +256,7 @@ public final class OutputPort extends Port {
         boolean isNew = endLocked(ending);
         group.ended(ending, isNew);
         ended = true;
-        turns.forget(resumption);
+        turns.sources().remove(resumption);
         group.done(this);
         return isNew && ending.isFailure();
     }

@@ -71,7 +71,7 @@ public abstract class Port implements EventSource {
     }
 
     final void release() {
-        turns.forget(this);
+        turns.sources().remove(this);
         if (stream != null) {
             if (listening) {
                 stream.listen(null);

@@ -105,7 +105,7 @@ public abstract class Ports {
         // Only its own body ends an outcome in a way that matters to the agent.
         if (!port.ref.isOutcome()) {
             turns.history().opened(port.ref);
-            turns.note(port);
+            turns.sources().add(port);
         }
         port.touch();
         opened(port);

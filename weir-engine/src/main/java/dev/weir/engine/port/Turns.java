@@ -21,8 +21,6 @@ import dev.weir.engine.task.Progress;
 import dev.weir.engine.task.Scheduler;
 import dev.weir.engine.task.Task;
 import dev.weir.engine.task.Unwind;
-import java.util.LinkedHashSet;
-import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -45,7 +43,7 @@ public final class Turns extends Host implements LogContext.Provider {
     private final Scheduler scheduler;
     private final ValueReader values;
     private final PortTable ports = new PortTable();
-    private final Set<EventSource> sources = new LinkedHashSet<>();
+    private final EventSources sources = new EventSources();
     private final CompletableFuture<Throwable> halted = new CompletableFuture<>();
     private History history;
     private @Nullable Parts parts;
@@ -130,7 +128,10 @@ public final class Turns extends Host implements LogContext.Provider {
                         return () -> runBetweenTurns(work);
                     }
                     releaseCommit();
-                    event = recordNext(boundary);
+                    event = sources.next(boundary);
+                    if (event != null) {
+                        history.record(event);
+                    }
                 }
                 if (event == null) {
                     rests++;
@@ -149,28 +150,6 @@ public final class Turns extends Host implements LogContext.Provider {
         } catch (OutOfMemoryError e) {
             partition.spoilLocked(e);
             halt(e);
-        }
-        return null;
-    }
-
-    private Entry.@Nullable Event recordNext(TurnBoundary boundary) {
-        // A source without an event may have been all that kept new work back, so the boundary is asked each time.
-        for (EventSource source; (source = oldest(boundary.admittedWork())) != null; ) {
-            Entry.Event event = source.event();
-            sources.remove(source);
-            if (event != null) {
-                history.record(event);
-                return event;
-            }
-        }
-        return null;
-    }
-
-    private @Nullable EventSource oldest(Set<EventSource.Work> admitted) {
-        for (EventSource source : sources) {
-            if (admitted.contains(source.work())) {
-                return source;
-            }
         }
         return null;
     }
@@ -359,24 +338,10 @@ public final class Turns extends Host implements LogContext.Provider {
         return new Progress(rests, steps, scheduler.isStopped() ? null : codeThread);
     }
 
-    /** Has the source asked for an event, after those that spoke up earlier, and not before the replay is over. */
-    public void note(EventSource source) {
-        sources.add(source);
-    }
-
-    /** Like {@link #note}, from outside the agent's turn. */
+    /** Adds a source from outside the agent's turn. */
     public void announce(EventSource source) {
-        note(source);
+        sources.add(source);
         dispatch();
-    }
-
-    /** Whether a source of that kind has spoken up, and has yet to be asked for its event. */
-    public boolean hasNoted(EventSource.Work work) {
-        return oldest(Set.of(work)) != null;
-    }
-
-    public void forget(EventSource source) {
-        sources.remove(source);
     }
 
     /** Adds the digest of a step to {@link #outputDigest}. */
@@ -454,6 +419,10 @@ public final class Turns extends Host implements LogContext.Provider {
 
     public Scheduler scheduler() {
         return scheduler;
+    }
+
+    public EventSources sources() {
+        return sources;
     }
 
     public PortTable ports() {
