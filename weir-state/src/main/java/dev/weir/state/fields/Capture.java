@@ -239,9 +239,6 @@ final class Capture {
         @Nullable Object[] contents = kind.contents.apply(value);
         if (kind.hasKeys && !isForDigest) {
             Keys.requireInPlace(value, contents);
-            if (kind.isUnordered) {
-                HashTables.requireShortChains(value, settings, contents);
-            }
         }
         @Nullable Object[] node = new Object[1 + settings.length + contents.length];
         node[0] = kind.header;

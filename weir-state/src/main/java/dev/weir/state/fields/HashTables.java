@@ -5,7 +5,6 @@ import static dev.weir.state.fields.Container.parts;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import java.util.Spliterator;
 import java.util.concurrent.ConcurrentHashMap;
@@ -18,32 +17,7 @@ import org.jspecify.annotations.Nullable;
 final class HashTables {
     private static final float LOAD_FACTOR = 0.75f;
 
-    /** The JDK turns a longer chain into a tree. */
-    private static final int CHAIN_MAX = 8;
-
     private HashTables() {}
-
-    /** Refuses a table with a bucket that is a tree, whose order depends on all that was ever added and removed. */
-    static void requireShortChains(Object table, @Nullable Object[] settings, @Nullable Object[] contents) {
-        int step = table instanceof Map ? 2 : 1;
-        if (contents.length <= CHAIN_MAX * step || settings.length == 0 || !(settings[0] instanceof Integer capacity)) {
-            return;
-        }
-        // The keys of one bucket follow each other.
-        int previous = -1;
-        for (int i = 0, length = 0; i < contents.length; i += step) {
-            int hash = Objects.hashCode(contents[i]);
-            int bucket = (hash ^ (hash >>> 16)) & (capacity - 1);
-            length = bucket == previous ? length + 1 : 1;
-            previous = bucket;
-            if (length > CHAIN_MAX) {
-                throw new Mismatch(
-                        "holds a " + table.getClass().getName() + " in which more than " + CHAIN_MAX
-                                + " keys collide, so that its order cannot be stored. Use a LinkedHashMap or LinkedHashSet, or give the keys a better hashCode",
-                        null);
-            }
-        }
-    }
 
     /** Returns the capacity and the load factor. A capacity of 0 is that of a new map, which {@code putAll} may yet size. */
     static @Nullable Object[] settingsOfMap(Map<?, ?> map) {

@@ -1,7 +1,6 @@
 package dev.weir.state.fields;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.util.ArrayDeque;
 import java.util.Collection;
@@ -9,17 +8,12 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.PriorityQueue;
 import java.util.Random;
-import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
-import net.jqwik.api.Example;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 
@@ -72,34 +66,6 @@ class OrderPropertiesTest {
         @Override
         public String toString() {
             return maps + " " + collections;
-        }
-    }
-
-    /** Its keys all collide, and may be ordered in a tree. */
-    record Clash(int id) implements Comparable<Clash> {
-        @Override
-        public int hashCode() {
-            return 1;
-        }
-
-        @Override
-        public int compareTo(Clash other) {
-            return Integer.compare(id, other.id);
-        }
-    }
-
-    @Example
-    void refusesATableWithABucketThatIsATree() {
-        for (Set<Clash> keys : List.<Set<Clash>>of(new HashSet<>(), ConcurrentHashMap.newKeySet())) {
-            IntStream.range(0, 8).forEach(id -> keys.add(new Clash(-id)));
-            assertThat(Box.copy(keys)).containsExactlyElementsOf(keys);
-
-            keys.add(new Clash(1));
-            assertThatThrownBy(() -> Box.copy(keys))
-                    .hasMessageContainingAll("more than 8 keys collide", "LinkedHashSet");
-            assertThatThrownBy(() -> Box.copy(keys.stream().collect(Collectors.toMap(key -> key, Clash::id))))
-                    .hasMessageContaining("more than 8 keys collide");
-            assertThat(Box.copy(new LinkedHashSet<>(keys))).containsExactlyElementsOf(keys);
         }
     }
 
