@@ -1,10 +1,12 @@
 package dev.weir.schema;
 
 import java.util.Collection;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.Spliterator;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 
@@ -13,6 +15,11 @@ final class MapShape extends Shape {
     /** The maps whose order may differ from one JVM to the next. */
     private static final Set<Class<?>> UNORDERED =
             Set.of(HashMap.class, ConcurrentHashMap.class, Map.of(1, 1, 2, 2).getClass());
+
+    /** These have an order if the map that they wrap has one. */
+    private static final Set<Class<?>> WRAPPERS = Set.of(
+            Collections.unmodifiableMap(new HashMap<>()).getClass(),
+            Collections.synchronizedMap(new HashMap<>()).getClass());
 
     final Shape key;
     final Shape value;
@@ -26,7 +33,9 @@ final class MapShape extends Shape {
     /** Returns the entries in the map's own order or, if it has none, by key, so that every JVM writes the same. */
     Collection<? extends Map.Entry<?, ?>> entries(Map<?, ?> map) {
         Limits.checkElements(map.size());
-        if (!UNORDERED.contains(map.getClass())) {
+        if (WRAPPERS.contains(map.getClass())
+                ? map.keySet().spliterator().hasCharacteristics(Spliterator.ORDERED)
+                : !UNORDERED.contains(map.getClass())) {
             return map.entrySet();
         }
         boolean natural =

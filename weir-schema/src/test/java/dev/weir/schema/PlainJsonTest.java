@@ -47,6 +47,7 @@ import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.List;
@@ -208,9 +209,12 @@ class PlainJsonTest {
         String shuffled = "[[100,true],[2,true],[33,true],[-1,true]]";
         Map<?, ?> decoded = (Map<?, ?>) decode(binding, shuffled);
         assertThat(encode(binding, decoded)).isEqualTo(shuffled);
+        assertThat(encode(binding, Collections.unmodifiableMap(decoded))).isEqualTo(shuffled);
         for (Map<?, ?> unordered :
                 List.of(new HashMap<>(decoded), new ConcurrentHashMap<>(decoded), Map.copyOf(decoded))) {
             assertThat(encode(binding, unordered)).isEqualTo("[[-1,true],[2,true],[33,true],[100,true]]");
+            assertThat(List.of(Collections.unmodifiableMap(unordered), Collections.synchronizedMap(unordered)))
+                    .allSatisfy(view -> assertThat(encode(binding, view)).isEqualTo(encode(binding, unordered)));
         }
         assertThat(encode(
                         new Of<Map<Job, Integer>>() {}.binding(),
