@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Stores the fields of one agent class by name, and lays them over a new instance. Thread-safe. */
@@ -78,10 +79,9 @@ public final class FieldCodec {
         Arrays.asList(header).replaceAll(fields()::nameToRead);
         int snapshot = Arrays.asList(header).indexOf(SNAPSHOT);
         // The record goes first, so that it cannot overwrite a field that was stored before the record took it in.
-        if (snapshot >= 0 && withSnapshot) {
-            ChangedRestore.chooseFields(
-                    fields(), holder, root, snapshots().restore(agent, (byte[]) root[snapshot - 1]));
-        }
+        ChangedRestore changed = snapshot >= 0 && withSnapshot
+                ? restoreSnapshot(agent, holder, root, (byte[]) root[snapshot - 1])
+                : null;
         try {
             Restore restore = new Restore(fields(), holder, root);
             restore.agentFields(root);
@@ -91,6 +91,9 @@ public final class FieldCodec {
                 }
             }
             restore.finish();
+            if (changed != null) {
+                changed.requireSameSnapshot();
+            }
             return carried;
         } catch (StateException e) {
             throw e;
@@ -99,6 +102,19 @@ public final class FieldCodec {
                     "reading its stored fields threw " + e.getClass().getName() + ". Undo the change to their classes",
                     e);
         }
+    }
+
+    /** Returns null if {@code restore} has the code that it had when the fields were stored. */
+    private @Nullable ChangedRestore restoreSnapshot(Object agent, Object holder, Object[] root, byte[] json) {
+        Record state = snapshots().read(json);
+        ChangedRestore changed = Stream.of(Image.header(root)).anyMatch(AgentFields::hasPrefix)
+                ? new ChangedRestore(fields(), holder, state, () -> Snapshots.snapshotOf(agent))
+                : null;
+        Snapshots.restore(agent, state);
+        if (changed != null) {
+            changed.chooseFields(root);
+        }
+        return changed;
     }
 
     /** Like {@link #capture}, without the help of {@code Snapshotted}, so that it can be restored again and again. */
@@ -118,7 +134,7 @@ public final class FieldCodec {
 
     /** Passes the JSON of a snapshot in a journal of format 1 to {@code Snapshotted.restore}. */
     public void restoreSnapshot(Object agent, byte[] json) {
-        var _ = snapshots().restore(agent, json);
+        Snapshots.restore(agent, snapshots().read(json));
     }
 
     private Snapshots snapshots() {

@@ -1,5 +1,7 @@
 package dev.weir.state.fields;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.weir.api.Snapshotted;
 import dev.weir.schema.Binding;
 import dev.weir.schema.InvalidValueException;
@@ -30,27 +32,34 @@ record Snapshots(Binding binding) {
 
     byte[] take(Object agent) {
         try {
-            return PlainJson.encode(binding, ((Snapshotted<?>) agent).snapshot());
+            return PlainJson.encode(binding, snapshotOf(agent));
         } catch (InvalidValueException e) {
             throw new StateException("its snapshot cannot be stored: " + e.getMessage(), e);
+        }
+    }
+
+    static Record snapshotOf(Object agent) {
+        try {
+            return ((Snapshotted<?>) agent).snapshot();
         } catch (RuntimeException e) {
             throw new StateException("its method snapshot threw " + e.getClass().getName() + ". Mend that", e);
         }
     }
 
-    /** Returns the record that it passed on. */
-    @SuppressWarnings("unchecked") // The binding is that of the class's own snapshot.
-    Record restore(Object agent, byte[] json) {
-        Record state;
+    Record read(byte[] json) {
         try {
-            state = (Record) PlainJson.decode(binding, json, 0, json.length);
+            return (Record) requireNonNull(PlainJson.decode(binding, json, 0, json.length));
         } catch (InvalidValueException e) {
             throw new StateException(
                     "its snapshot does not fit its record: " + e.getMessage() + ". Undo that change", e);
         }
+    }
+
+    @SuppressWarnings("unchecked") // The binding is that of the class's own snapshot.
+    static void restore(Object agent, Record state) {
         try {
             ((Snapshotted<Record>) agent).restore(state);
-            return state;
+
         } catch (RuntimeException e) {
             throw new StateException(
                     "its method restore threw " + e.getClass().getName() + " on its snapshot. Mend that", e);

@@ -175,8 +175,7 @@ class RevisionsTest {
                 .replace("this.euros", "cents")
                 .replace("= state", "= 100 * state");
         assertThatThrownBy(() -> compile(inCents).read(old.store()))
-                .hasMessageContainingAll(
-                        "field twice holds values that its snapshot lacks", "@RemovedFields(\"twice\")");
+                .hasMessageContainingAll("gives the field twice another value", "@RemovedFields(\"twice\")");
         Revision now = compile("@RemovedFields(\"twice\") " + inCents);
         assertThat(now.read(old.store())).isEqualTo("300 600");
         assertThat(now.breaks(old)).isEmpty();
@@ -222,7 +221,7 @@ class RevisionsTest {
                     public record State(String clerk, List<Integer> last) {}
                     String clerk = ""; List<Integer> sales = new ArrayList<>();
                     public void use() { clerk = "c"; sales.addAll(List.of(5, 5, 5)); }
-                    public State snapshot() { return new State(clerk, sales.subList(1, 3)); }
+                    public State snapshot() { return new State(clerk, sales.reversed().stream().limit(2).toList()); }
                     public void restore(State state) { clerk = state.clerk(); sales = new ArrayList<>(state.last()); }
                     public String toString() { return clerk + sales; }
                 }""";
@@ -238,7 +237,40 @@ class RevisionsTest {
         assertThat(compile("@RemovedFields(\"sales\") " + renamed).read(stored)).isEqualTo("c[5, 5]");
 
         assertThatThrownBy(() -> compile(edited.replace("strip", "toUpperCase")).read(stored))
-                .hasMessageContaining("field sales holds values that its snapshot lacks");
+                .hasMessageContaining("gives the field sales another value");
+    }
+
+    @Test
+    void keepsLeftOutValuesThatOtherFieldsHappenToHave() throws Exception {
+        String source = """
+                public class Till implements Snapshotted<Till.State> {
+                    public record State(int version, List<String> queue) {}
+                    boolean open = true; boolean paid; int strikes; final List<String> queue = new ArrayList<>();
+                    public void use() { open = false; paid = true; strikes = 1; queue.addAll(List.of("z", "a")); }
+                    public State snapshot() { return new State(1, queue.stream().sorted().toList()); }
+                    public void restore(State state) { open = true; paid = false; strikes = 0; queue.addAll(state.queue()); }
+                    public String toString() { return open + " " + paid + " " + strikes + queue; }
+                }""";
+        Revision edited = compile(source.replace("int strikes;", "int strikes; int retries;")
+                .replace("strikes = 0;", "strikes = 0; retries = 1;"));
+        assertThat(edited.read(compile(source).store())).isEqualTo("false true 1[z, a]");
+    }
+
+    @Test
+    void neverUndoesAConversionUnnoticed() throws Exception {
+        String source = """
+                public class Till implements Snapshotted<Till.State> {
+                    public record State(long cents) {}
+                    long sum;
+                    public void use() { sum = 7; }
+                    public State snapshot() { return new State(sum * 100); }
+                    public void restore(State state) { sum = state.cents() / 100; }
+                    public String toString() { return "" + sum; }
+                }""";
+        byte[] stored = compile(source).store();
+        String inCents = source.replace(" * 100", "").replace(" / 100", "");
+        assertThatThrownBy(() -> compile(inCents).read(stored)).hasMessageContaining("@RemovedFields(\"sum\")");
+        assertThat(compile("@RemovedFields(\"sum\") " + inCents).read(stored)).isEqualTo("700");
     }
 
     @Test
