@@ -3,6 +3,7 @@ package dev.weir.engine;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.weir.api.AgentDefinition;
 import dev.weir.engine.CheckpointTest.Account;
 import dev.weir.engine.CheckpointTest.Cheap;
 import dev.weir.engine.CheckpointTest.CheapUnstorable;
@@ -12,6 +13,8 @@ import dev.weir.engine.core.Limits;
 import dev.weir.engine.execution.AgentType;
 import dev.weir.schema.agent.AgentSchema;
 import java.time.Duration;
+import java.util.Map;
+import java.util.TreeMap;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -90,6 +93,57 @@ class Format1MigrationTest {
         assertThatThrownBy(() -> agent.call("add", 0)).hasMessageContaining("it emits other items");
         world.deploy(Conversation.class, Conversation.V1.class);
         assertThat(agent.call("add", 0)).endsWith(":4:6\"");
+    }
+
+    @AgentDefinition
+    interface Totals {
+        record Id(String name) {}
+
+        Map<String, Integer> totals();
+    }
+
+    static final class Ascending implements Totals {
+        @Override
+        public Map<String, Integer> totals() {
+            return new TreeMap<>(Map.of("a", 1, "b", 2));
+        }
+    }
+
+    static final class Descending implements Totals {
+        @Override
+        public Map<String, Integer> totals() {
+            return new TreeMap<>(Map.of("a", 1, "b", 2)).reversed();
+        }
+    }
+
+    @Test
+    void theOrderOfAMapIsNoReasonToPause() {
+        Client agent = world.deploy(Totals.class, Ascending.class).agent("a");
+        agent.call("totals");
+
+        upgrade(Totals.class, Descending.class);
+
+        assertThat(agent.call("totals")).isEqualTo("[[\"b\",2],[\"a\",1]]");
+    }
+
+    @Test
+    void aForkIsCheckedByTheItemsThatItHas() {
+        Client agent = world.deploy(Conversation.class, Conversation.V1.class).agent("a");
+        Session session = agent.open("talk");
+        session.append("input", "1");
+        world.settle();
+        Session other = agent.session("talk", "t");
+        world.await(other.ensure());
+        other.append("input", "100");
+        world.settle();
+        session.append("input", "2");
+        world.settle();
+        session.fork("f", "input", 1);
+        world.settle();
+
+        upgrade(Conversation.class, Conversation.V2.class);
+
+        assertThat(world.engine.agentIndex().paused()).hasSize(2);
     }
 
     @Test

@@ -1,5 +1,7 @@
 package dev.weir.engine.journal;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.weir.engine.core.Digests;
 import dev.weir.engine.stream.Chunk;
 import dev.weir.engine.stream.Slice;
@@ -10,8 +12,10 @@ import dev.weir.engine.stream.TrimPoint;
 import dev.weir.store.Store;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.SequencedMap;
 
 /**
  * Works out digests that format 1 did not record, from the results and items that it stored. It does so for the latest turn
@@ -21,11 +25,14 @@ public final class Format1Digests {
     /** Streams inside items get ever higher indexes, and count as one output from here on. */
     private static final int INDEX_MAX = 32;
 
+    /** How many of an output's latest streams are remembered. A fork has the items of only some of those in its journal. */
+    private static final int STREAMS_MAX = 64;
+
     private static final int READ_BYTES = 1 << 20;
 
     private final Map<Long, String> methods = new HashMap<>();
     private final Map<StreamRef, Long> positions = new HashMap<>();
-    private final Map<Output, List<Items>> latest = new HashMap<>();
+    private final Map<Output, SequencedMap<StreamRef, List<Items>>> latest = new HashMap<>();
     private long turn;
 
     /** Names an entry of a journal by its page, and its index there. */
@@ -46,10 +53,19 @@ public final class Format1Digests {
         }
         Format1Digests scan = new Format1Digests();
         JournalPage.forEach(store, journal.owner(), journal.firstPage(), journal.endPage(), scan::take);
+        TrimPoint trimmed = TrimPoint.load(store, journal.owner());
         Map<Place, Integer> digests = new HashMap<>();
-        for (List<Items> ofTurn : scan.latest.values()) {
-            for (Items items : ofTurn) {
-                digests.put(items.place, digestOf(store, new StreamId(journal.owner(), items.stream), items));
+        for (SequencedMap<StreamRef, List<Items>> streams : scan.latest.values()) {
+            for (List<Items> ofTurn : streams.sequencedValues().reversed()) {
+                StreamId id = new StreamId(journal.owner(), ofTurn.getFirst().stream);
+                StreamHead head = StreamHead.load(store, id);
+                if (!head.deleted()
+                        && ofTurn.getFirst().from >= head.first()
+                        && ofTurn.getLast().to <= head.tail()
+                        && !trimmed.covers(id.ref())) {
+                    ofTurn.forEach(items -> digests.put(items.place, digestOf(store, id, head, items)));
+                    break;
+                }
             }
         }
         return journal.with(digests);
@@ -74,24 +90,23 @@ public final class Format1Digests {
         String method = methods.get(stream.invocation());
         long to = positions.merge(stream, moved.count(), Long::sum);
         if (method != null && moved.digest() == 0) {
-            List<Items> ofTurn = latest.computeIfAbsent(
-                    new Output(method, Math.min(stream.index(), INDEX_MAX)), _ -> new ArrayList<>());
-            if (!ofTurn.isEmpty() && ofTurn.getLast().turn != turn) {
-                ofTurn.clear();
-            }
+            SequencedMap<StreamRef, List<Items>> streams = latest.computeIfAbsent(
+                    new Output(method, Math.min(stream.index(), INDEX_MAX)), _ -> new LinkedHashMap<>());
+            List<Items> known = streams.get(stream);
+            List<Items> ofTurn = known != null && known.getLast().turn == turn ? known : new ArrayList<>();
             ofTurn.add(new Items(place, turn, stream, to - moved.count(), to));
+            streams.putLast(stream, ofTurn);
+            if (streams.size() > STREAMS_MAX) {
+                streams.pollFirstEntry();
+            }
         }
     }
 
-    /** Returns 0 for what was removed or never stored, and for bytes, whose digest depends on how they were divided. */
-    private static int digestOf(Store store, StreamId id, Items items) {
-        StreamHead head = StreamHead.load(store, id);
-        if (head.deleted()
-                || items.from < head.first()
-                || items.to > head.tail()
-                || TrimPoint.load(store, id.owner()).covers(id.ref())) {
-            return 0;
-        }
+    /**
+     * Returns 0 where the same code could give another. The digest of bytes depends on how they were divided, and format 1 wrote
+     * some maps, which are lists of pairs, in an order that differs between JVMs.
+     */
+    private static int digestOf(Store store, StreamId id, StreamHead head, Items items) {
         int digest = 0;
         for (long position = items.from; position < items.to; ) {
             Slice slice = Slice.load(store, id, head, position, READ_BYTES);
@@ -102,6 +117,9 @@ public final class Format1Digests {
                 }
                 int start = chunk.offsetOf(position);
                 int comma = chunk.offsetOf(position + 1) - 1;
+                if (new String(chunk.data(), start, comma - start, UTF_8).contains("],[")) {
+                    return 0;
+                }
                 digest += Digests.of(position, chunk.data(), start, comma - start);
             }
         }
