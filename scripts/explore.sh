@@ -30,9 +30,11 @@ run() {
 
 # simulate NAME FIRST COUNT: a crash at every commit takes some hundred times as long as one run, so few seeds get that.
 # The run is long enough to repay the optimizing compiler, which the POM turns off.
+# Two run at once, and would spoil each other's record of what is compiled and then rebuild the classes in use.
 simulate() {
   [ "$3" = 0 ] ||
-    _JAVA_OPTIONS=-XX:TieredStopAtLevel=4 run "$1" --projects weir-engine -Dtest='*SimulationTest' -Dweir.seed="$2" -Dweir.seeds="$3" -Dweir.thorough=$((1 + $3 / 1000))
+    _JAVA_OPTIONS=-XX:TieredStopAtLevel=4 run "$1" --projects weir-engine -Dtest='*SimulationTest' -Dweir.seed="$2" -Dweir.seeds="$3" -Dweir.thorough=$((1 + $3 / 1000)) \
+      -Dmaven.compiler.useIncrementalCompilation=false
 }
 
 properties() {
