@@ -32,6 +32,16 @@ class Format1MigrationTest {
         return world.deploy(Account.class, implementation).agent("a");
     }
 
+    /** Returns an open session that has answered one item. */
+    private Session talkOnce() {
+        Session session = world.deploy(Conversation.class, Conversation.V1.class)
+                .agent("a")
+                .open("talk");
+        session.append("input", "1");
+        world.settle();
+        return session;
+    }
+
     /** Makes the first start of format 2, with this code. */
     private void upgrade(Class<?> definition, Class<?> implementation) {
         world.restartOn(Format1::rewrite);
@@ -81,10 +91,8 @@ class Format1MigrationTest {
 
     @Test
     void codeThatWouldChangeTheLatestItemsPausesTheAgent() {
-        Client agent = world.deploy(Conversation.class, Conversation.V1.class).agent("a");
-        Session session = agent.open("talk");
-        session.append("input", "1");
-        world.settle();
+        Session session = talkOnce();
+        Client agent = session.client();
         session.append("input", "[2,3]");
         world.settle();
 
@@ -128,10 +136,8 @@ class Format1MigrationTest {
 
     @Test
     void aForkIsCheckedByTheItemsThatItHas() {
-        Client agent = world.deploy(Conversation.class, Conversation.V1.class).agent("a");
-        Session session = agent.open("talk");
-        session.append("input", "1");
-        world.settle();
+        Session session = talkOnce();
+        Client agent = session.client();
         Session other = agent.session("talk", "t");
         world.await(other.ensure());
         other.append("input", "100");
