@@ -1,6 +1,7 @@
 package dev.weir.api;
 
 import dev.weir.api.internal.Carried;
+import dev.weir.api.internal.Hooks;
 import dev.weir.api.internal.Host;
 import dev.weir.api.internal.Source;
 import dev.weir.api.internal.Sources;
@@ -100,7 +101,7 @@ public sealed class AgentStream<T> implements Iterable<T>, AutoCloseable permits
     public void forEach(Consumer<? super T> action) {
         try (Source<T> all = move()) {
             InputLoop.begin(all, action, null);
-            all.drainTo(action::accept);
+            drain(() -> all.drainTo(action::accept));
         }
     }
 
@@ -116,9 +117,19 @@ public sealed class AgentStream<T> implements Iterable<T>, AutoCloseable permits
         Carried carried = new Carried(initial);
         try (Source<T> all = move()) {
             InputLoop.begin(all, step, carried);
-            all.drainTo(item -> carried.set(step.apply((S) carried.get(), item)));
+            drain(() -> all.drainTo(item -> carried.set(step.apply((S) carried.get(), item))));
         }
         return (S) carried.get();
+    }
+
+    /** Runs a loop after which its source is closed. That is a step, which lack of memory must not cause. */
+    static void drain(Runnable loop) {
+        try {
+            loop.run();
+        } catch (OutOfMemoryError e) {
+            Hooks.cleaningUp(e);
+            throw e;
+        }
     }
 
     /** Reads every remaining item into a list. */

@@ -61,7 +61,7 @@ public final class ByteStream extends AgentStream<UByte> {
     public void transferTo(ByteEmitter out) {
         try (ByteSource all = moveBytes()) {
             InputLoop.begin(all, out, null);
-            all.transferTo(out);
+            drain(() -> all.transferTo(out));
         }
     }
 

@@ -44,6 +44,14 @@ public abstract class Host {
 
     public abstract Signal newSignal();
 
+    /** Stops the agent before its code can take a step because of the error. Returns false where there is no agent. */
+    protected boolean stopFor(OutOfMemoryError error) {
+        return false;
+    }
+
+    /** Lets other tasks run for as long as one of them holds a lock that the calling task is about to take. */
+    protected void awaitLock(Object lock) {}
+
     /** Lets tasks of one agent wait for each other. */
     public interface Signal {
         /** Lets other tasks run until one calls {@link #wakeAll}. Returns false at once where there are no tasks. */

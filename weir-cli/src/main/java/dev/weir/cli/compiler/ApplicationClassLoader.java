@@ -1,24 +1,38 @@
 package dev.weir.cli.compiler;
 
+import dev.weir.state.bytecode.Instrumented;
+import dev.weir.state.bytecode.Instrumenter;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.Serializable;
+import java.lang.classfile.ClassFile;
+import java.lang.classfile.ClassModel;
+import java.lang.classfile.constantpool.ClassEntry;
+import java.net.JarURLConnection;
 import java.net.URI;
 import java.net.URL;
 import java.net.URLClassLoader;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.security.CodeSigner;
+import java.security.CodeSource;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Holds an application's classes in memory, so that a later compilation cannot change them under a running server. Of
  * Weir it shows only the API and the logger, so the application is free to choose its own version of any other library.
+ * It instruments every class that it defines.
  */
-public final class ApplicationClassLoader extends URLClassLoader {
+public final class ApplicationClassLoader extends URLClassLoader implements Instrumented {
     private static final List<String> SHARED_PACKAGES = List.of("dev.weir.api.", "org.jspecify.", "org.slf4j.");
 
     static {
@@ -26,6 +40,7 @@ public final class ApplicationClassLoader extends URLClassLoader {
     }
 
     private final Map<String, byte[]> classFiles;
+    private final Set<String> packages = new HashSet<>();
     private @Nullable Path ownFolder;
 
     /** The class path holds the application's resources and libraries. */
@@ -79,7 +94,7 @@ public final class ApplicationClassLoader extends URLClassLoader {
         }
     }
 
-    /** Gives the replay check the very bytes that run. */
+    /** Gives the replay check the very code that runs, without what instrumenting adds. */
     @Override
     public @Nullable InputStream getResourceAsStream(String name) {
         byte[] classFile = name.endsWith(".class")
@@ -90,8 +105,79 @@ public final class ApplicationClassLoader extends URLClassLoader {
 
     @Override
     protected Class<?> findClass(String name) throws ClassNotFoundException {
-        byte[] classFile = classFiles.get(name);
-        return classFile == null ? super.findClass(name) : defineClass(name, classFile, 0, classFile.length);
+        byte[] own = classFiles.get(name);
+        if (own != null) {
+            byte[] file = Objects.requireNonNullElse(Instrumenter.instrument(own, locksOf(own)), own);
+            return defineClass(name, file, 0, file.length);
+        }
+        String path = name.replace('.', '/') + ".class";
+        URL url = findResource(path);
+        if (url == null) {
+            throw new ClassNotFoundException(name);
+        }
+        try {
+            byte[] original = read(path);
+            byte[] file =
+                    Objects.requireNonNullElse(Instrumenter.instrument(original, Instrumenter.Locks.NONE), original);
+            return defineClass(name, file, 0, file.length, sourceOf(name, url));
+        } catch (IOException e) {
+            throw new ClassNotFoundException(name, e);
+        }
+    }
+
+    private byte[] read(String path) throws IOException {
+        try (InputStream in = getResourceAsStream(path)) {
+            if (in == null) {
+                throw new NoSuchFileException(path);
+            }
+            return in.readAllBytes();
+        }
+    }
+
+    /** Returns the jar or folder of a library's class, and defines its package with the versions that the jar states. */
+    private CodeSource sourceOf(String name, URL url) throws IOException {
+        if (!(url.openConnection() instanceof JarURLConnection jar)) {
+            String place = url.toString();
+            return new CodeSource(
+                    Stream.of(getURLs())
+                            .filter(root -> place.startsWith(root.toString()))
+                            .findFirst()
+                            .orElse(url),
+                    (CodeSigner[]) null);
+        }
+        String packageName = name.substring(0, Math.max(0, name.lastIndexOf('.')));
+        synchronized (packages) {
+            if (packages.add(packageName) && getDefinedPackage(packageName) == null && jar.getManifest() != null) {
+                definePackage(packageName, jar.getManifest(), jar.getJarFileURL());
+            }
+        }
+        return new CodeSource(jar.getJarFileURL(), (CodeSigner[]) null);
+    }
+
+    private Instrumenter.Locks locksOf(byte[] file) throws ClassNotFoundException {
+        ClassModel model = ClassFile.of().parse(file);
+        for (ClassEntry parent : Stream.concat(model.superclass().stream(), model.interfaces().stream())
+                .toList()) {
+            if (Serializable.class.isAssignableFrom(
+                    loadClass(parent.asInternalName().replace('/', '.')))) {
+                return Instrumenter.Locks.ALL_BUT_METHODS;
+            }
+        }
+        return Instrumenter.Locks.ALL;
+    }
+
+    @Override
+    public byte @Nullable [] instrumentedFile(Class<?> type) {
+        byte[] own = classFiles.get(type.getName());
+        try {
+            return own != null
+                    ? Instrumenter.instrument(own, locksOf(own))
+                    : Instrumenter.instrument(
+                            read(type.getName().replace('.', '/') + ".class"), Instrumenter.Locks.NONE);
+        } catch (IOException | ClassNotFoundException _) {
+            // It was generated at run time.
+            return null;
+        }
     }
 
     /** The JDK and the shared packages. None of Weir's resources, so none of its service providers, is seen through it. */

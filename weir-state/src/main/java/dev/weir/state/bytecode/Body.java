@@ -9,6 +9,7 @@ import java.lang.classfile.Label;
 import java.lang.classfile.MethodModel;
 import java.lang.classfile.attribute.CodeAttribute;
 import java.lang.classfile.instruction.InvokeDynamicInstruction;
+import java.lang.classfile.instruction.InvokeInstruction;
 import java.lang.classfile.instruction.LineNumber;
 import java.lang.classfile.instruction.LocalVariable;
 import java.lang.classfile.instruction.LocalVariableType;
@@ -99,9 +100,38 @@ public final class Body {
         return IntStream.range(0, frames.size()).filter(at -> frames.get(at) != null);
     }
 
-    /** Returns a negative number if no instruction starts at that bytecode index. */
-    public int positionOf(int bytecodeIndex) {
+    /** Returns where a frame of this method is, or a negative number if no instruction of its file starts there. */
+    public int positionOf(StackWalker.StackFrame frame) {
+        int bytecodeIndex = frame.getByteCodeIndex();
+        List<Integer> calls = ClassCode.of(owner).instrumentedCalls(nameAndDescriptor());
+        if (calls != null) {
+            return calls.contains(bytecodeIndex) ? positionOfCall(calls.indexOf(bytecodeIndex)) : -1;
+        }
         return bytecodeIndex < code.codeLength() ? Collections.binarySearch(offsets, bytecodeIndex) : -1;
+    }
+
+    /** Returns the position of the call that has so many others before it, or -1. */
+    private int positionOfCall(int ordinal) {
+        return IntStream.range(0, instructions.size())
+                .filter(at -> instructions.get(at) instanceof InvokeInstruction)
+                .skip(ordinal)
+                .findFirst()
+                .orElse(-1);
+    }
+
+    /** Whether a {@code catch} clause of this method would get an {@link Error} that an instruction throws. */
+    public boolean catchesErrors(int at) {
+        return code.exceptionHandlers().stream()
+                .anyMatch(each -> covers(each.tryStart(), each.tryEnd(), at) && Handlers.catchesErrors(code, each));
+    }
+
+    /** Whether an instruction is in a monitor, or in a try block of a method that unlocks something. */
+    public boolean mayHoldLock(int at) {
+        return holdsMonitor(at)
+                || (!flow.handlers(at).isEmpty()
+                        && instructions.stream()
+                                .anyMatch(each -> each instanceof InvokeInstruction call
+                                        && call.name().equalsString("unlock")));
     }
 
     public Instruction instruction(int at) {

@@ -28,6 +28,8 @@ public final class ClassCode {
     private final Map<String, MethodModel> methods = new LinkedHashMap<>();
     private final Map<String, Body> bodies = new ConcurrentHashMap<>();
 
+    private volatile @Nullable Map<String, List<Integer>> instrumentedCalls;
+
     private ClassCode(Class<?> type) {
         this.type = type;
         try (InputStream in = type.getResourceAsStream("/" + type.getName().replace('.', '/') + ".class")) {
@@ -62,6 +64,22 @@ public final class ClassCode {
         return method == null || method.code().isEmpty()
                 ? null
                 : bodies.computeIfAbsent(nameAndDescriptor, _ -> new Body(type, method));
+    }
+
+    /** Returns the bytecode indexes that a method's own calls have as it runs, or null if it is not instrumented. */
+    @Nullable
+    List<Integer> instrumentedCalls(String nameAndDescriptor) {
+        Map<String, List<Integer>> known = instrumentedCalls;
+        if (known == null) {
+            byte[] file = type.getClassLoader() instanceof Instrumented loader ? loader.instrumentedFile(type) : null;
+            known = file == null ? Map.of() : Instrumenter.ownCalls(file);
+            instrumentedCalls = known;
+        }
+        return known.get(nameAndDescriptor);
+    }
+
+    public boolean isInstrumented(String nameAndDescriptor) {
+        return instrumentedCalls(nameAndDescriptor) != null;
     }
 
     public List<Body> bodies() {

@@ -171,6 +171,12 @@ public final class FieldCodec {
         return digests;
     }
 
+    /** Measures an agent, with the values that its loops carry. */
+    public HeapSize heapSize(Object agent, List<Object> carried) {
+        Object holder = holder(agent);
+        return holder == null ? HeapSize.NOTHING : HeapSize.of(fields(), holder, carried);
+    }
+
     /** Whether a value is the agent, or an object that one of its fields still refers to after a restore. */
     @SuppressWarnings("ReferenceEquality")
     public boolean keepsIdentity(Object agent, Object value) {

@@ -14,6 +14,13 @@ import org.jspecify.annotations.Nullable;
 
 /** Lists what an object holds, whether or not it can be stored, as far as Weir can look into it. */
 final class Reachable {
+    private static final ClassValue<Boolean> OPAQUE = new ClassValue<>() {
+        @Override
+        protected Boolean computeValue(Class<?> type) {
+            return Forms.isHandle(type) || Anchors.isService(type) || ClassLoader.class.isAssignableFrom(type);
+        }
+    };
+
     private Reachable() {}
 
     /** Returns the value and what it leads to, nearest first, without strings, numbers and what {@code isEnd} accepts. */
@@ -40,12 +47,12 @@ final class Reachable {
                 || (form instanceof Container kind && kind.isValue);
     }
 
-    private static List<? extends @Nullable Object> partsOf(Object value) {
+    static List<? extends @Nullable Object> partsOf(Object value) {
         Class<?> type = value.getClass();
         try {
             if (value instanceof Object[] array) {
                 return Arrays.asList(array);
-            } else if (Forms.isHandle(type) || Anchors.isService(type) || value instanceof ClassLoader) {
+            } else if (OPAQUE.get(type)) {
                 return List.of();
             } else if (Proxy.isProxyClass(type)) {
                 return List.of(Proxy.getInvocationHandler(value));

@@ -14,7 +14,7 @@ record Site(Body body, int at) {
     /** Returns null if the class file is missing, or is not the code that runs. */
     static @Nullable Site of(StackWalker.StackFrame frame) {
         Body body = ClassCode.of(frame.getDeclaringClass()).body(frame.getMethodName() + frame.getDescriptor());
-        int at = body == null ? -1 : body.positionOf(frame.getByteCodeIndex());
+        int at = body == null ? -1 : body.positionOf(frame);
         return body != null && at >= 0 && body.line(at) == Math.max(frame.getLineNumber(), -1)
                 ? new Site(body, at)
                 : null;

@@ -1,0 +1,106 @@
+package dev.weir.api.internal;
+
+import java.lang.invoke.MethodHandle;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.MutableCallSite;
+import java.lang.reflect.InvocationTargetException;
+import java.util.Arrays;
+
+/** What an application's classes call once Weir has instrumented them. Thread-safe. */
+public final class Hooks {
+    private static final MethodHandle OFF = MethodHandles.constant(boolean.class, false);
+    private static final MethodHandle ON = MethodHandles.constant(boolean.class, true);
+
+    /** The JIT takes a call site's target for a constant, so compiled code has no poll until a thread is to be stopped. */
+    private static final MutableCallSite POLLING = new MutableCallSite(OFF);
+
+    /** Written under the lock of this class. */
+    @SuppressWarnings("VolatileArrayField") // It is replaced, never changed.
+    private static volatile Thread[] toStop = {};
+
+    private Hooks() {}
+
+    /** Is called as a method begins, and before each backward jump. */
+    @SuppressWarnings("ReferenceEquality")
+    public static void poll() {
+        if (POLLING.getTarget() != OFF) {
+            stopIfAsked();
+        }
+    }
+
+    private static void stopIfAsked() {
+        for (Thread thread : toStop) {
+            if (thread.equals(Thread.currentThread())) {
+                // Only once, so that its finally blocks can release what it holds.
+                spare(thread);
+                // A class whose initializer fails is lost to every agent.
+                if (!StackWalker.getInstance()
+                        .walk(frames ->
+                                frames.anyMatch(frame -> frame.getMethodName().equals("<clinit>")))) {
+                    throw new Unwind();
+                }
+            }
+        }
+    }
+
+    /** Has a thread throw {@link Unwind} at its next poll. */
+    public static synchronized void stop(Thread thread) {
+        if (!Arrays.asList(toStop).contains(thread)) {
+            Thread[] more = Arrays.copyOf(toStop, toStop.length + 1);
+            more[toStop.length] = thread;
+            toStop = more;
+            POLLING.setTarget(ON);
+        }
+    }
+
+    /** Takes {@link #stop} back. */
+    public static synchronized void spare(Thread thread) {
+        toStop = Arrays.stream(toStop).filter(other -> !other.equals(thread)).toArray(Thread[]::new);
+        if (toStop.length == 0) {
+            POLLING.setTarget(OFF);
+        }
+    }
+
+    /** Is called as a {@code catch} clause begins. */
+    public static void catching(Throwable thrown) {
+        Throwable cause = thrown instanceof InvocationTargetException ? thrown.getCause() : thrown;
+        if (cause instanceof Unwind unwind) {
+            throw unwind;
+        }
+        if (cause instanceof OutOfMemoryError error && Host.current().stopFor(error)) {
+            throw new Unwind();
+        }
+    }
+
+    /** Is called as a {@code finally} block begins because of an exception, or a resource is about to be closed for one. */
+    public static void cleaningUp(Throwable thrown) {
+        if (thrown instanceof OutOfMemoryError error) {
+            Host.current().stopFor(error);
+        }
+    }
+
+    /** Is called before a monitor is entered or a lock is taken. */
+    public static void locking(Object lock) {
+        Host.current().awaitLock(lock);
+    }
+
+    /** Stands for {@code System.exit}. */
+    public static void exit(int status) {
+        throw new ExitRefused(status);
+    }
+
+    /** Stands for {@code Runtime.exit} and {@code Runtime.halt}. */
+    public static void exit(Runtime runtime, int status) {
+        exit(status);
+    }
+
+    /** An error, so that no retry policy repeats it and code that was written to end there does not go on. */
+    public static final class ExitRefused extends Error {
+        private static final long serialVersionUID = 1;
+
+        public ExitRefused(int status) {
+            super("The code tried to end the server's process with status " + status
+                    + ". Call a method that returns instead, or run that code as a process of its own.");
+        }
+    }
+}
