@@ -38,6 +38,12 @@ final class ServerOptions {
     private @Nullable Duration inputWaitTimeout;
 
     @Option(
+            names = "--step-timeout",
+            paramLabel = "TIME",
+            description = "How long an agent's code may run without a step before the agent is paused. Default: 30s")
+    private @Nullable Duration stepTimeout;
+
+    @Option(
             names = "--agent-idle-timeout",
             paramLabel = "TIME",
             description = "How long an idle agent stays in memory. Default: 2m")
@@ -57,6 +63,9 @@ final class ServerOptions {
         }
         if (inputWaitTimeout != null) {
             settings = settings.inputWaitTimeout(inputWaitTimeout);
+        }
+        if (stepTimeout != null) {
+            settings = settings.stepTimeout(stepTimeout);
         }
         if (agentIdleTimeout != null) {
             settings = settings.agentIdleTimeout(agentIdleTimeout);

@@ -4,8 +4,8 @@ import dev.weir.engine.access.ForkAdmission;
 import dev.weir.engine.access.StreamAccess;
 import dev.weir.engine.agent.AgentServices;
 import dev.weir.engine.agent.Format1Migration;
-import dev.weir.engine.agent.MemoryBudget;
 import dev.weir.engine.agent.Observer;
+import dev.weir.engine.agent.Suspects;
 import dev.weir.engine.attachment.Attachments;
 import dev.weir.engine.attachment.SigningKeys;
 import dev.weir.engine.core.Elsewhere;
@@ -13,6 +13,7 @@ import dev.weir.engine.core.Futures;
 import dev.weir.engine.core.In;
 import dev.weir.engine.core.Key;
 import dev.weir.engine.core.Limits;
+import dev.weir.engine.core.MemoryBudget;
 import dev.weir.engine.core.NodeTransport;
 import dev.weir.engine.core.Owner;
 import dev.weir.engine.core.Partition;
@@ -87,7 +88,8 @@ public final class Engine implements AutoCloseable {
                         limits,
                         catalog,
                         this::peersOf,
-                        new MemoryBudget(limits),
+                        new MemoryBudget(platform, limits),
+                        new Suspects(platform, limits),
                         new Format1Migration.Progress(),
                         observer),
                 transport != null);

@@ -99,10 +99,20 @@ class AgentCallTest {
     void whenMemoryIsShortOnlyOutsidersAreRefused() {
         // The first agent fills it.
         world.limits.agentBytesMax(1);
-        Client agent =
-                Scripted.Actor.answering(world, _ -> Worker.named("w").call().add(2));
-        assertThat(agent.call("answer")).contains("2");
+        Client agent = Scripted.Actor.answering(world, _ -> {
+            int sum = Worker.named("w").call().add(2);
+            for (int second = 0; second < 60; second++) {
+                Durable.sleep(Duration.ofSeconds(1));
+            }
+            return sum;
+        });
+        var answer = agent.startCall("answer", null);
+        world.settle();
         assertThatThrownBy(() -> world.agent("other").call("notes")).hasMessageContaining("as it has memory for");
+        assertThat(world.await(answer).value()).asString().contains("2");
+        // Once it is idle it leaves for a caller that waits.
+        world.pass(Duration.ofSeconds(3));
+        assertThat(world.agent("other").call("notes")).isEqualTo("[]");
     }
 
     @Test

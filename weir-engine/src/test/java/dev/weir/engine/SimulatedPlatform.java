@@ -2,6 +2,7 @@ package dev.weir.engine;
 
 import dev.weir.api.internal.Gate;
 import dev.weir.engine.core.Platform;
+import dev.weir.engine.core.SystemThreads;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -32,6 +33,7 @@ final class SimulatedPlatform implements Platform {
     private long nowMillis = 1_800_000_000_000L;
     private long timersSet;
     int agentThreadsAlive;
+    int agentThreadsAbandoned;
     boolean commitsHeld;
     long syncMillis;
 
@@ -107,7 +109,7 @@ final class SimulatedPlatform implements Platform {
     public void startAgentThread(Runnable body) {
         agentThreadsAlive++;
         ready.add(() -> {
-            Thread.startVirtualThread(() -> {
+            SystemThreads.startCollectable(Thread.ofVirtual().factory(), () -> {
                 OF_AGENT_THREAD.set(this);
                 try {
                     body.run();
@@ -118,6 +120,14 @@ final class SimulatedPlatform implements Platform {
             });
             agentThreadBlocked.acquireUninterruptibly();
         });
+    }
+
+    @Override
+    public void abandonThread() {
+        agentThreadsAlive--;
+        agentThreadsAbandoned++;
+        agentThreadBlocked.release();
+        SystemThreads.abandon();
     }
 
     @Override

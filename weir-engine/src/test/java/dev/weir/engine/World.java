@@ -30,7 +30,9 @@ final class World implements AutoCloseable {
 
     final SimulatedPlatform platform;
     final MemoryStore disk = new MemoryStore();
-    final Limits limits = new Limits();
+    /** Most tests crash the engine again and again at one place, which is what makes a suspect guilty. */
+    final Limits limits = new Limits().suspectDelay(null);
+
     final Map<Integer, SimulatedStore.Mishap> mishaps = new HashMap<>();
 
     /** What happens between the next read of a key and its answer. */

@@ -66,6 +66,11 @@ public final class ServerSettings {
         return this;
     }
 
+    public ServerSettings stepTimeout(Duration value) {
+        limits.stepTimeout(value);
+        return this;
+    }
+
     public ServerSettings agentIdleTimeout(Duration value) {
         limits.agentIdleTimeout(value);
         return this;

@@ -44,7 +44,10 @@ final class Harness implements Caller, AutoCloseable {
     }
 
     Harness(List<AgentType> types, long seed, Duration timeout, Setup setup) {
-        Limits limits = new Limits().streamBytesMax(STREAM_BYTES_MAX).checkpointing(setup.checkpointing());
+        Limits limits = new Limits()
+                .streamBytesMax(STREAM_BYTES_MAX)
+                .checkpointing(setup.checkpointing())
+                .suspectDelay(null);
         this.transcript = setup.transcript();
         this.timeout = timeout;
         this.platform = new TestPlatform(seed, limits);

@@ -1,9 +1,11 @@
 package dev.weir.testkit;
 
 import dev.weir.api.internal.Gate;
+import dev.weir.engine.core.SystemThreads;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.concurrent.Semaphore;
+import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
@@ -23,25 +25,35 @@ final class Lockstep {
 
     void start(String name, Runnable body) {
         alive.incrementAndGet();
-        Thread thread = Thread.ofVirtual()
+        ThreadFactory threads = Thread.ofVirtual()
                 .name(name)
                 .inheritInheritableThreadLocals(false)
-                .unstarted(() -> {
+                .factory();
+        loop.post(() -> giveTurn(
+                null,
+                () -> SystemThreads.startCollectable(threads, () -> {
+                    Thread self = Thread.currentThread();
+                    running = self;
                     try {
                         body.run();
                     } finally {
-                        Thread self = Thread.currentThread();
                         loop.post(() -> {
                             Threads.awaitEnd(self);
                             alive.decrementAndGet();
                         });
                         turnOver.release();
                     }
-                });
-        loop.post(() -> giveTurn(thread, thread::start));
+                })));
     }
 
-    private void giveTurn(Thread thread, Runnable wake) {
+    /** Never returns. The calling thread, which has the turn, counts as ended. */
+    void abandon() {
+        loop.post(alive::decrementAndGet);
+        turnOver.release();
+        SystemThreads.abandon();
+    }
+
+    private void giveTurn(@Nullable Thread thread, Runnable wake) {
         onTurn.run();
         running = thread;
         wake.run();

@@ -56,6 +56,11 @@ final class TestPlatform implements Platform {
     }
 
     @Override
+    public void abandonThread() {
+        lockstep.abandon();
+    }
+
+    @Override
     public Runnable startEffectThread(Runnable body) {
         return effects.start(body);
     }

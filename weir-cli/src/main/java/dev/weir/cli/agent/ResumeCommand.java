@@ -1,6 +1,7 @@
 package dev.weir.cli.agent;
 
 import java.io.IOException;
+import java.util.Map;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
@@ -31,7 +32,11 @@ final class ResumeCommand implements Callable<Integer> {
     @Override
     public Integer call() throws IOException {
         StoredAgent found = StoredAgent.find(agent, targetOptions);
-        report.print(found.post(accept ? "/resume?accept=true" : "/resume"), () -> found + " is running.\n");
+        Map<?, ?> answer = found.post(accept ? "/resume?accept=true" : "/resume");
+        report.print(
+                answer,
+                () -> found + (Boolean.TRUE.equals(answer.get("wasPaused")) ? "" : " was not paused, and")
+                        + " is running.\n");
         return ExitCode.OK;
     }
 }

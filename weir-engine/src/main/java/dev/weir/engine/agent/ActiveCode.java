@@ -7,11 +7,13 @@ import dev.weir.engine.execution.AgentType;
 import dev.weir.engine.execution.Checkpointer;
 import dev.weir.engine.execution.Execution;
 import dev.weir.engine.execution.Invocations;
+import dev.weir.engine.execution.SizeMeter;
 import dev.weir.engine.execution.StoredHistory;
 import dev.weir.engine.journal.Entry;
 import dev.weir.engine.journal.Journal;
 import dev.weir.engine.port.EventSource;
 import dev.weir.engine.port.TurnBoundary;
+import dev.weir.engine.task.Progress;
 import dev.weir.schema.agent.MethodSchema;
 import dev.weir.schema.agent.Slot;
 import java.util.EnumSet;
@@ -32,6 +34,7 @@ final class ActiveCode implements TurnBoundary {
 
     final Journal journal;
     final Execution execution;
+    final SizeMeter size;
     private final Checkpointer checkpointer;
     private final UpgradePolicy upgrades;
     private final CallQueue queue;
@@ -40,19 +43,22 @@ final class ActiveCode implements TurnBoundary {
     private boolean withholds;
     private CompletableFuture<Boolean> held = new CompletableFuture<>();
 
-    ActiveCode(
-            AgentType type,
-            StoredHistory stored,
-            AgentServices services,
-            CallQueue queue,
-            LifecycleRecord lifecycle,
-            UpgradePolicy upgrades) {
+    ActiveCode(AgentType type, StoredHistory stored, AgentServices services, AgentLifecycle lifecycle) {
         Partition partition = stored.partition();
         Observer observer = services.observer();
-        this.upgrades = upgrades;
-        this.queue = queue;
+        this.upgrades = lifecycle.upgrades;
+        this.queue = lifecycle.queue;
         this.reloads = services.limits().checkpointing() == Limits.Checkpointing.RELOADING;
-        this.journal = new Journal(partition, stored.journal(), type.revision(), lifecycle::setRunnable);
+        this.journal = new Journal(
+                partition,
+                stored.journal(),
+                type.revision(),
+                () -> {
+                    lifecycle.lifecycleRecord.setRunnable();
+                    lifecycle.quarantineRecord.lift();
+                },
+                () -> lifecycle.quarantineRecord.awaitTrial(
+                        type, stored.record().name()));
         this.execution = new Execution(
                 type,
                 stored,
@@ -63,6 +69,7 @@ final class ActiveCode implements TurnBoundary {
                         observer.tracer()),
                 false);
         this.checkpointer = new Checkpointer(execution, journal, observer::checkpointFailed);
+        this.size = new SizeMeter(execution, lifecycle::measured);
     }
 
     AgentType type() {
@@ -102,7 +109,22 @@ final class ActiveCode implements TurnBoundary {
 
     @Override
     public @Nullable Runnable pendingWork() {
-        return held.isDone() ? null : checkpointer.pendingWork(upgrades.wantsCheckpoint(type()));
+        if (held.isDone()) {
+            return null;
+        }
+        Runnable checkpoint = checkpointer.pendingWork(upgrades.wantsCheckpoint(type()));
+        Runnable measurement = size.pendingWork();
+        if (checkpoint == null || measurement == null) {
+            return checkpoint == null ? measurement : checkpoint;
+        }
+        return () -> {
+            checkpoint.run();
+            measurement.run();
+        };
+    }
+
+    Progress progress() {
+        return execution.progress(journal.work());
     }
 
     @Override

@@ -1,19 +1,28 @@
 package dev.weir.engine.agent;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.weir.engine.core.MemoryBudget;
 import dev.weir.engine.core.NotReady;
 import dev.weir.engine.core.Owner;
 import dev.weir.engine.core.Partition;
 import dev.weir.engine.core.Records;
 import dev.weir.engine.core.Refusal;
 import dev.weir.engine.execution.AgentType;
+import dev.weir.engine.execution.Execution;
 import dev.weir.engine.execution.Invocations;
 import dev.weir.engine.journal.Entry;
+import dev.weir.engine.task.Progress;
+import dev.weir.engine.task.Runaway;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /** An agent that is in memory, as the rest of the engine sees it. Guarded by the partition's lock. */
 public final class Agent {
+    /** Each has a thread and its streams in memory whenever the agent is. */
+    private static final int UNFINISHED_CALLS_MAX = 10_000;
+
     private final Partition partition;
     private final AgentServices services;
     private final AgentLifecycle lifecycle;
@@ -22,13 +31,16 @@ public final class Agent {
     private final StallDetector stalls;
     private long usedMillis;
 
+    /** Whether it has had work since it was loaded. Until then, whoever had it loaded may be on the way to it. */
+    private boolean wasUsed;
+
     Agent(Partition partition, AgentServices services, AgentLifecycle lifecycle) {
         this.partition = partition;
         this.services = services;
         this.lifecycle = lifecycle;
         this.queue = lifecycle.queue;
         this.record = lifecycle.lifecycleRecord;
-        this.stalls = new StallDetector(partition.platform());
+        this.stalls = new StallDetector(partition, services.limits());
         this.usedMillis = partition.platform().nowMillis();
     }
 
@@ -41,9 +53,9 @@ public final class Agent {
         return lifecycle.owner();
     }
 
-    /** With {@code accept}, the replay compares no digests, and what it comes to is the agent's past from then on. */
-    void load(boolean accept) {
-        lifecycle.load(accept);
+    /** The future completes when it has been read. */
+    CompletableFuture<Boolean> load(LoadMode mode, MemoryBudget.Need need) {
+        return lifecycle.load(mode, need);
     }
 
     private void requireSettled() {
@@ -82,8 +94,13 @@ public final class Agent {
         ActiveCode code = live();
         queue.requireRoom();
         lifecycle.charge();
-        if (streaming) {
-            services.memory().requireRoomForSession(code.invocations().unfinishedCount());
+        // The limit for one agent leaves room for others, and lets that agent load at all.
+        long most = Math.min(UNFINISHED_CALLS_MAX, services.memory().agentBytesMax() / 2 / AgentLifecycle.CALL_BYTES);
+        if (streaming && code.invocations().unfinishedCount() >= most) {
+            throw new Refusal(
+                    Refusal.Reason.TOO_MANY,
+                    "The agent has its limit of " + most
+                            + " open sessions. Close or delete some, or give them an expiry.");
         }
         return Math.max(code.lastInvocation(), queue.lastInvocation()) + 1;
     }
@@ -132,28 +149,110 @@ public final class Agent {
         }
     }
 
-    /** Does what is due with time, and returns whether the agent has been of no use for {@code idleMillis}. */
-    boolean sweep(long nowMillis, long idleMillis) {
+    boolean hasOpenCalls() {
+        ActiveCode code = lifecycle.state().activeCode();
+        return code != null && code.invocations().unfinishedCount() > 0;
+    }
+
+    /** Whether cancelling a call may end its quarantine. Waits for the load. */
+    public boolean isQuarantinedFor(long call) {
+        requireSettled();
+        return lifecycle.state() instanceof AgentState.Paused paused
+                && paused.quarantine() != null
+                && (paused.quarantine().call() == call || paused.quarantine().call() == 0);
+    }
+
+    /** Learns that an operator has cancelled a call, and returns whether that call's code is running. */
+    public boolean cancelled(long call) {
+        stalls.cancelled(call);
+        return live().progress().call() == call;
+    }
+
+    /** As {@link Execution#turnOver}. Waits for the replay, and refuses if the agent is paused. */
+    public CompletableFuture<Boolean> turnOver() {
+        return live().execution.turnOver();
+    }
+
+    /** Returns its code if that may be running. */
+    private @Nullable ActiveCode running() {
+        return lifecycle.state() instanceof AgentState.Paused
+                ? null
+                : lifecycle.state().activeCode();
+    }
+
+    /** Returns what speaks for it as the one that has filled the heap, if anything does. */
+    public @Nullable HeapSuspect asHeapSuspect() {
+        ActiveCode code = running();
+        return code == null ? null : HeapSuspect.of(partition, lifecycle, code);
+    }
+
+    /** Does what is due with time. */
+    void watch(long nowMillis) {
         lifecycle.charge();
-        ActiveCode active = lifecycle.state().activeCode();
-        if (active != null) {
-            stalls.observe(
-                    active.record().name(), active.execution.progress(), active.journal.isReplaying(), nowMillis);
-            if (lifecycle.state() instanceof AgentState.Live) {
-                active.poll();
-            }
+        ActiveCode code = running();
+        if (code == null) {
+            return;
         }
+        Progress progress = code.progress();
+        StallDetector.Stall stall =
+                stalls.observe(code.record().name(), progress, code.journal.isReplaying(), nowMillis);
+        if (stall != null) {
+            stop(code, stall, progress);
+        } else if (lifecycle.state() instanceof AgentState.Live) {
+            code.poll();
+            code.execution.sweep(services.limits().inputWaitTimeout(), nowMillis);
+        }
+    }
+
+    private void stop(ActiveCode code, StallDetector.Stall stall, Progress progress) {
+        Thread thread = requireNonNull(progress.thread());
+        long seconds = services.limits().stepTimeout().toSeconds();
+        Runaway cause = new Runaway(
+                switch (stall) {
+                    case CANCELLED -> "goes on running although it was cancelled";
+                    case SPINS ->
+                        "has computed for " + seconds
+                                + " s without a step. End its loop, move slow work into an effect, or raise --step-timeout";
+                    case LOCKED ->
+                        "waits for a lock that another of its tasks holds while it waits. Remove the lock or synchronized";
+                    case BLOCKS ->
+                        "has blocked for " + seconds + " s. Move what blocks into an effect, or raise --step-timeout";
+                },
+                progress.call(),
+                null);
+        if (stall == StallDetector.Stall.LOCKED || stall == StallDetector.Stall.BLOCKS) {
+            // A lock that is still held once its tasks have ended is another agent's.
+            var _ = lifecycle.restart(code, cause, () -> {
+                if (!StallDetector.waitsForLock(thread)) {
+                    services.suspects().strike(owner(), cause);
+                }
+            });
+        } else if (stall == StallDetector.Stall.SPINS || !lifecycle.abort(code, progress.call())) {
+            lifecycle.convict(code, cause);
+        }
+    }
+
+    /** Readies it to leave memory, and returns whether it has been of no use for {@code idleMillis}. */
+    boolean mayLeave(long nowMillis, long idleMillis) {
         boolean mayLeave = switch (lifecycle.state()) {
             case AgentState.Live(ActiveCode code) -> sweepLive(code, nowMillis, idleMillis);
             case AgentState.Paused paused -> nowMillis - paused.sinceMillis() >= idleMillis;
             case AgentState.Unloaded _ -> true;
-            case AgentState.Passing _ -> false;
+            case AgentState.Passing _ -> {
+                usedMillis = nowMillis;
+                yield false;
+            }
         };
+        if (!mayLeave
+                && lifecycle.state() instanceof AgentState.Live(ActiveCode code)
+                && code.size.isOverdue(nowMillis)) {
+            code.execution.poll();
+        }
         return mayLeave && isDurable();
     }
 
     private boolean sweepLive(ActiveCode code, long nowMillis, long idleMillis) {
-        code.execution.sweep(services.limits().inputWaitTimeout(), nowMillis);
+        wasUsed |= record.isRunnable();
         // While the partition drains, work is put off that the next start has to find.
         if (!code.execution.canLeaveMemory() || !queue.isEmpty() || partition.isDraining()) {
             usedMillis = nowMillis;
@@ -170,17 +269,23 @@ public final class Agent {
             }
             record.setAsleep(code.execution.nextDueMillis());
         }
-        return !record.isRunnable() && nowMillis - usedMillis >= idleMillis;
+        long keptMillis = wasUsed
+                ? idleMillis
+                : Math.max(
+                        idleMillis,
+                        Math.min(services.limits().agentIdleTimeout().toMillis(), Records.GRACE_MILLIS));
+        return !record.isRunnable() && nowMillis - usedMillis >= keptMillis;
     }
 
     /** Readies it for an orderly stop, and returns whether nothing is left to do for that. */
     boolean suspend() {
+        lifecycle.quarantineRecord.liftIfOnTrial();
         if (!(lifecycle.state() instanceof AgentState.Live(ActiveCode code)) || !record.isRunnable()) {
             return true;
         }
-        code.execution.suspendEffects();
+        boolean effectsAreOver = code.execution.suspendEffects();
         code.execution.poll();
-        return code.settle();
+        return effectsAreOver && code.settle();
     }
 
     /** Whether it has caught up, and its journal has the best account of it. */
@@ -192,7 +297,9 @@ public final class Agent {
 
     private boolean isDurable() {
         ActiveCode code = lifecycle.state().activeCode();
-        return (code == null || code.journal.isDurable()) && queue.isDurable();
+        return (code == null || code.journal.isDurable())
+                && queue.isDurable()
+                && lifecycle.quarantineRecord.isDurable();
     }
 
     long nextDueMillis() {

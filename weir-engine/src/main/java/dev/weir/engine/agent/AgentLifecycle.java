@@ -2,7 +2,9 @@ package dev.weir.engine.agent;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.weir.engine.core.Futures;
+import dev.weir.engine.core.Backoff;
+import dev.weir.engine.core.MemoryBudget;
+import dev.weir.engine.core.NotReady;
 import dev.weir.engine.core.Owner;
 import dev.weir.engine.core.Partition;
 import dev.weir.engine.core.Refusal;
@@ -13,6 +15,7 @@ import dev.weir.engine.journal.ReplayStart;
 import dev.weir.engine.journal.StoredJournal;
 import dev.weir.engine.stream.Streams;
 import dev.weir.engine.task.Fault;
+import dev.weir.engine.task.Runaway;
 import dev.weir.engine.upgrade.UpgradeCheck;
 import dev.weir.engine.upgrade.UpgradePlan;
 import dev.weir.store.StoreDamagedException;
@@ -32,9 +35,20 @@ import org.slf4j.LoggerFactory;
 final class AgentLifecycle {
     private static final Logger LOG = LoggerFactory.getLogger(Agent.class);
 
+    /** Measured with {@code benchmarks/run sessions}, and rounded up. */
+    static final long AGENT_BYTES = 4096;
+
+    static final long CALL_BYTES = 12_288;
+
+    /** A stored agent up to this size is loaded once it has been read, whatever room there is. */
+    private static final long SMALL_BYTES = 64 * 1024;
+
+    private static final Backoff RESTARTS = new Backoff(1000, 1000);
+
     final CallQueue queue;
     final LifecycleRecord lifecycleRecord;
     final UpgradePolicy upgrades;
+    final QuarantineRecord quarantineRecord;
     private final Partition partition;
     private final Streams streams;
     private final Owner owner;
@@ -48,6 +62,9 @@ final class AgentLifecycle {
     private @Nullable AgentId named;
 
     private long chargedBytes;
+
+    /** The last call that was to be aborted. */
+    private long abortedCall;
 
     /**
      * @param named if given, the agent is created unless it exists
@@ -68,6 +85,7 @@ final class AgentLifecycle {
         this.lifecycleRecord = lifecycleRecord;
         this.pausedAgents = pausedAgents;
         this.upgrades = new UpgradePolicy(services.catalog());
+        this.quarantineRecord = new QuarantineRecord(partition, owner, services);
         this.queue = new CallQueue(partition, owner, services.memory());
     }
 
@@ -101,34 +119,64 @@ final class AgentLifecycle {
     /** Brings its part of the node's memory budget up to date. */
     void charge() {
         ActiveCode code = state.activeCode();
-        long calls = code == null ? 0 : code.invocations().unfinishedCount();
-        long bytes =
-                state instanceof AgentState.Unloaded ? 0 : MemoryBudget.AGENT_BYTES + calls * MemoryBudget.CALL_BYTES;
+        long own = code == null ? 0 : code.invocations().unfinishedCount() * CALL_BYTES + code.size.bytes();
+        // One agent must leave room for others. It is paused if it grows far beyond that.
+        long bytes = state instanceof AgentState.Unloaded
+                ? 0
+                : AGENT_BYTES + Math.min(own, services.memory().agentBytesMax() / 2);
         if (bytes != chargedBytes) {
             services.memory().addAgentBytes(bytes - chargedBytes);
             chargedBytes = bytes;
         }
     }
 
-    /** {@code accept} is as for {@link Agent#load}. */
-    void load(boolean accept) {
+    /** Learns that its fields have been measured. */
+    void measured() {
         charge();
-        read(stored -> {
+        long bytesMax = services.limits().agentSizeMax();
+        if (state instanceof AgentState.Live(ActiveCode code) && code.size.fieldBytes() > bytesMax) {
+            convict(
+                    code,
+                    new Runaway(
+                            "keeps over " + (bytesMax >> 20)
+                                    + " MiB in its fields, which is half the heap. Make it keep less, or raise WEIR_MEMORY",
+                            0,
+                            null));
+        }
+    }
+
+    /** The future completes when the agent has been read for the first time. */
+    CompletableFuture<Boolean> load(LoadMode mode, MemoryBudget.Need need) {
+        charge();
+        return read(need, stored -> {
             queue.restore(stored.calls());
-            start(stored, accept);
+            start(stored, mode);
         });
     }
 
-    private void read(Consumer<StoredAgent> next) {
+    /** Only a read tells an agent's size. One for which there is no room is dropped, and read again later. */
+    private CompletableFuture<Boolean> read(MemoryBudget.Need need, Consumer<StoredAgent> next) {
         AgentState loading = state;
-        afterwards(
+        CompletableFuture<Boolean> done =
                 partition.<StoredAgent>load(store -> StoredAgent.read(store, owner, services), stored -> {
-                    if (isStill(loading)) {
+                    if (isStill(loading)
+                            && (stored.sizeBytes() <= SMALL_BYTES || admit(need, () -> read(need, next)))) {
                         next.accept(stored);
                     }
-                }),
-                false,
-                (_, failure) -> pause("Agent " + owner, requireNonNull(failure)));
+                });
+        afterwards(done, false, (_, failure) -> pause("Agent " + owner, requireNonNull(failure), null));
+        return done;
+    }
+
+    /** Returns whether there is room, and otherwise has something done once there may be. */
+    private boolean admit(MemoryBudget.Need need, Runnable again) {
+        try {
+            services.memory().admit(need);
+            return true;
+        } catch (NotReady wait) {
+            afterwards(wait.until(), true, (_, _) -> again.run());
+            return false;
+        }
     }
 
     @SuppressWarnings("ReferenceEquality") // A state that is entered again is another.
@@ -140,29 +188,46 @@ final class AgentLifecycle {
     private <T> void afterwards(
             CompletableFuture<T> future, boolean onSuccess, BiConsumer<@Nullable T, @Nullable Throwable> next) {
         AgentState before = state;
-        Futures.onOutcome(future, (value, failure) -> {
+        partition.onOutcome(future, (value, failure) -> {
             if (onSuccess || failure != null) {
-                partition.platform().runInBackground(() -> {
-                    synchronized (partition) {
+                partition.runInBackground(() -> {
+                    partition.locked(() -> {
                         if (isStill(before)) {
                             next.accept(value, failure);
                         }
-                    }
+                    });
                 });
             }
         });
     }
 
-    private void start(StoredAgent stored, boolean accept) {
+    private void start(StoredAgent stored, LoadMode mode) {
         AgentRecord record = stored.record();
         if (record == null) {
             create(stored.journal().start());
         } else if (stored.type() == null) {
-            pause(record.name(), new Fault("its type is not deployed. Deploy " + record.type() + " again", null));
+            pause(record.name(), new Fault("its type is not deployed. Deploy " + record.type() + " again", null), null);
         } else {
-            StoredJournal journal = accept ? stored.journal().accepted() : stored.journal();
-            boolean wasAsleep = stored.lifecycle() == null || stored.lifecycle() instanceof Lifecycle.Asleep;
-            run(stored.type(), new StoredHistory(streams, record, journal), accept, wasAsleep);
+            StoredJournal journal = mode.accepts() ? stored.journal().accepted() : stored.journal();
+            ActiveCode code = prepare(stored.type(), new StoredHistory(streams, record, journal));
+            Quarantine quarantine = quarantineRecord.loaded(stored, mode.releases());
+            if (quarantine == null) {
+                run(code, mode, stored.lifecycle() == null || stored.lifecycle() instanceof Lifecycle.Asleep);
+            } else {
+                holdBack(code, quarantine);
+            }
+        }
+    }
+
+    /** Its own code is not run, and other code is tried once. */
+    private void holdBack(ActiveCode code, Quarantine quarantine) {
+        AgentType offered = upgrades.other(code.type());
+        if (offered == null || offered.revision() == quarantine.triedRevision() || !partition.isWritable()) {
+            pause(code.record().name(), quarantine.toFault(), quarantine);
+        } else {
+            lifecycleRecord.setRunnable();
+            quarantineRecord.write(quarantine.tried(offered.revision()));
+            upgrade(code, () -> pause(code.record().name(), quarantine.toFault(), quarantine));
         }
     }
 
@@ -182,18 +247,27 @@ final class AgentLifecycle {
         if (!start.equals(ReplayStart.FIRST)) {
             start.storeLocked(partition, owner, null);
         }
-        run(type, new StoredHistory(streams, record, StoredJournal.empty(owner, start)), false, true);
+        run(
+                prepare(type, new StoredHistory(streams, record, StoredJournal.empty(owner, start))),
+                LoadMode.AS_STORED,
+                true);
     }
 
-    private void run(AgentType type, StoredHistory stored, boolean accept, boolean wasAsleep) {
+    private ActiveCode prepare(AgentType type, StoredHistory stored) {
         named = null;
-        ActiveCode code = new ActiveCode(type, stored, services, queue, lifecycleRecord, upgrades);
+        ActiveCode code = new ActiveCode(type, stored, services, this);
         become(new AgentState.Replaying(code, new CompletableFuture<>()));
-        Futures.onOutcome(code.journal.caughtUp(), (_, _) -> {
-            StoredJournal journal = stored.journal();
+        return code;
+    }
+
+    private void run(ActiveCode code, LoadMode mode, boolean wasAsleep) {
+        AgentType type = code.type();
+        abortedCall = mode.callToAbort();
+        partition.onOutcome(code.journal.caughtUp(), (_, _) -> {
+            StoredJournal journal = code.execution.stored().journal();
             if (partition.isWritable()) {
                 // Where its revision is not kept, the code that is has just replayed it.
-                if (accept || journal.start().revision() != type.revision()) {
+                if (mode.accepts() || journal.start().revision() != type.revision()) {
                     journal.startOn(type.revision()).storeLocked(partition, owner, journal.checkpoint());
                 }
                 if (!wasAsleep) {
@@ -206,32 +280,75 @@ final class AgentLifecycle {
                 services.observer().replayed();
             }
         });
-        Futures.onOutcome(code.execution.halted(), (cause, _) -> halted(code, requireNonNull(cause)));
-        code.execution.start(code);
+        partition.onOutcome(code.execution.halted(), (cause, _) -> halted(code, requireNonNull(cause)));
+        code.execution.start(code, mode.callToAbort());
     }
 
     private void goLive(ActiveCode code) {
         become(new AgentState.Live(code));
-        Futures.onOutcome(code.held(), (_, _) -> upgrade(code, null));
+        partition.onOutcome(code.held(), (_, _) -> upgrade(code, null));
     }
 
     private void halted(ActiveCode code, Throwable cause) {
-        if (cause instanceof Fault
+        if (!code.equals(state.activeCode()) || state instanceof AgentState.Paused) {
+            return;
+        }
+        quarantineRecord.liftIfOnTrial();
+        if (cause instanceof Runaway runaway) {
+            services.suspects().strike(owner, runaway);
+            restart(code, runaway, () -> {});
+        } else if (cause instanceof Fault
                 && partition.isWritable()
                 && upgrades.other(code.type()) != null
                 && !(state instanceof AgentState.Upgrading)) {
-            upgrade(code, cause);
+            upgrade(code, () -> pause(code.record().name(), cause, null));
         } else {
-            pause(code.record().name(), cause);
+            pause(code.record().name(), cause, null);
         }
     }
 
-    /** Tries the current code on what the agent has stored. {@code fault} is why its own code cannot go on, if it cannot. */
-    private void upgrade(ActiveCode code, @Nullable Throwable fault) {
+    /** Stops code that has run away, and has it quarantined by the next load. */
+    void convict(ActiveCode code, Runaway cause) {
+        services.suspects().convict(owner, cause);
+        var _ = code.execution.breakOff();
+        reload(code, LoadMode.AS_STORED);
+    }
+
+    /** Stops code that may be another agent's victim, and loads it afresh after a pause, at the end of which something is done first. */
+    Set<Thread> restart(ActiveCode code, Runaway cause, Runnable first) {
+        Set<Thread> threads = code.execution.breakOff();
+        leave(code);
+        String name = code.record().name();
+        afterwards(
+                partition
+                        .pause(RESTARTS.pauseMillis(1, partition.platform().randomLong()))
+                        .until(),
+                true,
+                (_, _) -> {
+                    first.run();
+                    readAgain(LoadMode.AS_STORED);
+                });
+        partition.runInBackground(
+                () -> LOG.warn("{} is stopped, and loaded afresh: {}.", name, cause.getMessage(), cause.getCause()));
+        return threads;
+    }
+
+    /** Ends a call that was cancelled and goes on running. Returns false if that has been tried. */
+    boolean abort(ActiveCode code, long call) {
+        if (abortedCall == call) {
+            return false;
+        }
+        var _ = code.execution.breakOff();
+        reload(code, LoadMode.aborting(call));
+        return true;
+    }
+
+    /** Tries the current code on what the agent has stored. {@code pause} is given if its own code cannot go on. */
+    private void upgrade(ActiveCode code, @Nullable Runnable pause) {
         become(new AgentState.Upgrading(code, new CompletableFuture<>()));
         AgentType offered = upgrades.other(code.type());
-        if (offered == null || (fault == null && code.wantsReload())) {
-            reload(code);
+        if (offered == null || (pause == null && code.wantsReload())) {
+            reload(code, LoadMode.AS_STORED);
             return;
         }
         record Planned(StoredJournal journal, UpgradePlan plan) {}
@@ -242,15 +359,15 @@ final class AgentLifecycle {
                             StoredJournal journal = StoredJournal.load(partition.store(), owner);
                             UpgradeCheck check =
                                     new UpgradeCheck(code.execution.stored().with(journal), code.type(), offered);
-                            return (fault == null ? check.plan() : check.planWithoutOwnCode())
+                            return (pause == null ? check.plan() : check.planWithoutOwnCode())
                                     .thenApply(plan -> new Planned(journal, plan));
                         },
-                        partition.platform()::runInBackground);
+                        partition::runInBackground);
         afterwards(planned, true, (found, failure) -> {
             if (found != null
                     && partition.isWritable()
                     && UpgradePolicy.applyLocked(found.plan(), partition, found.journal(), offered.revision())) {
-                reload(code);
+                reload(code, LoadMode.AS_STORED);
                 return;
             }
             if (failure != null) {
@@ -261,8 +378,8 @@ final class AgentLifecycle {
                     offered,
                     Objects.requireNonNullElse(
                             found == null ? null : found.plan().reason(), "the try failed"));
-            if (fault != null) {
-                pause(code.record().name(), fault);
+            if (pause != null) {
+                pause.run();
             } else {
                 code.release();
                 goLive(code);
@@ -272,20 +389,38 @@ final class AgentLifecycle {
     }
 
     /** It goes on from what is stored, never from the execution that it had, so a live agent and a recovered one cannot differ. */
-    private void reload(ActiveCode code) {
+    private void reload(ActiveCode code, LoadMode mode) {
+        leave(code);
+        readAgain(mode);
+    }
+
+    private void leave(ActiveCode code) {
         become(new AgentState.Loading(new CompletableFuture<>()));
         code.execution.stop();
+        quarantineRecord.liftIfOnTrial();
         if (partition.isWritable()) {
             lifecycleRecord.setRunnable();
         }
-        afterwards(partition.durableLocked(), true, (_, _) -> read(stored -> start(stored, false)));
     }
 
-    private void pause(String name, Throwable cause) {
-        if (state instanceof AgentState.Unloaded || state instanceof AgentState.Paused || !partition.isLeased()) {
+    private void readAgain(LoadMode mode) {
+        if (admit(MemoryBudget.Need.AGENT, () -> readAgain(mode))) {
+            afterwards(
+                    partition.durableLocked(),
+                    true,
+                    (_, _) -> read(MemoryBudget.Need.AGENT, stored -> start(stored, mode)));
+        }
+    }
+
+    private void pause(String name, Throwable cause, @Nullable Quarantine quarantine) {
+        if (state instanceof AgentState.Unloaded
+                || state instanceof AgentState.Paused
+                || !partition.isLeased()
+                || partition.isSpoiled()) {
             return;
         }
-        boolean storeIsAway = cause instanceof StoreException && !(cause instanceof StoreDamagedException);
+        boolean storeIsAway = (cause instanceof StoreException && !(cause instanceof StoreDamagedException))
+                || cause instanceof OutOfMemoryError;
         String why = storeIsAway
                 ? name + " cannot be read from the store. Retry later."
                 : name + " is paused: "
@@ -298,6 +433,7 @@ final class AgentLifecycle {
         become(new AgentState.Paused(
                 code,
                 refusal,
+                quarantine,
                 mayPass,
                 services.catalog().version(),
                 partition.platform().nowMillis()));
@@ -308,7 +444,7 @@ final class AgentLifecycle {
         }
         LOG.error(why, cause instanceof Fault ? cause.getCause() : cause);
         List<Consumer<Refusal>> waiting = List.copyOf(callers);
-        partition.platform().runInBackground(() -> {
+        partition.runInBackground(() -> {
             services.observer().paused(why);
             waiting.forEach(caller -> caller.accept(refusal));
         });
@@ -321,10 +457,8 @@ final class AgentLifecycle {
         }
         Consumer<Refusal> fail = caller::completeExceptionally;
         callers.add(fail);
-        Futures.onOutcome(caller, (_, _) -> {
-            synchronized (partition) {
-                callers.remove(fail);
-            }
+        partition.onOutcome(caller, (_, _) -> {
+            partition.locked(() -> callers.remove(fail));
         });
     }
 
@@ -332,6 +466,7 @@ final class AgentLifecycle {
         ActiveCode code = state.activeCode();
         become(new AgentState.Unloaded());
         queue.release();
+        quarantineRecord.abandonTrial();
         if (code != null) {
             code.execution.stop();
         }

@@ -1,6 +1,7 @@
 package dev.weir.engine.agent;
 
 import dev.weir.engine.core.Limits;
+import dev.weir.engine.core.MemoryBudget;
 import dev.weir.engine.core.Owner;
 import dev.weir.engine.core.Partition;
 import dev.weir.engine.execution.AgentRecord;
@@ -16,6 +17,7 @@ public record AgentServices(
         Catalog catalog,
         PeersFactory peers,
         MemoryBudget memory,
+        Suspects suspects,
         Format1Migration.Progress migrations,
         Observer observer) {
     /** Gives one run of an agent its way to the others. */

@@ -27,7 +27,13 @@ sealed interface AgentState {
      * @param mayPass whether the cause may be over by itself
      * @param catalogVersion what was deployed when it paused
      */
-    record Paused(@Nullable ActiveCode code, Refusal refusal, boolean mayPass, long catalogVersion, long sinceMillis)
+    record Paused(
+            @Nullable ActiveCode code,
+            Refusal refusal,
+            @Nullable Quarantine quarantine,
+            boolean mayPass,
+            long catalogVersion,
+            long sinceMillis)
             implements AgentState {}
 
     record Unloaded() implements AgentState {}
@@ -49,6 +55,7 @@ sealed interface AgentState {
                     case Replaying _, Live _ ->
                         next instanceof Upgrading
                                 || next instanceof Paused
+                                || next instanceof Loading
                                 || (this instanceof Replaying && next instanceof Live);
                     case Upgrading _ -> !(next instanceof Replaying || next instanceof Upgrading);
                     case Paused _, Unloaded _ -> false;

@@ -4,6 +4,7 @@ import dev.weir.engine.core.Alarms;
 import dev.weir.engine.core.Futures;
 import dev.weir.engine.core.In;
 import dev.weir.engine.core.Limits;
+import dev.weir.engine.core.MemoryBudget;
 import dev.weir.engine.core.NotReady;
 import dev.weir.engine.core.Owner;
 import dev.weir.engine.core.Partition;
@@ -13,16 +14,23 @@ import dev.weir.engine.execution.Catalog;
 import dev.weir.engine.stream.Stream;
 import dev.weir.engine.stream.Streams;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /** The agents of one partition that are in memory. Guarded by the partition's lock. */
 public final class Agents {
+
+    /** How long an idle agent stays while others wait for its memory. */
+    private static final long PRESSED_MILLIS = 50;
 
     private final Streams streams;
     private final Alarms alarms;
@@ -40,7 +48,7 @@ public final class Agents {
         this.streams = streams;
         this.alarms = alarms;
         this.services = services;
-        this.wakeQueue = new WakeQueue(streams.partition(), services.memory(), this::loadQueued);
+        this.wakeQueue = new WakeQueue(streams.partition(), this::loadQueued);
         this.migration = new Format1Migration(streams.partition(), services.migrations(), this::enqueue, paused::size);
         this.catalogVersion = services.catalog().version();
     }
@@ -62,23 +70,56 @@ public final class Agents {
             return agent;
         }
         migration.beforeCreation();
-        return load(newAgent(id.owner(), id), false);
+        return load(newAgent(id.owner(), id), LoadMode.AS_STORED);
+    }
+
+    /** Has work from outside wait a moment for room to load its agent, and refuses it if none comes. */
+    public void admit(Owner owner, boolean opensSession) {
+        Agent agent = inMemory(owner);
+        if (agent == null) {
+            services.memory().admit(MemoryBudget.Need.CALLER);
+        } else if (opensSession && agent.hasOpenCalls()) {
+            services.memory().requireRoom();
+        }
+    }
+
+    /** Has another agent's call wait for room to load its agent. */
+    public void admitSent(Owner owner) {
+        if (inMemory(owner) == null) {
+            services.memory().admit(MemoryBudget.Need.AGENT);
+        }
     }
 
     /**
-     * Refuses work from outside that would load an agent or open a session, while there is no room for that. What agents and
-     * alarms ask is never refused, since those who wait for it could not leave memory.
+     * Returns an agent that nobody is waiting for, which starts to load once there is room. Throws {@link NotReady} until then.
+     *
+     * @param named if given, the agent is created unless it exists
      */
-    public void admit(Owner owner, boolean opensSession) {
-        if (opensSession || !inMemory.containsKey(owner)) {
-            services.memory().requireRoom();
+    public Agent admitWoken(Owner owner, @Nullable AgentId named) {
+        Agent agent = inMemory(owner);
+        if (agent != null) {
+            return agent;
         }
+        streams.partition().fences().pass(owner);
+        if (named != null) {
+            migration.beforeCreation();
+        }
+        agent = newAgent(owner, named);
+        services.memory().beginWake();
+        inMemory.put(owner, agent);
+        CompletableFuture<Boolean> read = CompletableFuture.completedFuture(true);
+        try {
+            read = agent.load(LoadMode.AS_STORED, MemoryBudget.Need.WAKE);
+        } finally {
+            Futures.onOutcome(read, (_, _) -> services.memory().endWake());
+        }
+        return agent;
     }
 
     /** Returns an agent that exists, which starts to load if it is not in memory. */
     public Agent get(Owner owner) {
         Agent agent = inMemory(owner);
-        return agent != null ? agent : load(newAgent(owner, null), false);
+        return agent != null ? agent : load(newAgent(owner, null), LoadMode.AS_STORED);
     }
 
     /** Throws {@link NotReady} until that is known. */
@@ -99,11 +140,7 @@ public final class Agents {
     public void wake(Owner owner) {
         if (exists(owner)) {
             streams.partition().requireWritable();
-            if (inMemory(owner) != null || services.memory().hasRoom()) {
-                get(owner).giveWork();
-            } else {
-                enqueue(owner);
-            }
+            admitWoken(owner, null).giveWork();
         }
     }
 
@@ -119,8 +156,8 @@ public final class Agents {
     }
 
     private void loadQueued(Owner owner) {
-        if (inMemory(owner) == null && !streams.partition().fences().isAround(owner)) {
-            load(newAgent(owner, null), false);
+        if (!streams.partition().fences().isAround(owner)) {
+            var _ = admitWoken(owner, null);
         }
     }
 
@@ -137,14 +174,14 @@ public final class Agents {
         Agent agent = newAgent(copy.owner(), null);
         inMemory.put(copy.owner(), agent);
         agent.giveWork();
-        Futures.onOutcome(partition.durableLocked(), (_, failure) -> {
+        partition.onOutcome(partition.durableLocked(), (_, failure) -> {
             if (failure == null) {
-                partition.platform().runInBackground(() -> {
-                    synchronized (partition) {
+                partition.runInBackground(() -> {
+                    partition.locked(() -> {
                         if (!agent.isUnloaded()) {
-                            agent.load(false);
+                            var _ = agent.load(LoadMode.AS_STORED, MemoryBudget.Need.AGENT);
                         }
-                    }
+                    });
                 });
             }
         });
@@ -190,32 +227,52 @@ public final class Agents {
                         streams, services, owner, named, new LifecycleRecord(partition, alarms, owner), paused));
     }
 
-    private Agent load(Agent agent, boolean accept) {
+    private Agent load(Agent agent, LoadMode mode) {
         streams.partition().fences().pass(agent.owner());
         inMemory.put(agent.owner(), agent);
-        agent.load(accept);
+        var _ = agent.load(mode, MemoryBudget.Need.AGENT);
         return agent;
     }
 
     /** Unloads the agents that have been idle for long, and the least recently used while there are too many. */
-    public void sweep(long nowMillis) {
+    public void evictIdle(long nowMillis) {
         Limits limits = services.limits();
         int residentMax = Math.ceilDiv(limits.agentsResidentMax(), Partition.COUNT);
         long idleMillis = limits.agentIdleTimeout().toMillis();
         List<Agent> retries = new ArrayList<>();
         for (Iterator<Agent> oldestFirst = inMemory.values().iterator(); oldestFirst.hasNext(); ) {
             Agent agent = oldestFirst.next();
-            boolean hurry = inMemory.size() > residentMax || services.memory().isTight() || agent.deservesRetry();
-            if (agent.sweep(nowMillis, hurry ? Math.min(idleMillis, Records.GRACE_MILLIS) : idleMillis)) {
-                if (agent.deservesRetry()) {
+            boolean retry = agent.deservesRetry();
+            long mostMillis = idleMillis;
+            if (!retry && services.memory().isPressed()) {
+                mostMillis = PRESSED_MILLIS;
+            } else if (retry
+                    || inMemory.size() > residentMax
+                    || services.memory().isTight()) {
+                mostMillis = Records.GRACE_MILLIS;
+            }
+            if (agent.mayLeave(nowMillis, Math.min(idleMillis, mostMillis))) {
+                if (retry) {
                     retries.add(agent.successor());
                 }
-
                 agent.unload();
                 oldestFirst.remove();
             }
         }
-        retries.forEach(agent -> load(agent, false));
+        retries.forEach(agent -> load(agent, LoadMode.AS_STORED));
+    }
+
+    public Optional<HeapSuspect> likeliestHeapSuspect() {
+        return inMemory.values().stream()
+                .map(Agent::asHeapSuspect)
+                .filter(Objects::nonNull)
+                .max(Comparator.comparingLong(HeapSuspect::weight));
+    }
+
+    /** Does what is due with time and with deploys. */
+    public void sweep(long nowMillis) {
+        inMemory.values().forEach(agent -> agent.watch(nowMillis));
+        evictIdle(nowMillis);
         if (catalogVersion != services.catalog().version()) {
             catalogVersion = services.catalog().version();
             if (!paused.isEmpty() || !wakeQueue.isEmpty()) {
@@ -235,23 +292,26 @@ public final class Agents {
         return List.copyOf(paused);
     }
 
-    /** Has a paused agent load afresh. {@code accept} is as for {@link Agent#load}. */
-    public void retry(Owner owner, boolean accept) {
+    /** Has an agent load afresh that is paused or not in memory. */
+    public void retry(Owner owner, LoadMode mode) {
         Agent agent = inMemory(owner);
         if (agent == null) {
             if (exists(owner)) {
-                load(newAgent(owner, null), accept);
+                services.suspects().forget(owner);
+                load(newAgent(owner, null), mode);
             }
         } else if (agent.isPaused()) {
             agent.requireDurable();
             agent.unload();
-            load(agent.successor(), accept);
+            services.suspects().forget(owner);
+            load(agent.successor(), mode);
         }
     }
 
     /** Unloads an agent whatever it is doing, and returns whether it was in memory. Its owner has to be fenced off. */
     public boolean evict(Owner owner) {
         paused.remove(owner);
+        services.suspects().forget(owner);
         Agent agent = inMemory.remove(owner);
         if (agent != null) {
             agent.unload();

@@ -4,6 +4,7 @@ import dev.weir.engine.core.Cause;
 import dev.weir.engine.core.DirtyState;
 import dev.weir.engine.core.In;
 import dev.weir.engine.core.Key;
+import dev.weir.engine.core.MemoryBudget;
 import dev.weir.engine.core.Out;
 import dev.weir.engine.core.Owner;
 import dev.weir.engine.core.Partition;

@@ -1,6 +1,5 @@
 package dev.weir.engine.agent;
 
-import dev.weir.engine.core.Futures;
 import dev.weir.engine.core.Key;
 import dev.weir.engine.core.Owner;
 import dev.weir.engine.core.Partition;
@@ -86,13 +85,13 @@ public final class Format1Migration {
         Store store = partition.store();
         if (store.get(mark()) == null) {
             boolean empty = scan(store, agents, 1).isEmpty();
-            synchronized (partition) {
+            partition.locked(() -> {
                 phase = empty ? Phase.EMPTY : Phase.ENQUEUING;
                 if (!empty) {
                     progress.begin(partition.number());
                     enqueueMore();
                 }
-            }
+            });
         }
     }
 
@@ -116,7 +115,7 @@ public final class Format1Migration {
         byte[] mark = mark();
         int left = paused.getAsInt();
         partition.writeLocked(0, batch -> batch.put(mark, new byte[0]));
-        Futures.onOutcome(
+        partition.onOutcome(
                 partition.durableLocked(), (_, failure) -> progress.end(partition.number(), failure == null, left));
     }
 
@@ -126,7 +125,7 @@ public final class Format1Migration {
         }
         phase = Phase.READING;
         Key from = next;
-        Futures.onOutcome(
+        partition.onOutcome(
                 partition
                         .durableLocked()
                         .thenCompose(_ -> partition.<List<Store.Entry>>load(
@@ -134,15 +133,13 @@ public final class Format1Migration {
                 (_, failure) -> {
                     if (failure != null) {
                         LOG.debug("The agents to migrate could not be read, which is tried again", failure);
-                        partition.platform().runInBackground(this::retry);
+                        partition.runInBackground(this::retry);
                     }
                 });
     }
 
     private void retry() {
-        synchronized (partition) {
-            phase = Phase.ENQUEUING;
-        }
+        partition.locked(() -> phase = Phase.ENQUEUING);
     }
 
     private void enqueue(List<Store.Entry> records) {

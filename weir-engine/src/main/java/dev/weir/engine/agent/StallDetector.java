@@ -1,7 +1,10 @@
 package dev.weir.engine.agent;
 
-import dev.weir.engine.core.Platform;
+import dev.weir.engine.core.Limits;
+import dev.weir.engine.core.Partition;
 import dev.weir.engine.task.Progress;
+import java.util.concurrent.locks.AbstractOwnableSynchronizer;
+import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -13,35 +16,88 @@ final class StallDetector {
     private static final Logger LOG = LoggerFactory.getLogger(StallDetector.class);
     private static final long PATIENCE_MILLIS = 5000;
 
-    private final Platform platform;
-    private Progress last = new Progress(-1, -1, null);
-    private long restedMillis;
-    private long steppedMillis;
+    /** How long a call that an operator has cancelled may go on without a step. */
+    private static final long CANCELLED_MILLIS = 1000;
+
+    /** A longer gap between two looks is one in which the whole process stood still. */
+    private static final long GAP_MILLIS_MAX = 1000;
+
+    /** Why the code has to be stopped. */
+    enum Stall {
+        /** It has been cancelled, and does not end. */
+        CANCELLED,
+        SPINS,
+        /** It waits for a lock, which another of its tasks may hold. */
+        LOCKED,
+        BLOCKS
+    }
+
+    private final Partition partition;
+    private final long stepTimeoutMillis;
+    private long rests = -1;
+    private long steps = -1;
+    private long seenMillis;
+    private long busyMillis;
+    private long stalledMillis;
+    private long cancelledCall;
     private @Nullable String finding;
 
-    StallDetector(Platform platform) {
-        this.platform = platform;
+    StallDetector(Partition partition, Limits limits) {
+        this.partition = partition;
+        this.stepTimeoutMillis = limits.stepTimeout().toMillis();
+    }
+
+    void cancelled(long call) {
+        cancelledCall = call;
     }
 
     /** Logs a finding once, however long it lasts. A replay takes steps without pause by its nature. */
-    void observe(String agent, Progress progress, boolean replaying, long nowMillis) {
+    @Nullable
+    Stall observe(String agent, Progress progress, boolean replaying, long nowMillis) {
         Thread thread = progress.thread();
-        restedMillis = progress.rests() != last.rests() || replaying ? nowMillis : restedMillis;
-        steppedMillis = progress.steps() != last.steps() || thread == null ? nowMillis : steppedMillis;
-        last = progress;
+        long passedMillis = Math.clamp(nowMillis - seenMillis, 0, GAP_MILLIS_MAX);
+        busyMillis = progress.rests() != rests || replaying ? 0 : busyMillis + passedMillis;
+        stalledMillis = progress.steps() != steps || thread == null ? 0 : stalledMillis + passedMillis;
+        rests = progress.rests();
+        steps = progress.steps();
+        seenMillis = nowMillis;
         String before = finding;
-        if (nowMillis - steppedMillis >= PATIENCE_MILLIS) {
+        if (stalledMillis >= Math.min(PATIENCE_MILLIS, stepTimeoutMillis)) {
             finding = "Its code spins or blocks, and its other calls wait. Move slow work into an effect.";
-        } else if (nowMillis - restedMillis >= PATIENCE_MILLIS) {
+        } else if (busyMillis >= PATIENCE_MILLIS) {
             finding = "It reads or emits without pause. If that is not meant, cancel its stream.";
         } else {
             finding = null;
         }
         String now = finding;
         if (now != null && !now.equals(before)) {
-            platform.runInBackground(() ->
-                    LOG.warn("{} has been busy for {} s. {}{}", agent, PATIENCE_MILLIS / 1000, now, stackOf(thread)));
+            long seconds = Math.max(busyMillis, stalledMillis) / 1000;
+            partition.runInBackground(
+                    () -> LOG.warn("{} has been busy for {} s. {}{}", agent, seconds, now, stackOf(thread)));
         }
+        Stall stall = thread == null ? null : judge(progress, thread);
+        steps = stall == null ? steps : -1;
+        return stall;
+    }
+
+    private @Nullable Stall judge(Progress progress, Thread thread) {
+        boolean overdue = stalledMillis >= stepTimeoutMillis;
+        if (progress.call() > 0
+                && ((overdue && progress.cancelled())
+                        || (progress.call() == cancelledCall && stalledMillis >= CANCELLED_MILLIS))) {
+            return Stall.CANCELLED;
+        }
+        if (stalledMillis >= Math.min(PATIENCE_MILLIS, stepTimeoutMillis)
+                && progress.othersWait()
+                && waitsForLock(thread)) {
+            return Stall.LOCKED;
+        }
+        return !overdue ? null : thread.getState() == Thread.State.RUNNABLE ? Stall.SPINS : Stall.BLOCKS;
+    }
+
+    static boolean waitsForLock(Thread thread) {
+        return thread.getState() == Thread.State.BLOCKED
+                || LockSupport.getBlocker(thread) instanceof AbstractOwnableSynchronizer;
     }
 
     @Nullable

@@ -1,11 +1,13 @@
 package dev.weir.engine.agent;
 
-import dev.weir.engine.core.Futures;
 import dev.weir.engine.core.Key;
+import dev.weir.engine.core.NotReady;
 import dev.weir.engine.core.Owner;
 import dev.weir.engine.core.Partition;
 import dev.weir.engine.core.Table;
 import dev.weir.store.Store;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -19,10 +21,10 @@ import org.slf4j.LoggerFactory;
  */
 final class WakeQueue {
     private static final Logger LOG = LoggerFactory.getLogger(WakeQueue.class);
-    private static final int SCAN_AGENTS = 256;
+    private static final int SCAN_AGENTS = 64;
 
     private final Partition partition;
-    private final MemoryBudget memory;
+
     private final Consumer<Owner> load;
     private final Key table;
     /** Where the pass that is under way goes on. */
@@ -31,11 +33,16 @@ final class WakeQueue {
     private boolean wakesPaused;
     private boolean passIsDue;
     private boolean pausedAreDue;
-    private boolean reading;
+    /** Whether it waits for the store or for room. */
+    private boolean waiting;
 
-    WakeQueue(Partition partition, MemoryBudget memory, Consumer<Owner> load) {
+    /** Those of the last read that have yet to be loaded. */
+    private final Deque<Owner> found = new ArrayDeque<>(0);
+
+    /** {@code load} throws {@link NotReady} while there is no room. */
+    WakeQueue(Partition partition, Consumer<Owner> load) {
         this.partition = partition;
-        this.memory = memory;
+
         this.load = load;
         this.table = Table.LIFECYCLES.key(partition.number()).toKey();
     }
@@ -47,21 +54,38 @@ final class WakeQueue {
     }
 
     boolean isEmpty() {
-        return next == null && !passIsDue;
+        return next == null && !passIsDue && found.isEmpty();
     }
 
     /** Makes the first pass, or as much of it as one read covers. Blocks, and takes the lock itself. */
     void recover() {
         List<Store.Entry> records = scan(partition.store(), table);
-        synchronized (partition) {
+        partition.locked(() -> {
             wakesPaused = true;
             wake(records);
-        }
+        });
     }
 
     /** Goes on in the background, if there is anything to do and room for it. */
     void advance() {
-        if (reading || isEmpty() || !memory.hasRoom() || !partition.isWritable()) {
+        if (waiting || !partition.isWritable()) {
+            return;
+        }
+        try {
+            for (; !found.isEmpty(); found.remove()) {
+                load.accept(found.element());
+            }
+        } catch (NotReady wait) {
+            waiting = true;
+            partition.whenOver(
+                    wait,
+                    _ -> partition.locked(() -> {
+                        waiting = false;
+                        advance();
+                    }));
+            return;
+        }
+        if (isEmpty()) {
             return;
         }
         if (next == null) {
@@ -71,26 +95,24 @@ final class WakeQueue {
             pausedAreDue = false;
         }
         Key from = next;
-        reading = true;
-        Futures.onOutcome(
+        waiting = true;
+        partition.onOutcome(
                 partition
                         .durableLocked()
                         .thenCompose(_ -> partition.<List<Store.Entry>>load(store -> scan(store, from), records -> {
-                            reading = false;
+                            waiting = false;
                             wake(records);
                         })),
                 (_, failure) -> {
                     if (failure != null) {
                         LOG.debug("The agents to wake could not be read, which is tried again", failure);
-                        partition.platform().runInBackground(this::stopReading);
+                        partition.runInBackground(this::stopWaiting);
                     }
                 });
     }
 
-    private void stopReading() {
-        synchronized (partition) {
-            reading = false;
-        }
+    private void stopWaiting() {
+        partition.locked(() -> waiting = false);
     }
 
     private List<Store.Entry> scan(Store store, Key from) {
@@ -99,13 +121,9 @@ final class WakeQueue {
 
     private void wake(List<Store.Entry> records) {
         for (Store.Entry stored : records) {
-            next = new Key(stored.key());
             Lifecycle lifecycle = Lifecycle.CODEC.decode(stored.value());
             if (lifecycle instanceof Lifecycle.Ready || (wakesPaused && lifecycle instanceof Lifecycle.Paused)) {
-                if (!memory.hasRoom() || !partition.isWritable()) {
-                    return;
-                }
-                load.accept(next.owner());
+                found.add(new Key(stored.key()).owner());
             }
         }
         next = records.isEmpty() ? null : new Key(records.getLast().key()).next();

@@ -90,8 +90,7 @@ public final class Attachment {
         Partition partition = loaded.partition();
         return partition
                 .submit(() -> true)
-                .thenApplyAsync(
-                        _ -> SessionStreams.load(partition.store(), call), partition.platform()::runInBackground);
+                .thenApplyAsync(_ -> SessionStreams.load(partition.store(), call), partition::runInBackground);
     }
 
     /** Remembers outputs, before the client is told of them. */

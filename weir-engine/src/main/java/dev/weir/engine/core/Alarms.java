@@ -1,8 +1,11 @@
 package dev.weir.engine.core;
 
 import dev.weir.store.Store;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
 import java.util.HashMap;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -13,19 +16,51 @@ import org.slf4j.LoggerFactory;
 
 /**
  * A partition's durable reminders. Each names a record and a time, and rings at least once at or after that time, also
- * across restarts. Whoever it rings looks at the record to see what is due. Guarded by the partition's lock.
+ * across restarts. Whoever it rings looks at the record to see what is due. They ring one at a time, so any number of them take
+ * the same memory. Guarded by the partition's lock.
  */
 public final class Alarms {
     private static final Logger LOG = LoggerFactory.getLogger(Alarms.class);
-    private static final int RING_AT_ONCE = 256;
+    private static final int SCAN_ALARMS = 64;
+
+    /** After so long, the alarms of other owners no longer wait for an answer. */
+    private static final long PATIENCE_MILLIS = 200;
+
+    private static final int SLOW_OWNERS_MAX = 32;
+    private static final Backoff RETRIES = new Backoff(500, 30_000);
 
     private final Partition partition;
 
-    /** No stored alarm is earlier than this. */
+    /** No stored alarm is earlier than this, apart from those that the pass under way has yet to deal with. */
     private long earliestMillis;
 
     private long rungUpToMillis;
-    private boolean ringing;
+    private @Nullable Pass pass;
+
+    /** The owners whose other alarms are passed over, so that scheduled calls start in the order of their times. */
+    private final Map<Owner, Ring> slow = new HashMap<>();
+
+    private int failures;
+
+    /** When the alarms that have failed are rung again. Those of other owners do not wait for that. */
+    private long retryMillis;
+
+    /** One alarm that has been rung. */
+    private static final class Ring {
+        final Owner owner;
+        final long startMillis;
+
+        /** The earliest alarm of its owner that has to be rung again, or that was passed over for it. */
+        long leftMillis = Long.MAX_VALUE;
+
+        boolean answered;
+        boolean failed;
+
+        Ring(Owner owner, long startMillis) {
+            this.owner = owner;
+            this.startMillis = startMillis;
+        }
+    }
 
     /** Deals with a record whose alarm is due. */
     @FunctionalInterface
@@ -40,7 +75,8 @@ public final class Alarms {
     public void set(long atMillis, Key record) {
         // Should the clock have stepped back, this could otherwise be the very alarm that is about to be cleared.
         long dueMillis = Math.max(atMillis, rungUpToMillis + 1);
-        partition.records().put(key(dueMillis).bytes(record.bytes()).toKey(), Codec.MARK, true);
+        byte[] alarm = key(dueMillis).bytes(record.bytes()).toArray();
+        partition.writeLocked(alarm.length, batch -> batch.put(alarm, Codec.MARK.encode(true)));
         earliestMillis = Math.min(earliestMillis, dueMillis);
     }
 
@@ -57,64 +93,164 @@ public final class Alarms {
 
     /** Returns a time that no alarm is earlier than. */
     public long earliestMillis() {
-        return ringing ? rungUpToMillis : earliestMillis;
+        boolean unanswered = slow.values().stream().anyMatch(ring -> !ring.failed);
+        return pass != null || unanswered
+                ? rungUpToMillis
+                : Math.min(earliestMillis, slow.isEmpty() ? Long.MAX_VALUE : retryMillis);
     }
 
     /** Starts to ring those that are due. */
     public void sweep(long nowMillis, Bell bell) {
-        if (!ringing && earliestMillis <= nowMillis && partition.isWritable()) {
-            ringing = true;
+        if (pass != null) {
+            pass.stopWaiting(nowMillis);
+            return;
+        }
+        for (Iterator<Ring> rings = slow.values().iterator(); rings.hasNext(); ) {
+            Ring ring = rings.next();
+            if (ring.answered && (!ring.failed || retryMillis <= nowMillis)) {
+                earliestMillis = Math.min(earliestMillis, ring.leftMillis);
+                rings.remove();
+            }
+        }
+        if (earliestMillis <= nowMillis && partition.isWritable()) {
+            Pass next = new Pass(bell, earliestMillis);
+            pass = next;
             rungUpToMillis = nowMillis;
-            long from = earliestMillis;
             earliestMillis = Long.MAX_VALUE;
             // The store is scanned once it has every alarm set so far; later ones lower the bound themselves.
-            CompletableFuture<Long> next = partition
-                    .durableLocked()
-                    .thenComposeAsync(_ -> ring(from, nowMillis, bell), partition.platform()::runInBackground);
-            Futures.onOutcome(
-                    next, (nextMillis, failure) -> finish(nextMillis == null ? from : nextMillis, failure, bell));
+            next.after(partition.durableLocked(), next::scan);
         }
     }
 
-    /** Gives a time that no alarm which it left is earlier than. */
-    private CompletableFuture<Long> ring(long fromMillis, long nowMillis, Bell bell) {
-        byte[] end = Table.ALARMS.key(partition.number()).toKey().prefixEnd().bytes();
-        List<CompletableFuture<Boolean>> rung = new ArrayList<>();
-        // One owner's alarms ring one after another, so that scheduled calls start in the order of their times.
-        Map<Owner, CompletableFuture<Boolean>> lastOf = new HashMap<>();
-        long nextMillis = Long.MAX_VALUE;
-        for (Store.Entry alarm : partition.store().scan(key(fromMillis).toArray(), end, RING_AT_ONCE, Long.MAX_VALUE)) {
-            In in = new In(alarm.key(), Table.PREFIX_BYTES);
-            nextMillis = in.fixed();
-            if (nextMillis > nowMillis) {
-                break;
+    private void failed(Throwable failure) {
+        Platform platform = partition.platform();
+        retryMillis = platform.nowMillis() + RETRIES.pauseMillis(++failures, platform.randomLong());
+        if (!(failure instanceof Refusal)) {
+            LOG.error("An alarm failed and will be tried again", failure);
+        }
+    }
+
+    /** One walk through the alarms that were due when it began. */
+    private final class Pass {
+        private final Bell bell;
+        private final Deque<byte[]> due = new ArrayDeque<>();
+        private byte[] cursor;
+        private long cursorMillis;
+        private boolean atEnd;
+
+        private @Nullable Ring awaited;
+
+        Pass(Bell bell, long fromMillis) {
+            this.bell = bell;
+            this.cursor = key(fromMillis).toArray();
+            this.cursorMillis = fromMillis;
+        }
+
+        void after(CompletableFuture<?> step, Runnable next) {
+            partition.onOutcome(
+                    step,
+                    (_, failure) -> partition.runInBackground(() -> partition.locked(() -> {
+                        if (failure == null) {
+                            next.run();
+                        } else {
+                            failed(failure);
+                            earliestMillis = Math.min(earliestMillis, cursorMillis);
+                            pass = null;
+                        }
+                    })));
+        }
+
+        void scan() {
+            byte[] from = cursor;
+            byte[] end =
+                    Table.ALARMS.key(partition.number()).toKey().prefixEnd().bytes();
+            after(
+                    partition.load(store -> store.scan(from, end, SCAN_ALARMS, Long.MAX_VALUE), this::take),
+                    this::ringNext);
+        }
+
+        private void take(List<Store.Entry> alarms) {
+            atEnd = alarms.isEmpty();
+            for (Store.Entry alarm : alarms) {
+                cursorMillis = new In(alarm.key(), Table.PREFIX_BYTES).fixed();
+                if (cursorMillis > rungUpToMillis) {
+                    earliestMillis = Math.min(earliestMillis, cursorMillis);
+                    atEnd = true;
+                    return;
+                }
+                due.add(alarm.key());
+                cursor = new Key(alarm.key()).next().bytes();
             }
-            Key record = new Key(in.bytes());
-            CompletableFuture<Boolean> before = lastOf.get(record.owner());
-            CompletableFuture<Boolean> answered = before == null
-                    ? bell.ring(record)
-                    : before.thenComposeAsync(_ -> bell.ring(record), partition.platform()::runInBackground);
-            lastOf.put(record.owner(), answered);
-            rung.add(answered.thenCompose(_ -> partition.submit(() -> clear(alarm.key()))));
         }
-        long next = nextMillis;
-        return CompletableFuture.allOf(rung.toArray(CompletableFuture<?>[]::new))
-                .thenApply(_ -> next);
-    }
 
-    private boolean clear(byte[] alarm) {
-        partition.records().delete(new Key(alarm));
-        return true;
-    }
+        private void ringNext() {
+            awaited = null;
+            while (!due.isEmpty() && partition.isOpen()) {
+                byte[] alarm = due.remove();
+                In in = new In(alarm, Table.PREFIX_BYTES);
+                long dueMillis = in.fixed();
+                Key record = new Key(in.bytes());
+                Ring earlier = slow.get(record.owner());
+                if (earlier == null) {
+                    ring(alarm, dueMillis, record);
+                    return;
+                }
+                earlier.leftMillis = Math.min(earlier.leftMillis, dueMillis);
+            }
+            if (atEnd || !partition.isOpen()) {
+                end();
+            } else {
+                scan();
+            }
+        }
 
-    private void finish(long nextMillis, @Nullable Throwable failure, Bell bell) {
-        synchronized (partition) {
-            ringing = false;
-            earliestMillis = Math.min(earliestMillis, nextMillis);
-            if (failure == null) {
+        private void ring(byte[] alarm, long dueMillis, Key record) {
+            Ring ring = new Ring(record.owner(), partition.platform().nowMillis());
+            awaited = ring;
+            CompletableFuture<Boolean> answer =
+                    CompletableFuture.completedFuture(record).thenComposeAsync(bell::ring, partition::runInBackground);
+            partition.onOutcome(
+                    answer,
+                    (_, failure) -> partition.runInBackground(() -> partition.locked(() -> {
+                        ring.answered = true;
+                        if (failure == null && partition.isWritable()) {
+                            partition.writeLocked(alarm.length, batch -> batch.delete(alarm));
+                        } else if (failure != null) {
+                            failed(failure);
+                            ring.failed = true;
+                            ring.leftMillis = dueMillis;
+                            passOver(ring);
+                        }
+                        if (ring.equals(awaited)) {
+                            ringNext();
+                        } else {
+                            sweep(partition.platform().nowMillis(), bell);
+                        }
+                    })));
+        }
+
+        private void passOver(Ring ring) {
+            if (slow.size() < SLOW_OWNERS_MAX) {
+                slow.put(ring.owner, ring);
+            } else {
+                earliestMillis = Math.min(earliestMillis, ring.leftMillis);
+            }
+        }
+
+        void stopWaiting(long nowMillis) {
+            if (awaited != null
+                    && Math.abs(nowMillis - awaited.startMillis) >= PATIENCE_MILLIS
+                    && slow.size() < SLOW_OWNERS_MAX) {
+                passOver(awaited);
+                ringNext();
+            }
+        }
+
+        private void end() {
+            pass = null;
+            if (retryMillis <= rungUpToMillis) {
+                failures = 0;
                 sweep(partition.platform().nowMillis(), bell);
-            } else if (!(failure instanceof Refusal)) {
-                LOG.error("An alarm failed and will be tried again", failure);
             }
         }
     }

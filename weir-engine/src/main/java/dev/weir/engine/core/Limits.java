@@ -7,6 +7,9 @@ import org.jspecify.annotations.Nullable;
 public final class Limits {
     private Duration inputWaitTimeout = Duration.ofMinutes(5);
     private Duration agentIdleTimeout = Duration.ofMinutes(2);
+    private Duration stepTimeout = Duration.ofSeconds(30);
+    private @Nullable Duration suspectDelay = Duration.ofSeconds(1);
+    private long agentSizeMax = Runtime.getRuntime().maxMemory() / 2;
     private int agentsResidentMax = 32_768;
     private long agentBytesMax = Runtime.getRuntime().maxMemory() / 3;
     private long streamBytesMax = 64L << 30;
@@ -38,6 +41,39 @@ public final class Limits {
         return this;
     }
 
+    /** How long an agent's code may run or block without a step before it is stopped. */
+    public Duration stepTimeout() {
+        return stepTimeout;
+    }
+
+    public Limits stepTimeout(Duration value) {
+        stepTimeout = value;
+        return this;
+    }
+
+    /**
+     * How long after the start an agent goes on that was running when the process last ended. Null treats it like any other,
+     * for tests that crash the engine at every commit.
+     */
+    public @Nullable Duration suspectDelay() {
+        return suspectDelay;
+    }
+
+    public Limits suspectDelay(@Nullable Duration value) {
+        suspectDelay = value;
+        return this;
+    }
+
+    /** How much of the heap one agent's fields may take before it is paused. */
+    public long agentSizeMax() {
+        return agentSizeMax;
+    }
+
+    public Limits agentSizeMax(long value) {
+        agentSizeMax = value;
+        return this;
+    }
+
     /** How many agents are in memory before idle ones leave early. */
     public int agentsResidentMax() {
         return agentsResidentMax;
@@ -48,7 +84,7 @@ public final class Limits {
         return this;
     }
 
-    /** How much of the heap loaded agents and their unfinished calls may take, apart from their own fields. */
+    /** How much of the heap loaded agents and their unfinished calls may take. */
     public long agentBytesMax() {
         return agentBytesMax;
     }

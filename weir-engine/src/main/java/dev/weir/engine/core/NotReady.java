@@ -22,6 +22,10 @@ public final class NotReady extends RuntimeException {
         return new NotReady(new CompletableFuture<>());
     }
 
+    public CompletableFuture<?> until() {
+        return until;
+    }
+
     /** Calls back, with the failure if there is one. The thread may hold a lock, so the callback only hands off. */
     public void whenOver(Consumer<@Nullable Throwable> callback) {
         Futures.onOutcome(until, (_, failure) -> callback.accept(failure));

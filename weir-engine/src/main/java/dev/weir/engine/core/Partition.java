@@ -1,6 +1,7 @@
 package dev.weir.engine.core;
 
 import dev.weir.api.internal.Gate;
+import dev.weir.api.internal.Unwind;
 import dev.weir.store.Batch;
 import dev.weir.store.Store;
 import java.util.ArrayList;
@@ -8,6 +9,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.BiConsumer;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -38,6 +40,10 @@ public final class Partition {
 
     private static final CompletableFuture<Boolean> DONE = CompletableFuture.completedFuture(true);
 
+    private static final Refusal RELOADING = new Refusal(
+            Refusal.Reason.UNAVAILABLE,
+            "The server has met an error, such as lack of memory, and is loading its agents afresh. Retry.");
+
     private final int number;
     private final BooleanSupplier leased;
     private final Store store;
@@ -51,6 +57,7 @@ public final class Partition {
     private @Nullable Round unsealed;
     private @Nullable Round committing;
     private volatile @Nullable Refusal closed;
+    private volatile @Nullable Error spoiledBy;
     private @Nullable List<Gate> gatesToOpen;
     private boolean draining;
     private boolean holdTimerRuns;
@@ -137,20 +144,14 @@ public final class Partition {
                 T result = operation.get();
                 reveal = () -> outcome.complete(result);
             } catch (NotReady wait) {
-                wait.whenOver(failure -> platform.runInBackground(() -> {
-                    if (failure == null) {
-                        attempt(operation, outcome, heldBack);
-                    } else {
-                        outcome.completeExceptionally(failure);
-                    }
-                }));
+                locked(() -> attemptLater(wait, operation, outcome, heldBack));
                 woken.forEach(Gate::open);
                 return;
             } catch (RuntimeException e) {
                 reveal = () -> outcome.completeExceptionally(e);
             } catch (Error e) {
-                spoilLocked(e);
-                reveal = () -> outcome.completeExceptionally(e);
+                spoil(e);
+                reveal = () -> outcome.completeExceptionally(RELOADING);
             } finally {
                 gatesToOpen = null;
             }
@@ -165,6 +166,73 @@ public final class Partition {
                 outcome.completeExceptionally(failure);
             }
         });
+    }
+
+    private <T> void attemptLater(
+            NotReady wait, Supplier<T> operation, CompletableFuture<T> outcome, boolean heldBack) {
+        Consumer<Refusal> refuse = reason -> runInBackground(() -> outcome.completeExceptionally(reason));
+        closeListeners.add(refuse);
+        whenOver(wait, failure -> {
+            locked(() -> closeListeners.remove(refuse));
+            if (failure == null) {
+                attempt(operation, outcome, heldBack);
+            } else {
+                outcome.completeExceptionally(failure instanceof Error ? RELOADING : failure);
+            }
+        });
+    }
+
+    /** Makes a change under the lock. An error spoils the partition before anybody can see what it has left. */
+    public synchronized void locked(Runnable change) {
+        guarded(change);
+    }
+
+    /** Like {@link #locked}, with a result. */
+    public synchronized <T extends @Nullable Object> T lockedGet(Supplier<T> change) {
+        try {
+            return change.get();
+        } catch (Error e) {
+            spoil(e);
+            throw e;
+        }
+    }
+
+    /** Runs a step of work that nothing would take up again if an error broke it off. */
+    public void guarded(Runnable step) {
+        try {
+            step.run();
+        } catch (Error e) {
+            spoil(e);
+            throw e;
+        }
+    }
+
+    /** The platform's method, for a {@link #guarded} step. */
+    public void runInBackground(Runnable step) {
+        guarded(() -> platform.runInBackground(() -> guarded(step)));
+    }
+
+    /** The platform's method, for a {@link #guarded} step. */
+    public void schedule(long delayMillis, Runnable step) {
+        guarded(() -> platform.schedule(delayMillis, () -> guarded(step)));
+    }
+
+    /** Returns a wait that is over after a time. */
+    public NotReady pause(long millis) {
+        CompletableFuture<Boolean> over = new CompletableFuture<>();
+        schedule(millis, () -> over.complete(true));
+        return new NotReady(over);
+    }
+
+    /** As {@link Futures#onOutcome}, for a {@link #guarded} step. */
+    public <T extends @Nullable Object> void onOutcome(
+            CompletableFuture<T> future, BiConsumer<@Nullable T, @Nullable Throwable> step) {
+        Futures.onOutcome(future, (value, failure) -> guarded(() -> step.accept(value, failure)));
+    }
+
+    /** Goes on in the background once a wait is over, with its failure if it has one. */
+    public void whenOver(NotReady wait, Consumer<@Nullable Throwable> step) {
+        wait.whenOver(failure -> runInBackground(() -> step.accept(failure)));
     }
 
     /** Returns a future that completes when all changes so far are durable. */
@@ -187,16 +255,16 @@ public final class Partition {
     /** Reads the store in the background, then hands the result over under the lock. */
     public <T extends @Nullable Object> CompletableFuture<Boolean> load(Function<Store, T> read, Consumer<T> install) {
         CompletableFuture<Boolean> loaded = new CompletableFuture<>();
-        platform.runInBackground(() -> {
+        runInBackground(() -> {
             try {
                 requireOpen();
                 T value = read.apply(store);
-                synchronized (this) {
+                locked(() -> {
                     requireOpen();
                     install.accept(value);
-                }
+                });
                 loaded.complete(true);
-            } catch (RuntimeException | OutOfMemoryError e) {
+            } catch (RuntimeException | Error e) {
                 loaded.completeExceptionally(e);
             }
         });
@@ -220,6 +288,9 @@ public final class Partition {
         }
         if (!isLeased()) {
             throw Elsewhere.moving();
+        }
+        if (spoiledBy != null) {
+            throw RELOADING;
         }
     }
 
@@ -260,6 +331,11 @@ public final class Partition {
             ignoreHolds(unsealed);
             throw new NotReady(unsealed.sealed);
         }
+        committer.requireRoom();
+    }
+
+    /** Makes the operation wait while too much of the whole node is ahead of the disk. */
+    public void requireRoomOnNode() {
         committer.requireRoom();
     }
 
@@ -365,16 +441,37 @@ public final class Partition {
                 bytes);
     }
 
-    /** Fails the next commit, because a change was broken off half made. Everything is then loaded afresh. */
-    public void spoilLocked(Error cause) {
-        if (isWritable()) {
-            writeLocked(0, _ -> {
-                throw cause;
-            });
+    /**
+     * Learns that an error may have broken a change off half made, or lost the job that something waits for. From now on no
+     * operation starts and the next commit fails, after which everything is loaded afresh.
+     */
+    public synchronized void spoil(Error cause) {
+        if (cause instanceof Unwind || !isWritable()) {
+            return;
         }
+        spoiledBy = spoiledBy == null ? cause : spoiledBy;
+        var _ = roundToChange();
+        committer.enlist(this);
+    }
+
+    public boolean isSpoiled() {
+        return spoiledBy != null;
+    }
+
+    /** Asks for the failing commit again, since there may have been no memory to ask for it the first time. */
+    public boolean remindIfSpoiled() {
+        Error cause = spoiledBy;
+        if (cause != null) {
+            spoil(cause);
+        }
+        return cause != null;
     }
 
     synchronized void seal(Batch batch) {
+        Error cause = spoiledBy;
+        if (cause != null && closed == null) {
+            throw cause;
+        }
         Round round = unsealed;
         if (round == null) {
             return;
@@ -412,7 +509,7 @@ public final class Partition {
         if (callbacks.size() <= INLINE_READERS_MAX) {
             callbacks.forEach(Runnable::run);
         } else {
-            platform.runInBackground(() -> callbacks.forEach(Runnable::run));
+            runInBackground(() -> callbacks.forEach(Runnable::run));
         }
     }
 

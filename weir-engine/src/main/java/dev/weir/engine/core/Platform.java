@@ -46,4 +46,13 @@ public interface Platform {
     Runnable startEffectThread(Runnable body);
 
     Gate newGate();
+
+    /** Blocks the calling thread, which is an agent's, for good. Its stack is freed like any object that nothing refers to. */
+    void abandonThread();
+
+    /** Stops the application's code on a thread that nothing waits for any more, unless that ends in time. */
+    default void reclaim(Thread thread, long graceMillis) {}
+
+    /** Has a job run, on a thread of its own, each time that the heap is about to run out. It may block. */
+    default void watchHeap(Runnable onExhausted) {}
 }

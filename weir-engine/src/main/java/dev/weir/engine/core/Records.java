@@ -92,8 +92,7 @@ public final class Records {
 
     /** Forgets an owner's records, which are durable and about to be deleted behind this cache. */
     public void forget(Owner owner) {
-        cached.keySet()
-                .removeIf(key -> Table.of(key) != Table.ALARMS && key.owner().equals(owner));
+        cached.keySet().removeIf(key -> key.owner().equals(owner));
     }
 
     /** Drops the least recently used records beyond the bound. */

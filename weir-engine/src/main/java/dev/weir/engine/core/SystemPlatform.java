@@ -1,7 +1,9 @@
 package dev.weir.engine.core;
 
 import dev.weir.api.internal.Gate;
+import java.lang.ref.WeakReference;
 import java.security.SecureRandom;
+import java.util.Optional;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.ThreadFactory;
@@ -91,7 +93,32 @@ public final class SystemPlatform implements Platform, AutoCloseable {
 
     @Override
     public void startAgentThread(Runnable body) {
-        agentThreads.newThread(body).start();
+        SystemThreads.startCollectable(agentThreads, body);
+    }
+
+    @Override
+    public void abandonThread() {
+        SystemThreads.abandon();
+    }
+
+    @Override
+    public void reclaim(Thread thread, long graceMillis) {
+        if (graceMillis == 0) {
+            SystemThreads.reclaim(this, thread);
+        } else {
+            // A thread that is kept also keeps its application's code loaded.
+            WeakReference<Thread> later = new WeakReference<>(thread);
+            schedule(graceMillis, () -> Optional.ofNullable(later.get()).ifPresent(found -> reclaim(found, 0)));
+        }
+    }
+
+    @Override
+    public void watchHeap(Runnable onExhausted) {
+        HeapReserve reserve = new HeapReserve(onExhausted);
+        repeat(HeapReserve.KEEP_MILLIS, () -> {
+            reserve.keep();
+            return true;
+        });
     }
 
     @Override

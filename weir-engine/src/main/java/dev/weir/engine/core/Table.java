@@ -22,6 +22,8 @@ public enum Table {
     SCHEDULED_CALLS('l'),
     /** Owner: whether an agent is runnable, asleep until a time, or paused. One with nothing to do has none. */
     LIFECYCLES('w'),
+    /** Owner: why an agent's code must not be run as it is. */
+    QUARANTINES('Q'),
     /** Owner, method, session id: the invocation behind a session's URL. */
     SESSIONS('s'),
     /** Owner, principal, idempotency key: the invocation that ran under the key. */

@@ -46,7 +46,8 @@ public final class AgentCode {
         return reported.size() < REPORTS_MAX && reported.add(problem);
     }
 
-    int digest() {
+    /** Blocks the first time. */
+    public int digest() {
         return CodeDigest.of(implementation);
     }
 }

@@ -101,13 +101,18 @@ final class CheckpointBuilder {
                 carrying.put(call.number(), resting);
             }
         }
-        List<Object> carried = carrying.isEmpty()
+        List<Object> carried = carried();
+        return () -> instance.captureState(carried);
+    }
+
+    /** Returns the values that loops carry, of the calls that did so when the agent was last at rest. */
+    List<Object> carried() {
+        return carrying.isEmpty()
                 ? List.of()
                 : carrying.values().stream()
                         .flatMap(call -> call.carried().stream())
                         .map(Carried::get)
                         .toList();
-        return () -> instance.captureState(carried);
     }
 
     boolean carriesValues() {

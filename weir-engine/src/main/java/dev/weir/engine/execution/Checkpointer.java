@@ -172,11 +172,12 @@ public final class Checkpointer {
         if (state.length > limits.smallStateBytes() || loadedProvisional() != null) {
             code = execution.type().code().digest();
         }
-        synchronized (partition) {
+        byte[] captured = state;
+        partition.locked(() -> {
             if (isRunning()) {
-                store(state, settles, drew);
+                store(captured, settles, drew);
             }
-        }
+        });
     }
 
     private void failed(StateException failure, boolean settles, boolean drew) {
@@ -252,10 +253,10 @@ public final class Checkpointer {
     private void audit() {
         Map<String, Integer> fields = execution.digests();
         int code = execution.type().code().digest();
-        synchronized (partition) {
+        partition.locked(() -> {
             if (isRunning() && !journal.isAudited()) {
                 journal.remark(new Entry.Audited(execution.turns.outputDigest(), code, fields));
             }
-        }
+        });
     }
 }

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import dev.weir.api.internal.AgentHost;
 import dev.weir.engine.core.Cause;
-import dev.weir.engine.core.Futures;
 import dev.weir.engine.core.Tracer;
 import dev.weir.engine.journal.Checkpoint;
 import dev.weir.engine.journal.Divergence;
@@ -15,6 +14,7 @@ import dev.weir.engine.operation.Operations;
 import dev.weir.engine.operation.Peers;
 import dev.weir.engine.operation.Self;
 import dev.weir.engine.operation.TaskHost;
+import dev.weir.engine.port.CallAbort;
 import dev.weir.engine.port.EventSource;
 import dev.weir.engine.port.TurnBoundary;
 import dev.weir.engine.port.Turns;
@@ -26,11 +26,13 @@ import dev.weir.schema.agent.AgentConfig;
 import dev.weir.state.fields.StateException;
 import java.lang.reflect.InvocationTargetException;
 import java.time.Duration;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
@@ -95,8 +97,17 @@ public final class Execution {
 
     /** {@code boundary} is null for one that is never live. */
     public void start(@Nullable TurnBoundary boundary) {
+        start(boundary, 0);
+    }
+
+    /** {@code callToAbort} is as for {@link CallAbort#prepare}. */
+    public void start(@Nullable TurnBoundary boundary, long callToAbort) {
+        turns.abort()
+                .prepare(
+                        callToAbort,
+                        call -> requireNonNull(invocations.find(call)).cancelOutputs());
         turns.connect(new Turns.Parts(this::deliver, this::host, boundary));
-        Futures.onOutcome(turns.halted(), (cause, _) -> {
+        turns.partition().onOutcome(turns.halted(), (cause, _) -> {
             Throwable explained = cause instanceof Divergence divergence ? explain(divergence) : cause;
             stop();
             halted.complete(requireNonNull(explained));
@@ -117,11 +128,40 @@ public final class Execution {
         return halted;
     }
 
-    /** Unwinds the tasks with all that they still do discarded, and cancels the effects. */
+    /** Ends the tasks with all that they still do discarded, and cancels the effects. */
     public void stop() {
         turns.stop();
         operations.stop();
         invocations.unfinished().forEach(Invocation::drop);
+        instance.release();
+    }
+
+    /** Like {@link #stop}, and breaks off at once whatever of its code is computing. Returns those threads. */
+    public Set<Thread> breakOff() {
+        Set<Thread> threads = new LinkedHashSet<>(busyEffects().keySet());
+        threads.forEach(thread -> turns.partition().platform().reclaim(thread, 0));
+        Optional.ofNullable(progress(0).thread()).ifPresent(threads::add);
+        turns.scheduler().reclaimThread(0);
+        stop();
+        return threads;
+    }
+
+    /** Returns the threads of the effects that are computing, with their calls. */
+    public Map<Thread, Long> busyEffects() {
+        return operations.busyEffects();
+    }
+
+    public long millisSinceRest() {
+        return turns.scheduler().millisSinceRest();
+    }
+
+    public boolean hasLargeValue() {
+        return turns.memory().hasLargeValue();
+    }
+
+    /** As {@link Turns#turnOver}. */
+    public CompletableFuture<Boolean> turnOver() {
+        return turns.turnOver();
     }
 
     /** Has it look for something to do, unless a task has the turn. */
@@ -141,8 +181,9 @@ public final class Execution {
         return invocations;
     }
 
-    public Progress progress() {
-        return turns.progress();
+    /** {@code steps} counts those that it has taken. */
+    public Progress progress(long steps) {
+        return turns.scheduler().progress(turns.isIdle(), steps);
     }
 
     /** Whether every task is at a rest point. The one that has the turn counts if it is about to read. */
@@ -188,9 +229,9 @@ public final class Execution {
         return operations.haveEffectAtWork();
     }
 
-    /** Breaks the running attempts off so that they do not count, since the node is stopping. */
-    public void suspendEffects() {
-        operations.suspendEffects();
+    /** Breaks the running attempts off so that they do not count, since the node is stopping. Returns false while an outcome is on its way. */
+    public boolean suspendEffects() {
+        return operations.suspendEffects();
     }
 
     /** When the earliest timer is due, or {@link Long#MAX_VALUE}. */
@@ -224,7 +265,7 @@ public final class Execution {
                 .unfinished()
                 .forEach(call -> methods.put(call.number(), call.method().name()));
         CompletableFuture<Inspection> found = new CompletableFuture<>();
-        turns.startHelper(() -> {
+        turns.startThread(() -> {
             try {
                 String obstacle = busy;
                 byte[] state = null;
@@ -242,7 +283,7 @@ public final class Execution {
                                 ? new Inspection(takeWhole(state), null, false, Map.of(), methods)
                                 : new Inspection(null, obstacle, busy != null, instance.digests(), methods));
             } catch (Throwable e) {
-                var _ = turns.fail(e);
+                turns.stopBy(e);
             }
         });
         return found;
@@ -254,9 +295,7 @@ public final class Execution {
     }
 
     private Checkpoint takeWhole(byte[] state) {
-        synchronized (turns.partition()) {
-            return builder.take(state, true);
-        }
+        return turns.partition().lockedGet(() -> builder.take(state, true));
     }
 
     private void deliver(Entry.Event event) {

@@ -2,13 +2,14 @@ package dev.weir.engine.execution;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.weir.api.internal.Unwind;
 import dev.weir.engine.journal.RecordedSteps;
 import dev.weir.engine.port.Turns;
 import dev.weir.engine.task.Fault;
 import dev.weir.engine.task.Prologue;
 import dev.weir.engine.task.Task;
-import dev.weir.engine.task.Unwind;
 import dev.weir.state.fields.FieldCodec;
+import dev.weir.state.fields.HeapSize;
 import dev.weir.state.fields.StateException;
 import dev.weir.state.value.Captures;
 import java.lang.reflect.InvocationTargetException;
@@ -54,6 +55,16 @@ final class Instance {
 
     boolean awaitsSnapshot() {
         return snapshot != null;
+    }
+
+    /** Lets go of the object, since a timer may refer to a stopped execution for a while. */
+    void release() {
+        object = null;
+    }
+
+    HeapSize heapSize(List<Object> carried) {
+        Object agent = object;
+        return agent == null ? HeapSize.NOTHING : codec.heapSize(agent, carried);
     }
 
     /** Runs as a task. */

@@ -5,6 +5,8 @@ import static java.util.Objects.requireNonNull;
 import dev.weir.api.AgentStream;
 import dev.weir.api.Producer;
 import dev.weir.api.StreamFailedException;
+import dev.weir.api.internal.Unwind;
+import dev.weir.engine.core.MemoryBudget;
 import dev.weir.engine.journal.Entry;
 import dev.weir.engine.port.NestedStreams;
 import dev.weir.engine.port.OutputPort;
@@ -28,6 +30,9 @@ import org.jspecify.annotations.Nullable;
  * since nothing would ever read them. Guarded by the partition's lock, except where a method says it runs as a task.
  */
 final class Invocation extends Ports {
+    /** The arguments are kept as JSON and as objects, and in the checkpoint if the call rests. */
+    private static final long ARGUMENT_COPIES = 3;
+
     private final Invocations all;
     private final Turns turns;
     private final Entry.Invoked call;
@@ -69,6 +74,7 @@ final class Invocation extends Ports {
                 slotOutputs.add(output(slot.index()));
             }
         }
+        turns.memory().add(ARGUMENT_COPIES * call.arguments().length);
         outcome.startTask(() -> runBody(call.arguments()));
     }
 
@@ -77,6 +83,13 @@ final class Invocation extends Ports {
         NestedStreams nested = new NestedStreams(this);
         byte[] value;
         try {
+            turns.beginCode();
+            if (arguments.length >= MemoryBudget.LARGE_BYTES) {
+                turns.call(_ -> {
+                    turns.memory().beginWork(arguments.length);
+                    return true;
+                });
+            }
             Object[] values = (Object[]) turns.values()
                     .received(
                             "call " + number(),
@@ -99,7 +112,7 @@ final class Invocation extends Ports {
             return;
         } catch (IllegalAccessException e) {
             throw new Fault(method.name() + " cannot be called", e);
-        } catch (RuntimeException | StackOverflowError e) {
+        } catch (RuntimeException | StackOverflowError | Unwind.OfCall e) {
             bodyFailed(e);
             return;
         }
@@ -169,6 +182,7 @@ final class Invocation extends Ports {
             turns.call(_ -> {
                 scope.activity().end(problem);
                 drop();
+                turns.memory().add(-ARGUMENT_COPIES * call.arguments().length);
                 all.finished(this);
                 return true;
             });

@@ -163,6 +163,11 @@ public final class Invocations {
         return unfinished.size();
     }
 
+    /** Returns the number of the call that is unfinished, or 0 unless there is just one. */
+    public long onlyUnfinished() {
+        return unfinished.size() == 1 ? unfinished.keySet().iterator().next() : 0;
+    }
+
     public boolean isUnfinished(long number) {
         return unfinished.containsKey(number);
     }

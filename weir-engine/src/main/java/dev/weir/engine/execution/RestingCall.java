@@ -237,6 +237,13 @@ final class RestingCall {
         return !openingIsStored;
     }
 
+    /** What it keeps in order to be rebuilt. */
+    long sizeBytes() {
+        return opening != null
+                ? opening.length
+                : prologues.values().stream().mapToLong(Prologue::sizeBytes).sum();
+    }
+
     boolean isInCheckpoint() {
         return opening != null;
     }

@@ -91,6 +91,7 @@ public final class StepNames {
                         }
                         + began.target();
             case Entry.Dropped _ -> "cancel a timer, an effect or a call";
+            case Entry.Aborted(long call) -> "go on with call " + call;
             case Entry.Yielded _, Entry.Idle _, Entry.Event _, Entry.Remark _ -> "wait";
         };
     }

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import dev.weir.engine.access.ForkAdmission;
 import dev.weir.engine.agent.Lineage;
-import dev.weir.engine.core.Futures;
 import dev.weir.engine.core.In;
 import dev.weir.engine.core.Owner;
 import dev.weir.engine.core.Partition;
@@ -165,7 +164,7 @@ public final class ForkReplay {
 
     private CompletableFuture<Cut> findCut(@Nullable RestWatch rests) {
         CompletableFuture<Cut> found = new CompletableFuture<>();
-        synchronized (partition) {
+        partition.locked(() -> {
             partition.requireOpen();
             Checkpoint start = origin.journal().checkpoint();
             charge(start == null ? 0 : start.sizeBytes());
@@ -192,7 +191,7 @@ public final class ForkReplay {
                 rests.watch(execution);
             }
             execution.start(null);
-        }
+        });
         return found;
     }
 
@@ -209,13 +208,13 @@ public final class ForkReplay {
             execution.stop();
             try {
                 T value = onEnd.apply(cause);
-                partition.platform().runInBackground(() -> outcome.complete(value));
+                partition.runInBackground(() -> outcome.complete(value));
             } catch (Refusal refusal) {
-                partition.platform().runInBackground(() -> outcome.completeExceptionally(refusal));
+                partition.runInBackground(() -> outcome.completeExceptionally(refusal));
             }
         };
         partition.whileOpen(outcome, end::accept);
-        Futures.onOutcome(execution.halted(), (cause, _) -> end.accept(requireNonNull(cause)));
+        partition.onOutcome(execution.halted(), (cause, _) -> end.accept(requireNonNull(cause)));
         return execution;
     }
 
@@ -238,7 +237,7 @@ public final class ForkReplay {
     private CompletableFuture<Inspection> inspectAt(long rest) {
         CompletableFuture<Inspection> found = new CompletableFuture<>();
         RestWatch rests = new RestWatch(rest);
-        synchronized (partition) {
+        partition.locked(() -> {
             Execution execution = prepare(
                     new ForkPointFinder(partition, origin.journal(), stream, cut, inherited, rests, _ -> {}),
                     found,
@@ -246,14 +245,12 @@ public final class ForkReplay {
                         throw refusalFor(cause);
                     });
             rests.watch(execution);
-            Futures.onOutcome(rests.stopped().thenCompose(_ -> execution.inspect(false)), (inspection, _) -> {
-                synchronized (partition) {
-                    execution.stop();
-                }
-                partition.platform().runInBackground(() -> found.complete(requireNonNull(inspection)));
+            partition.onOutcome(rests.stopped().thenCompose(_ -> execution.inspect(false)), (inspection, _) -> {
+                partition.locked(() -> execution.stop());
+                partition.runInBackground(() -> found.complete(requireNonNull(inspection)));
             });
             execution.start(null);
-        }
+        });
         return found;
     }
 

@@ -65,6 +65,8 @@ public final class Timeline {
                     Entry.Yielded _,
                     Entry.Restored _,
                     Entry.Audited _ -> null;
+            case Entry.Aborted(long call) ->
+                line("aborted", "Call " + call + " was cancelled in the middle of its code");
             // A small state has one in nearly every page.
             case Entry.Checkpointed(Checkpoint changes) ->
                 changes == null ? line("checkpoint", "Stored a whole checkpoint") : null;

@@ -52,6 +52,7 @@ final class Entries {
             case Entry.Yielded e -> about(out, 23, e.input());
             case Entry.Suspended e -> out.oneByte(24).number(e.operation());
             case Entry.Restored _ -> out.oneByte(25);
+            case Entry.Aborted e -> out.oneByte(28).number(e.invocation());
             case Entry.Checkpointed e -> out.oneByte(26).optional(e.changes(), Checkpoint::write);
             case Entry.Audited e ->
                 out.oneByte(27)
@@ -102,6 +103,7 @@ final class Entries {
                         in.digest(),
                         in.list(i -> Map.entry(i.text(), i.digest())).stream()
                                 .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue)));
+            case 28 -> new Entry.Aborted(in.number());
             default -> throw In.damaged("a journal holds an unknown entry");
         };
     }

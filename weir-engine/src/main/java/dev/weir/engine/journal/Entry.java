@@ -109,6 +109,9 @@ public sealed interface Entry {
     /** A task let its turn end at a rest point although items were waiting, so that a checkpoint could be taken. */
     record Yielded(StreamRef input) implements Step {}
 
+    /** A call was cancelled whose code would not have come to another step. Its task threw here instead of going on. */
+    record Aborted(long invocation) implements Step {}
+
     /** The code gave up an operation. */
     record Dropped(long operation) implements Step {}
 

@@ -1,6 +1,7 @@
 package dev.weir.engine.journal;
 
 import dev.weir.engine.core.DirtyState;
+import dev.weir.engine.core.NotReady;
 import dev.weir.engine.core.Owner;
 import dev.weir.engine.core.Partition;
 import dev.weir.store.Batch;
@@ -14,6 +15,7 @@ public final class Journal extends DirtyState implements History {
     private final long revision;
     private final long firstInvocation;
     private final Runnable onWrite;
+    private final Runnable beforeUnfinishedTurn;
     private final PageWriter page;
     private final CompletableFuture<Boolean> caughtUp = new CompletableFuture<>();
     private @Nullable Replay replay;
@@ -29,8 +31,13 @@ public final class Journal extends DirtyState implements History {
     /** The page of such a one that is stored, or -1. */
     private long provisionalPage = -1;
 
-    /** {@code onWrite} runs before each entry is added, so what it changes is in the same commit. */
-    public Journal(Partition partition, StoredJournal stored, long revision, Runnable onWrite) {
+    /**
+     * @param onWrite runs before each entry is added, so what it changes is in the same commit
+     * @param beforeUnfinishedTurn may throw {@link NotReady}, to keep the code from a turn that it did not finish before
+     */
+    public Journal(
+            Partition partition, StoredJournal stored, long revision, Runnable onWrite, Runnable beforeUnfinishedTurn) {
+        this.beforeUnfinishedTurn = beforeUnfinishedTurn;
         this.partition = partition;
         this.owner = stored.owner();
         this.revision = revision;
@@ -60,6 +67,9 @@ public final class Journal extends DirtyState implements History {
     public Entry.@Nullable Event nextRecorded() {
         if (replay == null) {
             return null;
+        }
+        if (replay.isAtUnfinishedTurn()) {
+            beforeUnfinishedTurn.run();
         }
         Entry.Event event = replay.nextEvent();
         leaveIfOver(replay);

@@ -48,6 +48,11 @@ public final class Replay {
         return nextPage == journal.endPage() && loaded.isEmpty() && owed.isEmpty();
     }
 
+    /** Whether the next event is the last, and the journal ends in the middle of its turn. */
+    boolean isAtUnfinishedTurn() {
+        return eventsLoaded == 1 && nextPage == journal.endPage() && !(loaded.getLast() instanceof Entry.Idle);
+    }
+
     /** Returns the next event, or null at the end. Its steps are loaded first, so checking them never waits. */
     public Entry.@Nullable Event nextEvent() {
         if (eventsLoaded < 2 && nextPage < journal.endPage()) {

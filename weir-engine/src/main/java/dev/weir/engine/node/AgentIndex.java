@@ -2,6 +2,7 @@ package dev.weir.engine.node;
 
 import dev.weir.engine.agent.AgentStatus;
 import dev.weir.engine.agent.Lifecycle;
+import dev.weir.engine.agent.Quarantine;
 import dev.weir.engine.core.Codec;
 import dev.weir.engine.core.Key;
 import dev.weir.engine.core.Owner;
@@ -130,11 +131,14 @@ public final class AgentIndex {
                             return work.apply(
                                     new StoredHistory(
                                             partitions.forReading(owner).streams(), agent.record(), journal),
-                                    partitions
-                                            .catalog()
-                                            .at(
-                                                    agent.record().type(),
-                                                    journal.start().revision()));
+                                    // Code that has run away would do so again in a dry run.
+                                    Quarantine.load(partitions.store(), owner) != null
+                                            ? null
+                                            : partitions
+                                                    .catalog()
+                                                    .at(
+                                                            agent.record().type(),
+                                                            journal.start().revision()));
                         },
                         partitions.platform()::runInBackground);
     }

@@ -16,19 +16,31 @@ public record LoadedPartition(Partition partition, Streams streams, Agents agent
 
     /** Has an agent look for work, unless it is gone. */
     public CompletableFuture<Boolean> wake(Owner agent) {
-        return partition.submit(() -> {
+        return partition.peek(() -> {
             agents.wake(agent);
             return true;
         });
     }
 
     void sweep(long nowMillis, Alarms.Bell bell) {
-        synchronized (partition) {
+        if (partition.remindIfSpoiled()) {
+            return;
+        }
+        partition.locked(() -> {
             alarms.sweep(nowMillis, bell);
             agents.sweep(nowMillis);
             streams.sweep(nowMillis);
             partition.records().sweep(nowMillis);
-        }
+        });
+    }
+
+    /** Has the agents that are idle leave, since others wait for their memory. */
+    void evict() {
+        partition.locked(() -> {
+            if (partition.isOpen()) {
+                agents.evictIdle(nowMillis());
+            }
+        });
     }
 
     void close(Refusal reason) {

@@ -73,6 +73,8 @@ public final class Partitions {
         if (!shared) {
             recover();
         }
+        services.memory().evictWith(() -> all().forEach(LoadedPartition::evict));
+        platform.watchHeap(new HeapGuard(this::all, services, platform));
         sweep(bell);
         Limits limits = services.limits();
         long shortest = Math.min(
@@ -183,7 +185,7 @@ public final class Partitions {
 
     LoadedPartition newPartition(int number, @Nullable Refusal readOnly, BooleanSupplier leased) {
         Partition partition = new Partition(number, store, platform, committer, readOnly, leased);
-        Streams streams = new Streams(partition, services.limits(), services.observer());
+        Streams streams = new Streams(partition, services.limits(), services.memory(), services.observer());
         Alarms alarms = new Alarms(partition);
         return new LoadedPartition(partition, streams, new Agents(streams, alarms, services), alarms);
     }

@@ -4,9 +4,13 @@ import static java.util.Objects.requireNonNull;
 
 import dev.weir.api.Effect;
 import dev.weir.api.Retry;
+import dev.weir.engine.core.NotReady;
 import dev.weir.engine.core.Partition;
+import dev.weir.engine.core.StackHeadroom;
 import dev.weir.engine.core.Tracer;
+import dev.weir.engine.task.Runaway;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.CancellationException;
 import org.jspecify.annotations.Nullable;
@@ -17,6 +21,9 @@ import org.slf4j.LoggerFactory;
 final class Attempt implements Effect.Context {
     private static final Logger LOG = LoggerFactory.getLogger(Attempt.class);
 
+    /** How long an action that nobody waits for any more may take to end. */
+    private static final long STOP_MILLIS = 30_000;
+
     private final EffectOperation effect;
     private final Partition partition;
     private final String key;
@@ -24,6 +31,10 @@ final class Attempt implements Effect.Context {
     private final Retry retry;
     private final List<AutoCloseable> resources = new ArrayList<>(0);
     private @Nullable Runnable interrupt;
+
+    /** Set while the action runs. */
+    private volatile @Nullable Thread thread;
+
     private @Nullable Outcome outcome;
     private Tracer.@Nullable Span span;
     private long progressMillis;
@@ -68,14 +79,15 @@ final class Attempt implements Effect.Context {
 
     @Override
     public void onCancel(AutoCloseable resource) {
+        StackHeadroom.require();
         requireNonNull(resource);
-        synchronized (partition) {
+        partition.locked(() -> {
             if (interrupted) {
                 close(resource);
             } else {
                 resources.add(resource);
             }
-        }
+        });
     }
 
     @Nullable
@@ -99,26 +111,26 @@ final class Attempt implements Effect.Context {
 
     void startWhenDurable() {
         // The future may be done already, or be completed by the commit thread, which should not wait for the lock.
-        var _ = partition
-                .durableLocked()
-                .thenRunAsync(
-                        () -> {
-                            synchronized (partition) {
-                                if (!over && partition.isLeased()) {
-                                    progressed();
-                                    span = effect.activity().startEffect(effect.target, number);
-                                    interrupt = start(this::run);
-                                }
-                            }
-                        },
-                        partition.platform()::runInBackground);
+        partition.whenOver(
+                new NotReady(partition.durableLocked()),
+                failure -> partition.locked(() -> {
+                    if (failure == null && !over && partition.isLeased()) {
+                        progressed();
+                        span = effect.activity().startEffect(effect.target, number);
+                        interrupt = start(this::run);
+                    }
+                }));
     }
 
     private Runnable start(Runnable body) {
-        return partition.platform().startEffectThread(() -> {
+        return partition.lockedGet(() -> partition.platform().startEffectThread(() -> {
             Thread.currentThread().setContextClassLoader(effect.self.classLoader());
-            body.run();
-        });
+            try {
+                body.run();
+            } catch (Error e) {
+                stopAgent(e);
+            }
+        }));
     }
 
     private void run() {
@@ -126,16 +138,43 @@ final class Attempt implements Effect.Context {
         if (span != null) {
             span.adoptThread();
         }
+        thread = Thread.currentThread();
+        byte[] value;
         try {
-            byte[] value = effect.work(this);
-            if (claimOutcome()) {
-                end(new Success(value));
-            }
+            value = effect.work(this);
         } catch (Throwable e) {
             if (claimOutcome()) {
                 fail(e);
             }
+            return;
+        } finally {
+            thread = null;
         }
+        if (claimOutcome()) {
+            end(new Success(value));
+        }
+    }
+
+    /** The attempt then counts as interrupted, as it would after a crash. */
+    private void stopAgent(Throwable cause) {
+        effect.turns.stopBy(
+                Runaway.lacksMemory(cause)
+                        ? Runaway.outOfMemory(effect.activity().call(), cause)
+                        : cause);
+    }
+
+    @Nullable
+    Thread thread() {
+        return thread;
+    }
+
+    /** Whether the action has asked the JVM to exit, in a way that instrumenting could not refuse. */
+    boolean isEndingProcess() {
+        Thread running = thread;
+        return running != null
+                && Arrays.stream(running.getStackTrace())
+                        .anyMatch(frame -> frame.getClassName().equals(Runtime.class.getName())
+                                && frame.getMethodName().equals("exit"));
     }
 
     private boolean claimOutcome() {
@@ -156,6 +195,10 @@ final class Attempt implements Effect.Context {
     }
 
     private void fail(Throwable thrown) {
+        if (Runaway.lacksMemory(thrown)) {
+            stopAgent(thrown);
+            return;
+        }
         Throwable failure = thrown instanceof Unfit ? requireNonNull(thrown.getCause()) : thrown;
         boolean mayRetry = !(thrown instanceof Unfit) && failure instanceof Exception e && isCovered(e);
         RecordedFailure recorded = RecordedFailure.of(failure, effect.self.classLoader(), effect.redactor);
@@ -179,13 +222,13 @@ final class Attempt implements Effect.Context {
     }
 
     private void end(Outcome how) {
-        synchronized (partition) {
+        partition.locked(() -> {
             endSpan(how instanceof Failure failure ? failure.recorded().type() : null);
             if (!abandoned) {
                 outcome = how;
                 effect.turns.announce(effect);
             }
-        }
+        });
     }
 
     /** Interrupts the action if it is running, and ignores whatever comes of it. */
@@ -205,6 +248,10 @@ final class Attempt implements Effect.Context {
 
     private void interruptAction() {
         interrupted = true;
+        Thread running = thread;
+        if (running != null) {
+            partition.platform().reclaim(running, STOP_MILLIS);
+        }
         if (interrupt != null) {
             // An interrupt closes channels, on the thread that gives it.
             start(interrupt);

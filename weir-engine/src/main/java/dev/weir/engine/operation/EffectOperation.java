@@ -14,12 +14,16 @@ import dev.weir.schema.Binding;
 import dev.weir.schema.PlainJson;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * The attempts of an effect. Each is in the journal before it starts, so one that the journal shows as open, and that
  * this run did not start, was interrupted.
  */
 abstract class EffectOperation extends Operation {
+    private static final Logger LOG = LoggerFactory.getLogger(EffectOperation.class);
+
     final Self self;
     final Redactor redactor;
     private final @Nullable Duration timeout;
@@ -98,6 +102,13 @@ abstract class EffectOperation extends Operation {
     }
 
     private Attempt.Outcome interrupted() {
+        if (attempts - suspensions > 1) {
+            LOG.warn(
+                    "{}: {} has been interrupted in attempt {}. It may be what ends the process",
+                    turns.agentName(),
+                    this,
+                    attempts);
+        }
         return new Attempt.Failure(
                 RecordedFailure.ofOwn(
                         EffectInterruptedException.class,
@@ -159,13 +170,25 @@ abstract class EffectOperation extends Operation {
         return attemptOpen && attempt != null && isActive();
     }
 
-    /** An effect that may run only once is left to count as interrupted. */
-    final void suspend() {
+    /** Returns the running attempt's thread if that is computing, and not blocked. */
+    final @Nullable Thread busyThread() {
+        Thread thread = attempt == null ? null : attempt.thread();
+        return thread != null && thread.getState() == Thread.State.RUNNABLE ? thread : null;
+    }
+
+    /** An effect that may run only once is left to count as interrupted. Returns false while an outcome is on its way. */
+    final boolean suspend() {
+        if (attempt != null && hasAttemptRunning() && attempt.isEndingProcess()) {
+            attempt.breakOff(new Attempt.Unfit(new IllegalStateException(
+                    "The effect has ended the server's process. Call a method that returns instead of System.exit.")));
+            return false;
+        }
         if (attempt != null && hasAttemptRunning() && attempt.outcome() == null && retry.maxAttempts() > 1) {
             attempt.cancel();
             suspending = true;
             turns.sources().add(this);
         }
+        return true;
     }
 
     final boolean isAtWork() {

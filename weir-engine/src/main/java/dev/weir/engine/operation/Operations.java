@@ -15,6 +15,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -231,9 +232,18 @@ public final class Operations {
         return checkpointObstacles > 0 && effects().anyMatch(EffectOperation::hasAttemptRunning);
     }
 
-    /** Breaks the running attempts off for an orderly stop. */
-    public void suspendEffects() {
-        effects().forEach(EffectOperation::suspend);
+    /** Breaks the running attempts off for an orderly stop. Returns false while an outcome is on its way. */
+    public boolean suspendEffects() {
+        return effects().filter(effect -> !effect.suspend()).count() == 0;
+    }
+
+    /** Returns the threads of the effects that are computing, with their calls. */
+    public Map<Thread, Long> busyEffects() {
+        Map<Thread, Long> busy = new LinkedHashMap<>();
+        effects()
+                .forEach(effect -> Optional.ofNullable(effect.busyThread())
+                        .ifPresent(thread -> busy.put(thread, effect.activity().call())));
+        return busy;
     }
 
     private java.util.stream.Stream<EffectOperation> effects() {

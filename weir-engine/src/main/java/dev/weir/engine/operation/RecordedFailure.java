@@ -112,7 +112,9 @@ record RecordedFailure(String type, @Nullable String message, byte[] serialized)
     /** Runs as a task, and pauses the agent if the type is gone. */
     Throwable rebuild(ClassLoader loader, Turns turns) {
         try {
-            return rebuild(loader).fillInStackTrace();
+            Throwable failure = rebuild(loader).fillInStackTrace();
+            turns.replayed(failure);
+            return failure;
         } catch (ReflectiveOperationException e) {
             throw turns.fail(new Fault(
                     "its journal holds an exception of type " + type

@@ -14,6 +14,7 @@ import dev.weir.api.internal.Host;
 import dev.weir.api.internal.Source;
 import dev.weir.engine.core.In;
 import dev.weir.engine.core.Out;
+import dev.weir.engine.core.StackHeadroom;
 import dev.weir.engine.journal.Entry;
 import dev.weir.engine.journal.History;
 import dev.weir.engine.port.TaskSignal;
@@ -274,9 +275,8 @@ public final class TaskHost implements AgentHost {
             return task.scope();
         });
         return () -> {
-            synchronized (turns.partition()) {
-                scope.removeDrop(drop);
-            }
+            StackHeadroom.require();
+            turns.partition().locked(() -> scope.removeDrop(drop));
         };
     }
 }

@@ -74,12 +74,12 @@ public final class Timers {
         long next = nextDueMillis();
         if (next < armedMillis && isAnyNear()) {
             armedMillis = next;
-            turns.partition().platform().schedule(Math.max(0, next - turns.nowMillis()), () -> ring(next));
+            turns.partition().schedule(Math.max(0, next - turns.nowMillis()), () -> ring(next));
         }
     }
 
     private void ring(long forMillis) {
-        synchronized (turns.partition()) {
+        turns.partition().locked(() -> {
             armedMillis = armedMillis == forMillis ? Long.MAX_VALUE : armedMillis;
             while (nextDueMillis() <= turns.nowMillis()) {
                 Operation operation = byTime.first();
@@ -88,7 +88,7 @@ public final class Timers {
             }
             arm();
             turns.dispatch();
-        }
+        });
     }
 
     void stop() {

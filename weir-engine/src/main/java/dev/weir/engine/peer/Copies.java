@@ -45,9 +45,8 @@ public final class Copies {
                                 ? CompletableFuture.completedFuture(true)
                                 : ForkReplay.find(loaded, origin, cutAt, 0, admission)
                                         .thenComposeAsync(
-                                                cut -> store(loaded, owner, cut, copy),
-                                                partition.platform()::runInBackground),
-                        partition.platform()::runInBackground);
+                                                cut -> store(loaded, owner, cut, copy), partition::runInBackground),
+                        partition::runInBackground);
     }
 
     /** Blocks. */

@@ -6,7 +6,6 @@ import static java.util.Objects.requireNonNull;
 import dev.weir.api.AgentCallException;
 import dev.weir.engine.access.Address;
 import dev.weir.engine.agent.AgentId;
-import dev.weir.engine.core.Futures;
 import dev.weir.engine.core.Owner;
 import dev.weir.engine.core.Partition;
 import dev.weir.engine.core.Refusal;
@@ -55,13 +54,11 @@ final class Outbox implements Peers {
         Runnable next = () -> queued.complete(true);
         // A call that is given up makes room for the next once neither it nor an earlier one can still be accepted.
         delivery.retries.hold(
-                () -> Futures.onOutcome(CompletableFuture.allOf(before, delivery.inFlight()), (_, _) -> next.run()));
-        Futures.onOutcome(
+                () -> partition.onOutcome(CompletableFuture.allOf(before, delivery.inFlight()), (_, _) -> next.run()));
+        partition.onOutcome(
                 queued,
-                (_, _) -> partition.platform().runInBackground(() -> {
-                    synchronized (partition) {
-                        lastTo.remove(lane, queued);
-                    }
+                (_, _) -> partition.runInBackground(() -> {
+                    partition.locked(() -> lastTo.remove(lane, queued));
                 }));
         delivery.retries.whenDurable(() -> delivery.retries.then(
                 before,

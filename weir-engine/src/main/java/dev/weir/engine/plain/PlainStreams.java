@@ -97,7 +97,7 @@ public final class PlainStreams {
                                     partition.store(), heritage.stream(), heritage.head(), heritage.point());
                             return heritage;
                         },
-                        partition.platform()::runInBackground)
+                        partition::runInBackground)
                 .thenCompose(heritage -> partition.submit(() -> {
                     if (!Holds.canKeep(loaded, data)) {
                         Holds.owe(loaded, data, source.home(), 0);

@@ -1,8 +1,8 @@
 package dev.weir.engine.port;
 
 import dev.weir.api.StreamCancelledException;
+import dev.weir.api.internal.Unwind;
 import dev.weir.engine.task.Fault;
-import dev.weir.engine.task.Unwind;
 import dev.weir.protocol.streams.Ending;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -15,8 +15,14 @@ final class Failures {
     private Failures() {}
 
     /** Returns the ending that the failure causes, or throws it on if a replay could not be expected to repeat it. */
-    static Ending endingOf(Throwable failure, String code) {
+    static Ending endingOf(Throwable failure, String code, Turns turns) {
+        if (turns.lacksMemory(failure)) {
+            throw turns.fail(failure);
+        }
         switch (failure) {
+            case Unwind.OfCall _ -> {
+                return Ending.CANCELLED;
+            }
             case Unwind unwind -> throw unwind;
             case Fault fault -> throw fault;
             case StackOverflowError _ -> {}

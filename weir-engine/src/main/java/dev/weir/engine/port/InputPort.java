@@ -6,6 +6,7 @@ import dev.weir.api.StreamFailedException;
 import dev.weir.api.internal.ByteSource;
 import dev.weir.api.internal.Source;
 import dev.weir.api.internal.Sources;
+import dev.weir.engine.core.NotReady;
 import dev.weir.engine.journal.Entry;
 import dev.weir.engine.journal.History;
 import dev.weir.engine.journal.PortState;
@@ -31,6 +32,9 @@ public final class InputPort extends Port {
 
     private static final int LOAD_BYTES = 128 * 1024;
 
+    /** Less than this is covered by what a call counts for in the memory budget. */
+    private static final int COUNTED_BYTES_MIN = 8 * 1024;
+
     private long delivered;
     private @Nullable Ending ending;
     private boolean endingRead;
@@ -39,6 +43,9 @@ public final class InputPort extends Port {
 
     /** Items that are at hand. Touched only by the task that has the turn. */
     private @Nullable Slice slice;
+
+    /** The size of the last slice, for as long as the code may be busy with one of its items. */
+    private long heldBytes;
 
     /** What the end of its scope runs. */
     final Runnable closer = this::close;
@@ -137,6 +144,7 @@ public final class InputPort extends Port {
     }
 
     private @Nullable Integer atTail(Task task) {
+        hold(0);
         if (ending == null) {
             reader = task;
             task.waitFor(group.inputWait());
@@ -161,8 +169,39 @@ public final class InputPort extends Port {
         return found;
     }
 
+    /** A slice for which there is no room is dropped, and read again after the wait. */
     private Slice fetch(long from) {
+        slice = null;
+        while (true) {
+            NotReady[] wait = new NotReady[1];
+            Slice found = read(from);
+            long bytes = found.heldBytes();
+            if (bytes < COUNTED_BYTES_MIN || turns.call(_ -> admit(bytes, wait))) {
+                return found;
+            }
+            turns.await(wait[0]);
+        }
+    }
+
+    private boolean admit(long bytes, NotReady[] wait) {
+        try {
+            turns.memory().admit(bytes);
+        } catch (NotReady e) {
+            wait[0] = e;
+            return false;
+        }
+        hold(bytes);
+        return true;
+    }
+
+    private void hold(long bytes) {
+        turns.memory().add(bytes - heldBytes);
+        heldBytes = bytes;
+    }
+
+    private Slice read(long from) {
         return turns.<Supplier<Slice>>call(_ -> {
+                    hold(0);
                     Stream stream = stream();
                     if (from >= stream.head().tail()) {
                         throw new Fault("its journal names items that stream " + stream.id() + " lacks", null);
@@ -175,10 +214,13 @@ public final class InputPort extends Port {
     }
 
     private Slice load(StreamId id, StreamHead head, long from) {
+        turns.scheduler().leaveCode();
         try {
             return Slice.load(turns.partition().store(), id, head, from, LOAD_BYTES);
-        } catch (StoreException e) {
+        } catch (StoreException | OutOfMemoryError e) {
             throw turns.fail(e);
+        } finally {
+            turns.scheduler().enterCode();
         }
     }
 
@@ -194,6 +236,7 @@ public final class InputPort extends Port {
             }
             closed = true;
             slice = null;
+            hold(0);
             wakeReader(turns.scheduler()::wake);
             return true;
         });

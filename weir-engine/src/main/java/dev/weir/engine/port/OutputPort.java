@@ -7,6 +7,7 @@ import dev.weir.api.Binary;
 import dev.weir.api.ByteStream;
 import dev.weir.api.StreamFailedException;
 import dev.weir.engine.core.Digests;
+import dev.weir.engine.core.MemoryBudget;
 import dev.weir.engine.journal.Entry;
 import dev.weir.engine.journal.PortState;
 import dev.weir.engine.stream.Stream;
@@ -111,6 +112,7 @@ public final class OutputPort extends Port {
     void startProducer(AgentStream<?> source, Binding element) {
         startTask(() -> {
             try {
+                turns.beginCode();
                 group.producerRuns(this, source);
                 pump(source, element);
                 end(Ending.COMPLETED);
@@ -141,8 +143,19 @@ public final class OutputPort extends Port {
                         digestOf(json, 0, json.length),
                         nested,
                         (stream, _) -> stream.appendItem(json, 0, json.length));
+                if (json.length >= MemoryBudget.LARGE_BYTES) {
+                    awaitRoomForNext();
+                }
             });
         }
+    }
+
+    /** The next item would be in memory before its emit could wait. */
+    private void awaitRoomForNext() {
+        turns.call(_ -> {
+            turns.partition().requireRoomOnNode();
+            return true;
+        });
     }
 
     private void emitBytes(byte[] bytes, int offset, int length) {
@@ -227,19 +240,19 @@ public final class OutputPort extends Port {
     /** Runs as the body's task. The value and the completion go into the same commit. */
     public void complete(byte @Nullable [] value, NestedStreams nested) {
         int digest = value == null ? 0 : digestOf(value, 0, value.length);
-        turns.call(_ -> {
+        turns.call(caller -> {
             // A fork's replay can end between the two steps, and this then runs again to load the stream.
             if (value != null && position == 0) {
                 emitLocked(
                         1, value.length + 1, digest, nested, (stream, _) -> stream.appendItem(value, 0, value.length));
             }
-            return finishLocked(Ending.COMPLETED);
+            return finishLocked(caller, Ending.COMPLETED);
         });
     }
 
     /** Runs as a task, and ends the stream because its code threw. Returns the ending. */
     public Ending fail(Throwable failure, String code) {
-        Ending ending = Failures.endingOf(failure, code);
+        Ending ending = Failures.endingOf(failure, code, turns);
         if (end(ending)) {
             Failures.log(turns.agentName(), group.describe(ref), failure);
         }
@@ -248,10 +261,11 @@ public final class OutputPort extends Port {
 
     /** Runs as a task. Returns true if the stream fails here and now, rather than in a replay. */
     public boolean end(Ending ending) {
-        return turns.call(_ -> finishLocked(cancelled ? Ending.CANCELLED : ending));
+        return turns.call(caller -> finishLocked(caller, cancelled ? Ending.CANCELLED : ending));
     }
 
-    private boolean finishLocked(Ending ending) {
+    private boolean finishLocked(Task caller, Ending ending) {
+        caller.finishCode();
         turns.holdCommit();
         boolean isNew = endLocked(ending);
         group.ended(ending, isNew);

@@ -5,9 +5,11 @@ import static java.util.Objects.requireNonNull;
 import dev.weir.api.internal.AgentHost;
 import dev.weir.api.internal.Gate;
 import dev.weir.api.internal.Host;
+import dev.weir.api.internal.Unwind;
 import dev.weir.engine.core.NotReady;
 import dev.weir.engine.core.Owner;
 import dev.weir.engine.core.Partition;
+import dev.weir.engine.core.StackHeadroom;
 import dev.weir.engine.journal.Divergence;
 import dev.weir.engine.journal.Entry;
 import dev.weir.engine.journal.History;
@@ -16,11 +18,12 @@ import dev.weir.engine.stream.StreamId;
 import dev.weir.engine.stream.StreamRef;
 import dev.weir.engine.stream.Streams;
 import dev.weir.engine.task.Fault;
+import dev.weir.engine.task.Locks;
 import dev.weir.engine.task.LogContext;
-import dev.weir.engine.task.Progress;
+import dev.weir.engine.task.Runaway;
 import dev.weir.engine.task.Scheduler;
 import dev.weir.engine.task.Task;
-import dev.weir.engine.task.Unwind;
+import dev.weir.engine.task.Unwinder;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -42,6 +45,8 @@ public final class Turns extends Host implements LogContext.Provider {
     private final ClassLoader classLoader;
     private final Scheduler scheduler;
     private final ValueReader values;
+    private final HeldMemory memory;
+    private final CallAbort abort;
     private final PortTable ports = new PortTable();
     private final EventSources sources = new EventSources();
     private final CompletableFuture<Throwable> halted = new CompletableFuture<>();
@@ -53,10 +58,10 @@ public final class Turns extends Host implements LogContext.Provider {
 
     private @Nullable Runnable releaseCommit;
     private int outputDigest;
-    private long rests;
-    private long steps;
-    /** Written without the lock when a task's thread starts. */
-    private volatile @Nullable Thread codeThread;
+    private @Nullable CompletableFuture<Boolean> turnOver;
+
+    /** Whether the journal has given the code an effect's lack of memory, which format 1 recorded. */
+    private boolean replayedLackOfMemory;
 
     /**
      * The parts of an execution that the loop feeds.
@@ -81,6 +86,8 @@ public final class Turns extends Host implements LogContext.Provider {
         this.classLoader = loader;
         this.scheduler = new Scheduler(partition);
         this.values = new ValueReader(this, tolerant);
+        this.memory = new HeldMemory(streams.memory());
+        this.abort = new CallAbort(scheduler);
     }
 
     /** Has to come before the first {@link #dispatch}. */
@@ -102,7 +109,7 @@ public final class Turns extends Host implements LogContext.Provider {
     public void dispatch() {
         Runnable work = advance();
         if (work != null) {
-            startHelper(work);
+            startThread(work);
         }
     }
 
@@ -112,12 +119,16 @@ public final class Turns extends Host implements LogContext.Provider {
         try {
             while (isIdle() && !scheduler.isStopped()) {
                 if (scheduler.hasReady()) {
+                    // What a task gives out is in memory before it can be made to wait.
+                    partition.requireRoomOnNode();
                     grantTurn();
                     continue;
                 }
                 if (turnOpen) {
                     turnOpen = false;
-                    history.take(new Entry.Idle());
+                    if (history.take(new Entry.Idle())) {
+                        abort.turnEndedLive();
+                    }
                 }
                 Entry.Event event = history.nextRecorded();
                 if (event == null && history.isLive()) {
@@ -128,13 +139,14 @@ public final class Turns extends Host implements LogContext.Provider {
                         return () -> runBetweenTurns(work);
                     }
                     releaseCommit();
+                    endTurn(true);
                     event = sources.next(boundary);
                     if (event != null) {
                         history.record(event);
                     }
                 }
                 if (event == null) {
-                    rests++;
+                    scheduler.rested();
                     return null;
                 }
                 turnOpen = true;
@@ -144,11 +156,8 @@ public final class Turns extends Host implements LogContext.Provider {
             }
         } catch (NotReady wait) {
             blocked = true;
-            wait.whenOver(failure -> partition.platform().runInBackground(() -> unblock(failure)));
+            partition.whenOver(wait, this::unblock);
         } catch (RuntimeException e) {
-            halt(e);
-        } catch (OutOfMemoryError e) {
-            partition.spoilLocked(e);
             halt(e);
         }
         return null;
@@ -156,49 +165,48 @@ public final class Turns extends Host implements LogContext.Provider {
 
     private void runBetweenTurns(Runnable work) {
         partition.assertUnlocked();
-        codeThread = Thread.currentThread();
-        Throwable failure = null;
+        scheduler.enterCode();
         try {
             work.run();
         } catch (Throwable e) {
-            failure = e;
+            stopBy(e);
         }
-        codeThread = null;
-        unblock(failure);
+        unblock(null);
     }
 
     private void unblock(@Nullable Throwable failure) {
-        synchronized (partition) {
+        partition.locked(() -> {
             blocked = false;
+            scheduler.leaveCode();
             if (failure != null) {
-                halt(failure);
+                halt(
+                        failure instanceof OutOfMemoryError
+                                ? Runaway.outOfMemory(scheduler.runningCall(), failure)
+                                : failure);
             }
             dispatch();
-        }
+        });
     }
 
     private void grantTurn() {
         Runnable body = scheduler.grantNext();
         if (body != null) {
             Task task = requireNonNull(scheduler.running());
-            startHelper(() -> run(task, body));
+            startThread(() -> run(task, body));
         }
     }
 
     private void run(Task task, Runnable body) {
-        codeThread = Thread.currentThread();
         try {
             body.run();
         } catch (Throwable e) {
-            var _ = fail(e);
+            stopBy(e);
         }
-        Runnable work;
-        synchronized (partition) {
-            steps++;
-            codeThread = null;
+        Runnable work = partition.<@Nullable Runnable>lockedGet(() -> {
+            memory.endWork();
             scheduler.finish(task);
-            work = advance();
-        }
+            return advance();
+        });
         if (work != null) {
             work.run();
         }
@@ -210,51 +218,99 @@ public final class Turns extends Host implements LogContext.Provider {
      * waiting for the disk leaves no trace in the order of tasks.
      */
     public <T> T call(Function<Task, @Nullable T> operation) {
-        while (true) {
-            Task task;
-            Runnable work = null;
-            boolean keptTurn = false;
-            synchronized (partition) {
-                task = callingTask();
-                steps++;
-                codeThread = null;
-                try {
-                    T result = operation.apply(task);
-                    if (result != null) {
-                        codeThread = Thread.currentThread();
-                        return result;
-                    }
-                    scheduler.suspend(task);
-                    work = advance();
-                } catch (NotReady wait) {
-                    keptTurn = true;
-                    wait.whenOver(failure -> {
-                        if (failure == null) {
-                            task.release();
-                        } else {
-                            partition.platform().runInBackground(() -> unblock(failure));
-                        }
-                    });
-                } catch (Divergence | Fault e) {
-                    throw fail(e);
-                } catch (OutOfMemoryError e) {
-                    partition.spoilLocked(e);
-                    throw fail(e);
-                }
-            }
-            if (work != null) {
-                work.run();
-            }
-            task.await(keptTurn);
-        }
-    }
-
-    private Task callingTask() {
+        StackHeadroom.require();
         if (!equals(Host.current())) {
             throw new IllegalStateException("An agent's streams and pending results can be used only by that agent's"
                     + " own methods and producers, not by an effect, another thread or another agent.");
         }
-        scheduler.requireRunning();
+        while (true) {
+            Task task = null;
+            Runnable work = null;
+            boolean keptTurn = false;
+            synchronized (partition) {
+                try {
+                    if (!scheduler.isStopped()) {
+                        task = runningTask();
+                        T result = apply(operation, task);
+                        if (result != null) {
+                            return result;
+                        }
+                        memory.endWork();
+                        scheduler.suspend(task);
+                        work = advance();
+                    }
+                } catch (NotReady wait) {
+                    keptTurn = true;
+                    awaitWithTurn(wait, requireNonNull(task));
+                } catch (Divergence | Fault e) {
+                    task = null;
+                    partition.locked(() -> halt(e));
+                } catch (Unwind e) {
+                    throw e;
+                } catch (Error e) {
+                    task = null;
+                    partition.spoil(e);
+                    halt(e instanceof OutOfMemoryError ? Runaway.outOfMemory(scheduler.runningCall(), e) : e);
+                }
+            }
+            if (task == null) {
+                throw Unwinder.leave(partition.platform());
+            }
+            if (work != null) {
+                work.run();
+            }
+            scheduler.await(task, keptTurn);
+        }
+    }
+
+    private <T> @Nullable T apply(Function<Task, @Nullable T> operation, Task task) {
+        T result;
+        try {
+            result = operation.apply(task);
+        } catch (NotReady | Divergence | Fault e) {
+            throw e;
+        } catch (RuntimeException e) {
+            abort.throwIfDue(history, task);
+            throw e;
+        }
+        if (result != null) {
+            abort.throwIfDue(history, task);
+        }
+        return result;
+    }
+
+    private void awaitWithTurn(NotReady wait, Task task) {
+        scheduler.leaveCode();
+        wait.whenOver(failure -> {
+            if (failure == null) {
+                partition.guarded(task::release);
+            } else {
+                partition.runInBackground(() -> unblock(failure));
+            }
+        });
+    }
+
+    /** Has the calling task wait, and keep the turn. */
+    void await(NotReady wait) {
+        boolean[] waited = {false};
+        call(_ -> {
+            if (!waited[0]) {
+                waited[0] = true;
+                throw wait;
+            }
+            return true;
+        });
+    }
+
+    /** Runs as a task, before any of its code has. */
+    public void beginCode() {
+        Task task = scheduler.running();
+        if (scheduler.isStopped() || (task != null && abort.isDue(history, task))) {
+            call(_ -> true);
+        }
+    }
+
+    private Task runningTask() {
         Task task = scheduler.running();
         if (task == null || !task.isRunning()) {
             throw new IllegalStateException(
@@ -308,10 +364,29 @@ public final class Turns extends Host implements LogContext.Provider {
 
     /** Stops the agent from one of its tasks, and returns what that task has to throw. */
     public Unwind fail(Throwable cause) {
-        synchronized (partition) {
-            halt(cause);
-        }
-        return new Unwind();
+        stopBy(cause);
+        return Unwinder.leave(partition.platform());
+    }
+
+    /** Stops the agent from any thread that runs its code, outside the lock. */
+    public void stopBy(Throwable cause) {
+        boolean lacksMemory = !(cause instanceof Runaway) && lacksMemory(cause);
+        partition.locked(() -> halt(lacksMemory ? Runaway.outOfMemory(scheduler.runningCall(), cause) : cause));
+    }
+
+    @Override
+    protected boolean stopFor(OutOfMemoryError error) {
+        stopBy(error);
+        return true;
+    }
+
+    boolean lacksMemory(Throwable thrown) {
+        return replayedLackOfMemory ? thrown instanceof OutOfMemoryError : Runaway.lacksMemory(thrown);
+    }
+
+    /** Learns of an exception that the journal has given to the code. */
+    public void replayed(Throwable recorded) {
+        replayedLackOfMemory |= Runaway.lacksMemory(recorded);
     }
 
     private void halt(Throwable cause) {
@@ -321,11 +396,13 @@ public final class Turns extends Host implements LogContext.Provider {
         }
     }
 
-    /** Unwinds the tasks, with all that they still do discarded, and lets go of the streams. */
+    /** Ends the tasks, with all that they still do discarded, and lets go of the streams. */
     public void stop() {
         scheduler.stop();
+        memory.release();
         releaseCommit();
         ports.release();
+        endTurn(false);
     }
 
     /** Whether no task can run until something new happens. */
@@ -333,9 +410,34 @@ public final class Turns extends Host implements LogContext.Provider {
         return scheduler.running() == null && !blocked;
     }
 
-    public Progress progress() {
-        rests += isIdle() || scheduler.isStopped() ? 1 : 0;
-        return new Progress(rests, steps, scheduler.isStopped() ? null : codeThread);
+    /** Gives true, under the lock, once the turn that is under way and the work after it are over, and false if the loop stops first. */
+    public CompletableFuture<Boolean> turnOver() {
+        if (isIdle() || scheduler.isStopped()) {
+            return CompletableFuture.completedFuture(!scheduler.isStopped());
+        }
+        turnOver = turnOver == null ? new CompletableFuture<>() : turnOver;
+        return turnOver;
+    }
+
+    private void endTurn(boolean finished) {
+        if (turnOver != null) {
+            turnOver.complete(finished);
+            turnOver = null;
+        }
+    }
+
+    @Override
+    protected void awaitLock(Object lock) {
+        Task task = scheduler.running();
+        if (task != null && !scheduler.isStopped() && !scheduler.locks().tryTake(lock, task)) {
+            try {
+                callInterruptibly(
+                        () -> Locks.refusal(lock, "has been held for too long"),
+                        _ -> scheduler.locks().take(lock, task));
+            } finally {
+                partition.locked(() -> scheduler.locks().stopWaiting(task));
+            }
+        }
     }
 
     /** Adds a source from outside the agent's turn. */
@@ -362,11 +464,20 @@ public final class Turns extends Host implements LogContext.Provider {
 
     @Override
     public void startHelper(Runnable body) {
-        partition.platform().startAgentThread(() -> {
-            adoptThread();
-            Thread.currentThread().setContextClassLoader(classLoader);
-            body.run();
-        });
+        StackHeadroom.require();
+        startThread(body);
+    }
+
+    /** Starts a thread of the agent for the engine, which may hold the lock. */
+    public void startThread(Runnable body) {
+        partition.guarded(() -> partition
+                .platform()
+                .startAgentThread(() -> partition.guarded(() -> {
+                    adoptThread();
+                    Thread.currentThread().setContextClassLoader(classLoader);
+                    scheduler.enterCode();
+                    body.run();
+                })));
     }
 
     @Override
@@ -427,6 +538,14 @@ public final class Turns extends Host implements LogContext.Provider {
 
     public PortTable ports() {
         return ports;
+    }
+
+    public HeldMemory memory() {
+        return memory;
+    }
+
+    public CallAbort abort() {
+        return abort;
     }
 
     public ValueReader values() {

@@ -2,12 +2,12 @@ package dev.weir.engine.port;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.weir.api.internal.Unwind;
 import dev.weir.engine.core.In;
 import dev.weir.engine.core.Out;
 import dev.weir.engine.journal.Entry;
 import dev.weir.engine.journal.History;
 import dev.weir.engine.task.Fault;
-import dev.weir.engine.task.Unwind;
 import dev.weir.schema.Binding;
 import dev.weir.schema.InvalidValueException;
 import dev.weir.schema.PlainJson;

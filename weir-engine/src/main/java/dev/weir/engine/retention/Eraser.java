@@ -44,6 +44,7 @@ public final class Eraser {
             Table.FORMAT_1_STARTS,
             Table.QUEUED_CALLS,
             Table.LIFECYCLES,
+            Table.QUARANTINES,
             Table.ATTACHMENTS,
             Table.SESSION_STREAMS,
             Table.ATTEMPTS,

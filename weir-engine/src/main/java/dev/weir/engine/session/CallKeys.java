@@ -129,7 +129,7 @@ public final class CallKeys {
                 .thenComposeAsync(
                         result -> result.map(CompletableFuture::completedFuture)
                                 .orElseGet(() -> whileUnfinished(partition, call, operation)),
-                        partition.platform()::runInBackground);
+                        partition::runInBackground);
     }
 
     static Refusal tooLate() {

@@ -101,7 +101,14 @@ public final class Calls {
     public CompletableFuture<Accepted> acceptSent(Call call) {
         LoadedPartition loaded = partitions.of(call.agent().owner());
         return CallKeys.whileUnfinished(
-                loaded.partition(), call, () -> new Accepted(call.agent().owner(), acceptLocked(loaded, call)));
+                loaded.partition(), call, () -> new Accepted(call.agent().owner(), admitSentLocked(loaded, call)));
+    }
+
+    private static long admitSentLocked(LoadedPartition loaded, Call call) {
+        if (!wasAccepted(loaded, call)) {
+            loaded.agents().admitSent(call.agent().owner());
+        }
+        return acceptLocked(loaded, call);
     }
 
     /**
@@ -114,7 +121,7 @@ public final class Calls {
             if (isStopped.getAsBoolean()) {
                 throw CallKeys.tooLate();
             }
-            long invocation = acceptLocked(loaded, call);
+            long invocation = admitSentLocked(loaded, call);
             onQueued.run();
             return new Accepted(call.agent().owner(), invocation);
         });

@@ -103,7 +103,7 @@ public final class Forks {
                         Source source = source();
                         return () -> copyUnlessRemoved(source);
                     })
-                    .thenComposeAsync(Supplier::get, partition.platform()::runInBackground);
+                    .thenComposeAsync(Supplier::get, partition::runInBackground);
         }
 
         private @Nullable StreamStatus earlier() {
@@ -167,7 +167,7 @@ public final class Forks {
                             source.stream(),
                             source.point().cut(),
                             admission)
-                    .thenComposeAsync(cut -> gather(source, cut), partition.platform()::runInBackground);
+                    .thenComposeAsync(cut -> gather(source, cut), partition::runInBackground);
         }
 
         private CompletableFuture<StreamStatus> gather(Source source, Cut cut) {

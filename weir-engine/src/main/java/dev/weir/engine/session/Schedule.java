@@ -2,9 +2,11 @@ package dev.weir.engine.session;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.weir.engine.core.Backoff;
 import dev.weir.engine.core.Codec;
 import dev.weir.engine.core.In;
 import dev.weir.engine.core.Key;
+import dev.weir.engine.core.NotReady;
 import dev.weir.engine.core.Out;
 import dev.weir.engine.core.Owner;
 import dev.weir.engine.core.Partition;
@@ -20,7 +22,13 @@ import org.slf4j.LoggerFactory;
 /** Calls that start at a time. They wait in their agent's partition, so the caller need not be there then. */
 public final class Schedule {
     private static final Logger LOG = LoggerFactory.getLogger(Schedule.class);
-    private static final long RETRY_MILLIS = 10_000;
+    private static final Backoff RETRIES = new Backoff(10_000, 10_000);
+
+    /** How often a call looks whether its agent's queue has room again. */
+    private static final long QUEUE_MILLIS = 100;
+
+    /** A call with more content does not keep that in memory while it waits. */
+    private static final int KEPT_BYTES_MAX = 4096;
 
     /** The small record that operations look at. The content, which can be large, is read only when it is due. */
     private static final Codec<Booking> BOOKING = new Codec<>(
@@ -92,25 +100,51 @@ public final class Schedule {
             return CompletableFuture.completedFuture(true);
         }
         Supplier<Call> call = Call.read(partitions.catalog(), key.owner(), new In(content));
-        return partition.submit(() -> {
-            Booking booking = partition.records().get(key, BOOKING);
-            if (booking == null || booking.cancelled()) {
-                return true;
-            }
-            partition.requireRoomLocked();
-            try {
-                Calls.acceptLocked(loaded, call.get());
-            } catch (Refusal refusal) {
-                if (refusal.reason() != Refusal.Reason.CONFLICT) {
-                    LOG.warn("A scheduled call cannot start yet: {}", refusal.getMessage());
-                    loaded.alarms().set(loaded.nowMillis() + RETRY_MILLIS, key);
-                    return false;
-                }
-                LOG.error("A scheduled call is dropped: {}", refusal.getMessage());
-            }
-            partition.records().delete(key);
-            partition.writeLocked(0, batch -> batch.delete(key.next().bytes()));
+        if (content.length <= KEPT_BYTES_MAX) {
+            return partition.peek(() -> startLocked(loaded, key, call));
+        }
+        return partition
+                .<CompletableFuture<Boolean>>peek(() -> {
+                    try {
+                        return CompletableFuture.completedFuture(startLocked(loaded, key, call));
+                    } catch (NotReady wait) {
+                        return wait.until().thenComposeAsync(_ -> start(key), partition::runInBackground);
+                    }
+                })
+                .thenCompose(started -> started);
+    }
+
+    private static boolean startLocked(LoadedPartition loaded, Key key, Supplier<Call> content) {
+        Partition partition = loaded.partition();
+        Booking booking = partition.records().get(key, BOOKING);
+        if (booking == null || booking.cancelled()) {
             return true;
-        });
+        }
+        partition.requireRoomLocked();
+        try {
+            Call call = content.get();
+            if (!Calls.wasAccepted(loaded, call)) {
+                var _ = loaded.agents().admitWoken(key.owner(), call.agent());
+            }
+            Calls.acceptLocked(loaded, call);
+        } catch (Refusal refusal) {
+            if (refusal.reason() == Refusal.Reason.TOO_MANY) {
+                throw partition.pause(QUEUE_MILLIS);
+            }
+            if (refusal.reason() != Refusal.Reason.CONFLICT) {
+                LOG.warn("A scheduled call cannot start yet: {}", refusal.getMessage());
+                // The same pause for all calls of one agent keeps them in their order.
+                loaded.alarms()
+                        .set(
+                                loaded.nowMillis()
+                                        + RETRIES.pauseMillis(1, key.owner().hashCode()),
+                                key);
+                return false;
+            }
+            LOG.error("A scheduled call is dropped: {}", refusal.getMessage());
+        }
+        partition.records().delete(key);
+        partition.writeLocked(0, batch -> batch.delete(key.next().bytes()));
+        return true;
     }
 }

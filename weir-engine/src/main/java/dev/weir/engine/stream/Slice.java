@@ -58,6 +58,15 @@ public record Slice(List<Chunk> chunks, long from, long to) {
         return chunks.get(low);
     }
 
+    /** What it keeps in memory, which is all of its chunks. */
+    public long heldBytes() {
+        long bytes = 0;
+        for (Chunk chunk : chunks) {
+            bytes += chunk.sizeBytes();
+        }
+        return bytes;
+    }
+
     int sizeBytes() {
         int size = 0;
         for (Chunk chunk : chunks) {

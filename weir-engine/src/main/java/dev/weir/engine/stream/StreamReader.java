@@ -159,7 +159,7 @@ public final class StreamReader implements AutoCloseable {
             if (slice != null) {
                 page.complete(pageOf(List.of(slice), head));
             } else {
-                partition.platform().runInBackground(() -> readStore(head, from, bytesMax, page));
+                partition.runInBackground(() -> readStore(head, from, bytesMax, page));
             }
         } catch (RuntimeException | OutOfMemoryError e) {
             page.completeExceptionally(e);

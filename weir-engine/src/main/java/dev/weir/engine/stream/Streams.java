@@ -1,6 +1,7 @@
 package dev.weir.engine.stream;
 
 import dev.weir.engine.core.Limits;
+import dev.weir.engine.core.MemoryBudget;
 import dev.weir.engine.core.Meter;
 import dev.weir.engine.core.NotReady;
 import dev.weir.engine.core.Owner;
@@ -23,10 +24,12 @@ public final class Streams {
     private final Partition partition;
     private final Limits limits;
     private final Meter meter;
+    private final MemoryBudget memory;
     private final Map<StreamId, Stream> inMemory = new LinkedHashMap<>(16, 0.75f, true);
     private long recentBytes;
 
-    public Streams(Partition partition, Limits limits, Meter meter) {
+    public Streams(Partition partition, Limits limits, MemoryBudget memory, Meter meter) {
+        this.memory = memory;
         this.meter = meter;
         this.partition = partition;
         this.limits = limits;
@@ -38,6 +41,10 @@ public final class Streams {
 
     public Limits limits() {
         return limits;
+    }
+
+    public MemoryBudget memory() {
+        return memory;
     }
 
     /** Returns a stream, which is empty if nothing was ever stored in it. Throws {@link NotReady} until it is loaded. */

@@ -242,6 +242,10 @@ public final class Prologue {
         }
     }
 
+    public long sizeBytes() {
+        return obstacle == null ? bytes : 0;
+    }
+
     /** Learns of something that a rerun could not be given. */
     public void spoil(String why) {
         if (obstacle == null) {

@@ -1,7 +1,9 @@
 package dev.weir.engine.task;
 
 import dev.weir.api.internal.Gate;
+import dev.weir.api.internal.Unwind;
 import dev.weir.engine.core.Partition;
+import dev.weir.engine.core.StackHeadroom;
 import java.util.ArrayDeque;
 import java.util.Collection;
 import java.util.Deque;
@@ -18,6 +20,9 @@ public final class Scheduler {
     /** The version of the rules here, in {@link Task} and in the ports. Journals depend on them and record it. */
     public static final int RULES_VERSION = 1;
 
+    /** How long code that is running may take to notice that it was stopped. To break it off may harm what it shares. */
+    private static final long STOP_MILLIS = 5000;
+
     private final Partition partition;
     private final Deque<Task> ready = new ArrayDeque<>(4);
     private final Set<Gate> gates = new LinkedHashSet<>();
@@ -25,7 +30,13 @@ public final class Scheduler {
     private @Nullable Task running;
     private @Nullable Task lastRun;
     private long grants;
-    private boolean stopped;
+    private long rests;
+    private long busySinceMillis = -1;
+    private @Nullable Locks locks;
+    private volatile boolean stopped;
+
+    /** Written without the lock. */
+    private volatile @Nullable Thread codeThread;
 
     public Scheduler(Partition partition) {
         this.partition = partition;
@@ -105,6 +116,7 @@ public final class Scheduler {
         Task task = ready.remove();
         running = task;
         grants++;
+        busySinceMillis = busySinceMillis < 0 ? partition.platform().nowMillis() : busySinceMillis;
         task.followsAnother = !task.equals(lastRun);
         lastRun = task;
         task.state = Task.State.RUNNING;
@@ -129,13 +141,77 @@ public final class Scheduler {
             task.state = Task.State.WAITING;
             task.waitingSinceMillis = partition.platform().nowMillis();
         }
+        endTurn();
+    }
+
+    private void endTurn() {
         running = null;
+        codeThread = null;
+        if (locks != null && !stopped) {
+            locks.turnEnded(this::wake);
+        }
+    }
+
+    /** Blocks a task, outside the lock, until it has the turn again or, if it has kept that, until what it needs is loaded. */
+    public void await(Task task, boolean keptTurn) {
+        task.await(keptTurn, this::resumeCode);
+    }
+
+    private void resumeCode() {
+        enterCode();
+        if (stopped) {
+            throw Unwinder.leave(partition.platform());
+        }
+    }
+
+    /** Notes that the calling thread is about to run the application's code. */
+    public void enterCode() {
+        if (!stopped) {
+            codeThread = Thread.currentThread();
+        }
+    }
+
+    /** Notes that the calling thread waits for the engine, however long that takes. */
+    public void leaveCode() {
+        codeThread = null;
+    }
+
+    /** For the task that has the turn. */
+    public Locks locks() {
+        locks = locks == null ? new Locks() : locks;
+        return locks;
+    }
+
+    public void rested() {
+        rests++;
+        busySinceMillis = -1;
+    }
+
+    public long millisSinceRest() {
+        return busySinceMillis < 0 ? 0 : partition.platform().nowMillis() - busySinceMillis;
+    }
+
+    /** {@code steps} counts those that its tasks have taken. */
+    public Progress progress(boolean isIdle, long steps) {
+        rests += isIdle || stopped ? 1 : 0;
+        return new Progress(
+                rests,
+                steps + grants,
+                stopped ? null : codeThread,
+                runningCall(),
+                running != null && running.aborts() > 0,
+                gates.size() > 1);
+    }
+
+    /** Returns the call of the task that has the turn, or 0. */
+    public long runningCall() {
+        return running == null ? 0 : running.scope().activity().call();
     }
 
     public void finish(Task task) {
         task.state = Task.State.DONE;
         gates.remove(task.gate);
-        running = null;
+        endTurn();
         lastRun = null;
     }
 
@@ -162,22 +238,28 @@ public final class Scheduler {
         touched.clear();
     }
 
-    /** Fences the tasks off and then lets them unwind, so that not even a {@code finally} block changes anything. */
+    /** Fences the tasks off and then lets them end, so that not even a {@code finally} block changes anything. */
     public void stop() {
-        stopped = true;
-        ready.clear();
-        gates.forEach(Gate::open);
-        gates.clear();
+        if (!stopped) {
+            stopped = true;
+            ready.clear();
+            gates.forEach(Gate::open);
+            gates.clear();
+            reclaimThread(STOP_MILLIS);
+        }
+    }
+
+    /** Has the code that is running broken off, for a scheduler that has stopped or is about to. */
+    public void reclaimThread(long graceMillis) {
+        Thread thread = codeThread;
+        codeThread = null;
+        if (thread != null && !thread.equals(Thread.currentThread())) {
+            partition.platform().reclaim(thread, graceMillis);
+        }
     }
 
     public boolean isStopped() {
         return stopped;
-    }
-
-    public void requireRunning() {
-        if (stopped) {
-            throw new Unwind();
-        }
     }
 
     /** Returns a gate between a task and its helper, which {@link #stop} opens. It is used without the lock. */
@@ -186,20 +268,21 @@ public final class Scheduler {
         return new Gate() {
             @Override
             public void open() {
-                gate.open();
+                StackHeadroom.require();
+                if (locks != null && !stopped) {
+                    locks.prune();
+                }
+                partition.guarded(gate::open);
             }
 
             @Override
             public void pass() {
-                synchronized (partition) {
-                    requireRunning();
-                    gates.add(gate);
+                StackHeadroom.require();
+                if (partition.lockedGet(() -> !stopped && gates.add(gate))) {
+                    gate.pass();
+                    partition.locked(() -> gates.remove(gate));
                 }
-                gate.pass();
-                synchronized (partition) {
-                    requireRunning();
-                    gates.remove(gate);
-                }
+                resumeCode();
             }
         };
     }

@@ -52,6 +52,7 @@ public final class Task {
     private final Scope scope;
     private long spent;
     private boolean holdsCarrier;
+    private boolean codeFinished;
     private @Nullable Supplier<RuntimeException> abort;
     private @Nullable Prologue prologue;
     private @Nullable Consumer<Object> onFirstRead;
@@ -76,6 +77,19 @@ public final class Task {
     /** Says what the wait that the task is about to begin is for. */
     public void waitFor(Wait kind) {
         wait = kind;
+    }
+
+    boolean waitsForInput() {
+        return state == State.WAITING && wait == Wait.INPUT;
+    }
+
+    /** Learns that the application's code is done, and only the engine's is left to run. */
+    public void finishCode() {
+        codeFinished = true;
+    }
+
+    public boolean isCodeFinished() {
+        return codeFinished;
     }
 
     public boolean isInBoundedWait() {
@@ -219,10 +233,11 @@ public final class Task {
     }
 
     /** Blocks until it has the turn again or, if it has kept the turn, until what it needs is loaded. */
-    public void await(boolean keptTurn) {
+    void await(boolean keptTurn, Runnable onTurn) {
         gate.pass();
         boolean yielded = holdsCarrier;
         shareCarrier();
+        onTurn.run();
         if (prologue != null && !keptTurn) {
             prologue.resume(followsAnother, yielded);
         }

@@ -2,7 +2,6 @@ package dev.weir.engine.upgrade;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.weir.engine.core.Futures;
 import dev.weir.engine.core.NotReady;
 import dev.weir.engine.core.Partition;
 import dev.weir.engine.core.Watchdog;
@@ -46,19 +45,18 @@ public final class DryRun implements History {
     /** The future fails only for what says nothing about the code, such as a failing store. It completes outside the lock. */
     public static CompletableFuture<Verdict> of(StoredHistory stored, AgentType type, boolean otherCode) {
         Partition partition = stored.partition();
-        synchronized (partition) {
+        return partition.lockedGet(() -> {
             partition.requireOpen();
             DryRun run = new DryRun(stored, type, otherCode);
             partition.whileOpen(run.verdict, run::halted);
             Watchdog.watch(partition.platform(), run.verdict, run.steps::get, () -> {
-                synchronized (partition) {
-                    run.halted(new Fault("its code took no step for " + Watchdog.PATIENCE_SECONDS + " s", null));
-                }
+                partition.locked(() ->
+                        run.halted(new Fault("its code took no step for " + Watchdog.PATIENCE_SECONDS + " s", null)));
             });
-            Futures.onOutcome(run.execution.halted(), (cause, _) -> run.halted(requireNonNull(cause)));
+            partition.onOutcome(run.execution.halted(), (cause, _) -> run.halted(requireNonNull(cause)));
             run.execution.start(null);
             return run.verdict;
-        }
+        });
     }
 
     @Override
@@ -91,13 +89,11 @@ public final class DryRun implements History {
     private void inspect(boolean midTurn) {
         if (!over) {
             over = true;
-            Futures.onOutcome(execution.inspect(midTurn), (end, _) -> {
+            partition.onOutcome(execution.inspect(midTurn), (end, _) -> {
                 Inspection found = requireNonNull(end);
                 Fit fit = new Fit(
                         found, withDigests && found.checkpoint() != null ? execution.digests() : found.fields());
-                synchronized (partition) {
-                    end(() -> verdict.complete(fit));
-                }
+                partition.locked(() -> end(() -> verdict.complete(fit)));
             });
         }
     }
@@ -115,6 +111,6 @@ public final class DryRun implements History {
 
     private void end(Runnable answer) {
         execution.stop();
-        partition.platform().runInBackground(answer);
+        partition.runInBackground(answer);
     }
 }

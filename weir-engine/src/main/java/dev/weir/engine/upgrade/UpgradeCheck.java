@@ -121,6 +121,6 @@ public final class UpgradeCheck {
 
     private <T> CompletableFuture<UpgradePlan> then(
             CompletableFuture<T> first, Function<T, CompletableFuture<UpgradePlan>> next) {
-        return first.thenComposeAsync(next, stored.partition().platform()::runInBackground);
+        return first.thenComposeAsync(next, stored.partition()::runInBackground);
     }
 }

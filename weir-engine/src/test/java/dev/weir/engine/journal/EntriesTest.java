@@ -29,7 +29,7 @@ class EntriesTest {
                 .get(random.nextInt(3));
         byte[] bytes = new byte[random.nextInt(40)];
         random.nextBytes(bytes);
-        return switch (random.nextInt(26)) {
+        return switch (random.nextInt(27)) {
             case 0 -> new Entry.Started(random.nextInt(9));
             case 1 ->
                 new Entry.Invoked(
@@ -63,6 +63,7 @@ class EntriesTest {
                 new Entry.Audited(
                         random.nextInt(), random.nextInt(), Map.of("é", random.nextInt(), "b", random.nextInt()));
             case 23 -> new Entry.Checkpointed(null);
+            case 25 -> new Entry.Aborted(count);
             case 24 ->
                 new Entry.Checkpointed(new Checkpoint(
                         count,

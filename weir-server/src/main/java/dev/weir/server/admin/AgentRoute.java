@@ -72,8 +72,9 @@ public final class AgentRoute extends AdminRoute {
     }
 
     private JsonObject resume(Owner owner, boolean accept) {
+        boolean wasPaused = existing(engine, owner).status().pause() != null;
         engine.interventions().resume(owner, accept).join();
-        return views.summaries(List.of(existing(engine, owner))).getFirst();
+        return views.summaries(List.of(existing(engine, owner))).getFirst().put("wasPaused", wasPaused);
     }
 
     private JsonObject delete(Owner owner, boolean purge) {

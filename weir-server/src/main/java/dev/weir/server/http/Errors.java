@@ -104,6 +104,7 @@ final class Errors {
                 new RequestException(
                         500, "DATA_DAMAGED", "The stored data is damaged and is not served. See the server's log.");
             case StoreException _ -> of(Refusal.Reason.UNAVAILABLE, "The store cannot be read. Retry later.");
+            case OutOfMemoryError _ -> of(Refusal.Reason.UNAVAILABLE, "The server is short of memory. Retry later.");
             default -> new RequestException(500, "INTERNAL_UNKNOWN", "The server failed. See its log.");
         };
     }

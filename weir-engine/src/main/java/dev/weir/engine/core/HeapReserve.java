@@ -1,0 +1,55 @@
+package dev.weir.engine.core;
+
+import java.lang.ref.Cleaner;
+import java.lang.ref.SoftReference;
+import java.lang.ref.WeakReference;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Memory that the JVM gives up just before it would throw {@link OutOfMemoryError}, as it has to with all that is held
+ * softly. So its loss tells, under any collector, that the heap is full, and leaves room to do something about that.
+ */
+final class HeapReserve {
+    static final long KEEP_MILLIS = 250;
+
+    private static final long HEAP_BYTES = Runtime.getRuntime().maxMemory();
+    private static final long BYTES = Math.min(HEAP_BYTES / 10, 64L << 20);
+
+    /** Small enough for no collector to need a region of its own. */
+    private static final int PIECE_BYTES = 64 * 1024;
+
+    /** More than a leak fills between two calls of {@link #keep}. While that much is free, there is no reserve. */
+    private static final long FAR_BYTES = 2L << 30;
+
+    private final Cleaner cleaner = Cleaner.create();
+    private final Runnable onExhausted;
+    private volatile SoftReference<byte @Nullable [][]> pieces = new SoftReference<>(null);
+    private volatile boolean held;
+
+    HeapReserve(Runnable onExhausted) {
+        this.onExhausted = onExhausted;
+    }
+
+    /** Is called often, since the JVM also gives up what has not been used for a while. */
+    synchronized void keep() {
+        long freeBytes = MemoryBudget.freeHeapBytes();
+        if (pieces.get() == null && !held && freeBytes < FAR_BYTES && freeBytes > 3 * BYTES) {
+            byte[][] fresh = new byte[(int) (BYTES / PIECE_BYTES)][PIECE_BYTES];
+            pieces = new SoftReference<>(fresh);
+            // The cleaner keeps its actions, and must not keep a node that has been closed.
+            WeakReference<HeapReserve> self = new WeakReference<>(this);
+            cleaner.register(fresh, () -> Optional.ofNullable(self.get()).ifPresent(HeapReserve::lost));
+            held = true;
+        }
+    }
+
+    private void lost() {
+        try {
+            onExhausted.run();
+        } finally {
+            held = false;
+        }
+        keep();
+    }
+}

@@ -1,0 +1,81 @@
+package dev.weir.engine.node;
+
+import dev.weir.engine.agent.AgentServices;
+import dev.weir.engine.agent.HeapSuspect;
+import dev.weir.engine.core.MemoryBudget;
+import dev.weir.engine.core.Platform;
+import java.time.Duration;
+import java.util.Comparator;
+import java.util.List;
+import java.util.function.Supplier;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Finds the agent that has filled the heap, by stopping the likeliest and collecting garbage. Only memory that comes free
+ * counts against an agent. It runs on a thread of its own, in the room that the heap's reserve has left.
+ */
+final class HeapGuard implements Runnable {
+    private static final Logger LOG = LoggerFactory.getLogger(HeapGuard.class);
+    private static final long HEAP_BYTES = Runtime.getRuntime().maxMemory();
+    private static final int SUSPECTS_MAX = 3;
+    private static final Duration STOP_TIME = Duration.ofSeconds(1);
+
+    /** The memory of an agent that was stopped so lately may not have been collected. */
+    private static final long LATELY_MILLIS = 2000;
+
+    private final Supplier<List<LoadedPartition>> partitions;
+    private final AgentServices services;
+    private final Platform platform;
+
+    HeapGuard(Supplier<List<LoadedPartition>> partitions, AgentServices services, Platform platform) {
+        this.partitions = partitions;
+        this.services = services;
+        this.platform = platform;
+    }
+
+    @Override
+    public void run() {
+        // One allocation that could never have fitted takes the reserve too.
+        if (!isFull()) {
+            return;
+        }
+        services.memory().setExhausted(true);
+        try {
+            for (int stopped = 0; stopped < SUSPECTS_MAX && tryLikeliest(); stopped++) {}
+            partitions.get().forEach(LoadedPartition::evict);
+        } catch (InterruptedException _) {
+            Thread.currentThread().interrupt();
+        } finally {
+            services.memory().setExhausted(false);
+        }
+    }
+
+    private static boolean isFull() {
+        return MemoryBudget.freeHeapBytes() < HEAP_BYTES / 4;
+    }
+
+    /** Returns whether to go on looking. */
+    private boolean tryLikeliest() throws InterruptedException {
+        HeapSuspect suspect = partitions.get().stream()
+                .flatMap(loaded ->
+                        loaded.partition().lockedGet(() -> loaded.agents().likeliestHeapSuspect()).stream())
+                .max(Comparator.comparingLong(HeapSuspect::weight))
+                .orElse(null);
+        long lastStrikeMillis = services.suspects().lastStrikeMillis();
+        if (suspect == null || (!suspect.isRunning() && platform.nowMillis() - lastStrikeMillis < LATELY_MILLIS)) {
+            return false;
+        }
+        long freeBytes = MemoryBudget.freeHeapBytes();
+        for (Thread thread : suspect.partition().lockedGet(suspect.stop())) {
+            var _ = thread.join(STOP_TIME);
+        }
+        System.gc();
+        long freedBytes = MemoryBudget.freeHeapBytes() - freeBytes;
+        LOG.warn("The heap was full. Stopping an agent has freed {} MiB.", Math.max(0, freedBytes >> 20));
+        if (freedBytes > HEAP_BYTES / 4 && services.suspects().lastStrikeMillis() == lastStrikeMillis) {
+            services.suspects().strike(suspect.owner(), suspect.cause());
+        }
+        return isFull();
+    }
+}
