@@ -31,13 +31,19 @@ final class Database implements AutoCloseable {
 
     private Database(Opener opener) throws RocksDBException {
         settings = new RocksSettings();
+        RocksDB opened = null;
         try {
-            rocks = opener.open(settings);
-        } catch (RocksDBException e) {
+            opened = opener.open(settings);
+            reclaimer = new Reclaimer(opened);
+            rocks = opened;
+        } catch (RocksDBException | RuntimeException | Error e) {
+            // One that stayed open would keep its lock, and so keep every later opening out.
+            if (opened != null) {
+                opened.close();
+            }
             settings.close();
             throw e;
         }
-        reclaimer = new Reclaimer(rocks);
     }
 
     static void create(Path path) throws RocksDBException {

@@ -69,7 +69,12 @@ final class Reclaimer implements AutoCloseable {
 
     private void lookSoon() {
         if (!lookPending.getAndSet(true)) {
-            thread.execute(this::look);
+            try {
+                thread.execute(this::look);
+            } catch (Error e) {
+                lookPending.set(false);
+                throw e;
+            }
         }
     }
 

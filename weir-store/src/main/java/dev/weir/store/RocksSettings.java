@@ -62,7 +62,9 @@ final class RocksSettings implements AutoCloseable {
 
                 // Spreads a flush's writes out, so that a commit's sync does not queue behind all of them.
                 .setBytesPerSync(MIB)
-                .setMaxOpenFiles(1024)
+                .setMaxOpenFiles(Descriptors.STORE_FILES)
+                // Each shard rounds its share up, and keeps at least one file.
+                .setTableCacheNumshardbits(3)
                 .setSkipStatsUpdateOnDbOpen(true);
 
         options.setInfoLogLevel(InfoLogLevel.WARN_LEVEL)

@@ -2,6 +2,8 @@ package dev.weir.store;
 
 import static java.util.Objects.requireNonNull;
 
+import java.io.File;
+import java.util.concurrent.atomic.AtomicLong;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -23,6 +25,7 @@ public final class RocksStore implements Store {
 
     private final DataFolder folder;
     private final AtomicInteger backups = new AtomicInteger();
+    private final AtomicLong filesStamp = new AtomicLong();
 
     /** Held to commit, recover or close, and taken before {@link #handle}. Guards every field below. */
     private final Lock writer = new ReentrantLock();
@@ -38,6 +41,10 @@ public final class RocksStore implements Store {
 
     private @Nullable CommitMark mark;
     private long lastCommit;
+
+    /** Set during a commit, so an Error leaves it set. The log may then have a commit that is not counted here. */
+    private boolean brokenOff;
+
     private boolean closed;
 
     private RocksStore(DataFolder folder) {
@@ -184,9 +191,14 @@ public final class RocksStore implements Store {
                 throw refusal();
             }
             folder.raiseVersion();
+            if (brokenOff) {
+                lastCommit = database().lastCommit();
+            }
+            brokenOff = true;
             database().commit(batch, lastCommit + 1);
             mark.advance(lastCommit + 1);
             lastCommit++;
+            brokenOff = false;
         } catch (IOException | RocksDBException e) {
             throw fail(e);
         } finally {
@@ -202,12 +214,23 @@ public final class RocksStore implements Store {
             if (closed || failure instanceof StoreDamagedException) {
                 throw refusal();
             }
-            if (failure != null) {
+            if (failure != null || mark == null) {
                 reload();
             }
         } finally {
             writer.unlock();
         }
+    }
+
+    /** RocksDB holds commits back while its compactions are behind, and only its files show that those get on. */
+    @Override
+    public boolean isWriting() {
+        long stamp = 0;
+        File[] files = folder.database().toFile().listFiles((_, name) -> !name.startsWith("LOG"));
+        for (File file : files == null ? new File[0] : files) {
+            stamp += file.length() + file.lastModified();
+        }
+        return filesStamp.getAndSet(stamp) != stamp;
     }
 
     @Override
@@ -263,12 +286,12 @@ public final class RocksStore implements Store {
         try {
             long last = opened.lastCommit();
             long count = opened.commitCount();
-            if (count != last || last < acknowledged) {
-                var detail = "it holds " + count + " of " + Math.max(last, acknowledged) + " acknowledged commits";
+            if (count < last || last < acknowledged) {
+                var detail = "it holds " + Math.min(count, last) + " of " + Math.max(last, acknowledged) + " acknowledged commits";
                 throw Failures.damaged(folder.path(), detail, null);
             }
             lastCommit = last;
-        } catch (RocksDBException | RuntimeException e) {
+        } catch (RocksDBException | RuntimeException | Error e) {
             opened.close();
             throw e;
         }
@@ -290,6 +313,12 @@ public final class RocksStore implements Store {
             database = Database.openWritable(folder.database());
             if (database.lastCommit() != lastCommit) {
                 throw Failures.damaged(folder.path(), "its log changed between two readings", null);
+            }
+            long count = database.commitCount();
+            if (count > lastCommit) {
+                // Two commits have had the same number. The numbers catch up, or the surplus would hide a later gap.
+                database.commit(new Batch(), count + 1);
+                lastCommit = count + 1;
             }
             mark = CommitMark.create(folder.commitMark(), lastCommit);
             failure = null;

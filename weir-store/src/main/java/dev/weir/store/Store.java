@@ -77,6 +77,11 @@ public interface Store extends AutoCloseable {
      */
     void recover();
 
+    /** Tells whether the store has written anything since this was last asked, if it knows. Any thread may ask. */
+    default boolean isWriting() {
+        return false;
+    }
+
     /** Shows the work a view of the store as it is now, which later commits do not change. */
     default void withSnapshot(SnapshotWork work) throws IOException {
         throw new StoreException("This store cannot be backed up.");
