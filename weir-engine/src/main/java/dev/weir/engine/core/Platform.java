@@ -1,5 +1,6 @@
 package dev.weir.engine.core;
 
+import java.util.function.Consumer;
 import dev.weir.api.internal.Gate;
 import java.util.UUID;
 import java.util.function.BooleanSupplier;
@@ -19,10 +20,10 @@ public interface Platform {
     /** Runs a short job, which may read the store, on some other thread. */
     void runInBackground(Runnable job);
 
-    /** Runs a job in the background after a delay. */
+    /** Runs a job after a delay, on the thread that all timers share. It may take locks, but must not read the store. */
     void schedule(long delayMillis, Runnable job);
 
-    /** Runs a job in the background at an interval, until it returns false. A virtual clock need not stop for it. */
+    /** Runs such a job at an interval, until it returns false. A virtual clock need not stop for it. */
     default void repeat(long intervalMillis, BooleanSupplier job) {
         schedule(intervalMillis, () -> {
             boolean again = true;
@@ -46,4 +47,10 @@ public interface Platform {
     Runnable startEffectThread(Runnable body);
 
     Gate newGate();
+
+    /** Has the node fail its health check, and later end, while something does not work. */
+    default void watch(Vital vital) {}
+
+    /** Sets who is told that a job, other than a repeat, was broken off for lack of memory. The handler needs none. */
+    default void onLostJob(Consumer<Error> handler) {}
 }

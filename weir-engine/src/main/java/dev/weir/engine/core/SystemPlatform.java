@@ -2,15 +2,20 @@ package dev.weir.engine.core;
 
 import dev.weir.api.internal.Gate;
 import java.security.SecureRandom;
-import java.util.concurrent.LinkedBlockingQueue;
+import java.util.List;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.ExecutorService;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** The real clock and real threads. */
+/** The real clock and real threads. No job's failure ends a thread or a repeat. */
 public final class SystemPlatform implements Platform, AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(SystemPlatform.class);
 
@@ -19,12 +24,25 @@ public final class SystemPlatform implements Platform, AutoCloseable {
             .name("weir-agent")
             .inheritInheritableThreadLocals(false)
             .factory();
+    private final ClassLoader ownLoader = Thread.currentThread().getContextClassLoader();
 
     // Platform threads, because agent code that spins can occupy every carrier of virtual threads.
     private final ThreadPoolExecutor commitThread = pool("weir-commit-", 1);
     private final ThreadPoolExecutor background;
-    private final ScheduledThreadPoolExecutor timer =
-            new ScheduledThreadPoolExecutor(1, daemons("weir-timer-"), new ThreadPoolExecutor.DiscardPolicy());
+    private final ScheduledThreadPoolExecutor timer = timer("weir-timer-");
+
+    /** Not the timer thread, which may wait for a lock until a virtual thread gets a carrier. */
+    private final ScheduledThreadPoolExecutor carriers = timer("weir-carriers-");
+
+    private final Pulse commitPulse = new Pulse(commitThread);
+    private final Pulse backgroundPulse;
+    private final Pulse timerPulse = new Pulse(timer);
+    private final List<Vital> vitals = new CopyOnWriteArrayList<>();
+    private volatile BooleanSupplier storeIsWriting = () -> false;
+    private volatile Consumer<Error> onLostJob = _ -> {};
+
+    /** The pulse of the job that a thread is running. */
+    private final ThreadLocal<Pulse> ownPulse = new ThreadLocal<>();
 
     public SystemPlatform() {
         this(4);
@@ -35,33 +53,86 @@ public final class SystemPlatform implements Platform, AutoCloseable {
         background = pool(
                 "weir-background-",
                 Math.max(backgroundThreadsMin, Runtime.getRuntime().availableProcessors()));
-        var _ = timer.scheduleWithFixedDelay(
-                new Carriers(Thread::startVirtualThread),
-                Carriers.CHECK_MILLIS,
-                Carriers.CHECK_MILLIS,
-                TimeUnit.MILLISECONDS);
+        backgroundPulse = new Pulse(background);
+        watch("the commit thread has stalled", commitThread, this::commitsProgress);
+        watch("the timer thread has stalled", timer, timerPulse);
+        watch("all background threads have stalled", background, backgroundPulse);
+        Carriers check = new Carriers(Thread::startVirtualThread);
+        repeat(carriers, new Pulse(carriers), Carriers.CHECK_MILLIS, () -> {
+            check.run();
+            return true;
+        });
     }
 
-    /** A thread that an agent's first job started would inherit its context class loader, and keep that code loaded for good. */
-    private static ThreadPoolExecutor pool(String name, int threads) {
+    private ThreadPoolExecutor pool(String name, int threads) {
         ThreadPoolExecutor pool = new ThreadPoolExecutor(
                 threads,
                 threads,
                 0,
                 TimeUnit.SECONDS,
-                new LinkedBlockingQueue<>(),
+                new JobQueue(),
                 daemons(name),
                 new ThreadPoolExecutor.DiscardPolicy());
         pool.prestartAllCoreThreads();
         return pool;
     }
 
-    private static ThreadFactory daemons(String name) {
-        return Thread.ofPlatform()
-                .name(name, 1)
-                .daemon()
-                .uncaughtExceptionHandler((thread, e) -> LOG.error("A job on {} failed", thread.getName(), e))
-                .factory();
+    private ScheduledThreadPoolExecutor timer(String name) {
+        return new ScheduledThreadPoolExecutor(1, daemons(name), new ThreadPoolExecutor.DiscardPolicy());
+    }
+
+    /** A thread that an agent's job started would inherit its context class loader, and keep that code loaded for good. */
+    private ThreadFactory daemons(String name) {
+        ThreadFactory threads = Thread.ofPlatform().name(name, 1).daemon().factory();
+        return body -> {
+            Thread thread = threads.newThread(body);
+            thread.setContextClassLoader(ownLoader);
+            return thread;
+        };
+    }
+
+    private void watch(String trouble, ExecutorService pool, BooleanSupplier pulse) {
+        watch(new Vital(trouble, () -> pool.isTerminated() || pulse.getAsBoolean()));
+    }
+
+    private boolean commitsProgress() {
+        if (commitPulse.getAsBoolean()) {
+            return true;
+        }
+        runInBackground(() -> {
+            if (storeIsWriting.getAsBoolean()) {
+                commitPulse.progressed();
+            }
+        });
+        return false;
+    }
+
+    /** Sets how to tell a slow commit from one that hangs. The test may block. */
+    public void storeIsWriting(BooleanSupplier sinceLastAsked) {
+        storeIsWriting = sinceLastAsked;
+    }
+
+    /** Notes that this thread's job, however long it takes, is getting on. */
+    public void progressed() {
+        Pulse pulse = Thread.currentThread().isVirtual() ? null : ownPulse.get();
+        if (pulse != null) {
+            pulse.progressed();
+        }
+    }
+
+    @Override
+    public void watch(Vital vital) {
+        vitals.add(vital);
+    }
+
+    /** Returns a view of all that is to be watched, which only grows. */
+    public List<Vital> vitals() {
+        return vitals;
+    }
+
+    @Override
+    public void onLostJob(Consumer<Error> handler) {
+        onLostJob = handler;
     }
 
     @Override
@@ -76,17 +147,61 @@ public final class SystemPlatform implements Platform, AutoCloseable {
 
     @Override
     public void runInBackground(Runnable job) {
-        background.execute(job);
+        background.execute(() -> run(job, backgroundPulse));
     }
 
     @Override
     public void schedule(long delayMillis, Runnable job) {
-        var _ = timer.schedule(() -> background.execute(job), delayMillis, TimeUnit.MILLISECONDS);
+        var _ = timer.schedule(() -> run(job, timerPulse), delayMillis, TimeUnit.MILLISECONDS);
+    }
+
+    @Override
+    public void repeat(long intervalMillis, BooleanSupplier job) {
+        repeat(timer, timerPulse, intervalMillis, job);
+    }
+
+    /** The executor reuses its task, so the next round needs no memory. */
+    private static void repeat(ScheduledThreadPoolExecutor on, Pulse pulse, long intervalMillis, BooleanSupplier job) {
+        Runnable round = () -> {
+            boolean again = true;
+            try {
+                again = job.getAsBoolean();
+            } catch (RuntimeException | Error e) {
+                log(e);
+            }
+            pulse.progressed();
+            if (!again) {
+                throw new CancellationException("This is how a periodic task ends itself");
+            }
+        };
+        long millis = Math.max(1, intervalMillis);
+        var _ = on.scheduleWithFixedDelay(round, millis, millis, TimeUnit.MILLISECONDS);
     }
 
     @Override
     public void runOnCommitThread(Runnable job) {
-        commitThread.execute(job);
+        commitThread.execute(() -> run(job, commitPulse));
+    }
+
+    private void run(Runnable job, Pulse pulse) {
+        try {
+            ownPulse.set(pulse);
+            job.run();
+        } catch (OutOfMemoryError e) {
+            onLostJob.accept(e);
+            log(e);
+        } catch (RuntimeException | Error e) {
+            log(e);
+        }
+        pulse.progressed();
+    }
+
+    private static void log(Throwable failure) {
+        try {
+            LOG.error("A job on {} failed", Thread.currentThread().getName(), failure);
+        } catch (OutOfMemoryError _) {
+            // The thread matters more than the line.
+        }
     }
 
     @Override
@@ -108,9 +223,18 @@ public final class SystemPlatform implements Platform, AutoCloseable {
         return Gate.create();
     }
 
+    /** Takes no more jobs, so no further commit starts. It waits for nothing. */
+    public void shutDown() {
+        carriers.shutdownNow();
+        timer.shutdownNow();
+        commitThread.shutdown();
+        background.shutdown();
+    }
+
     /** Waits for the jobs that were already given, so that the store can be closed afterwards. */
     @Override
     public void close() {
+        carriers.shutdownNow();
         timer.shutdownNow();
         commitThread.close();
         background.close();

@@ -1,5 +1,7 @@
 package dev.weir.engine.node;
 
+import dev.weir.engine.core.Backoff;
+import dev.weir.engine.core.Vital;
 import dev.weir.engine.agent.AgentServices;
 import dev.weir.engine.agent.Agents;
 import dev.weir.engine.core.Alarms;
@@ -37,7 +39,10 @@ public final class Partitions {
     public static final long SUSPEND_MILLIS = 3000;
 
     private static final long SWEEP_MILLIS_MAX = 500;
-    private static final long RECOVERY_RETRY_MILLIS = 1000;
+    private static final Backoff RECOVERY = new Backoff(500, 4000);
+
+    /** A failure that comes sooner after the last attempt to recover is one of the same series. */
+    private static final long SERIES_MILLIS = 5000;
 
     private final Refusal cannotWrite = new Refusal(
             Refusal.Reason.UNAVAILABLE,
@@ -57,12 +62,17 @@ public final class Partitions {
     private volatile boolean writable = true;
     private volatile boolean closed;
 
+    // Written by the commit thread.
+    private int failuresInSeries;
+    private volatile long failedMillis;
+    private volatile long pauseMillis;
+
     public Partitions(Store store, Platform platform, AgentServices services, boolean shared) {
         this.store = store;
         this.platform = platform;
         this.services = services;
         this.shared = shared;
-        this.committer = new Committer(store, platform, this::commitFailed);
+        this.committer = new Committer(store, platform, services.observer(), this::commitFailed);
     }
 
     /** Opens the partitions, unless the store is shared, and sets unfinished work going. Blocks. */
@@ -73,6 +83,9 @@ public final class Partitions {
         if (!shared) {
             recover();
         }
+        // Nobody knows what such a job had changed, or who waits for it.
+        platform.onLostJob(committer::spoil);
+        platform.watch(new Vital("commits keep failing with an error, which the log has", committer::works));
         sweep(bell);
         Limits limits = services.limits();
         long shortest = Math.min(
@@ -220,8 +233,10 @@ public final class Partitions {
     }
 
     private void reopen(@Nullable Refusal readOnly) {
+        writable = false;
         // A call between agents counts as queued before it is durable, so no partition may outlive another.
-        all().forEach(loaded -> loaded.close(cannotWrite));
+        closeAll(cannotWrite);
+        committer.forgetUnsynced();
         for (int number = 0; number < Partition.COUNT; number++) {
             install(
                     readOnly == null
@@ -231,54 +246,87 @@ public final class Partitions {
         writable = readOnly == null;
     }
 
+    /** Goes on when memory runs out, since a later partition may be the one that holds it. */
+    private void closeAll(Refusal reason) {
+        OutOfMemoryError lack = null;
+        for (int number = 0; number < Partition.COUNT; number++) {
+            try {
+                at(number).close(reason);
+            } catch (OutOfMemoryError e) {
+                lack = e;
+            }
+        }
+        if (lack != null) {
+            throw lack;
+        }
+    }
+
     /** Runs on the commit thread, like {@link #retryStore}, so nothing is committed while partitions are swapped. */
-    private void commitFailed(Throwable cause, List<Partition> partitions) {
+    private void commitFailed(Throwable cause, @Nullable List<Partition> partitions) {
+        if (!shared) {
+            reopen(cannotWrite);
+            postponeRecovery();
+        } else if (partitions != null) {
+            partitions.forEach(this::drop);
+        } else {
+            closeAll(Elsewhere.moving());
+            all().forEach(loaded -> drop(loaded.partition()));
+        }
         if (!(cause instanceof StoreException)) {
-            LOG.error("A commit failed; reloading from the store", cause);
+            LOG.error("An error has broken a change off; reloading from the store", cause);
         } else if (shared) {
             LOG.warn("A commit failed, so its partitions are given up and loaded afresh: {}", cause.getMessage());
         } else {
             LOG.error("Writes are refused until the store recovers: {}", cause.getMessage());
         }
-        if (shared) {
-            partitions.forEach(this::drop);
-        } else {
-            reopen(cannotWrite);
-            retryStoreLater();
-        }
     }
 
-    private void retryStoreLater() {
-        platform.schedule(RECOVERY_RETRY_MILLIS, () -> platform.runOnCommitThread(this::retryStore));
+    private void postponeRecovery() {
+        failuresInSeries = millisSinceFailure() < pauseMillis + SERIES_MILLIS ? failuresInSeries + 1 : 1;
+        failedMillis = platform.nowMillis();
+        pauseMillis = RECOVERY.pauseMillis(failuresInSeries, platform.randomLong());
+    }
+
+    /** The clock may have stepped back. */
+    private long millisSinceFailure() {
+        return Math.abs(platform.nowMillis() - failedMillis);
+    }
+
+    private boolean isRecoveryDue() {
+        return !writable && !closed && millisSinceFailure() >= pauseMillis;
     }
 
     private void retryStore() {
-        if (closed) {
+        if (!isRecoveryDue()) {
             return;
         }
         try {
             store.recover();
-            // The failed commit may have been applied after all, behind the backs of the read-only partitions.
-            reopen(null);
-            recover();
-            LOG.info("The store has recovered; writes are accepted again");
         } catch (StoreException e) {
             LOG.debug("The store has not recovered", e);
-            if (writable || !has(Partition.COUNT - 1)) {
-                reopen(cannotWrite);
-            }
-            retryStoreLater();
+            postponeRecovery();
+            return;
         }
+        // The failed commit may have been applied after all, behind the backs of the read-only partitions.
+        reopen(null);
+        recover();
+        LOG.info("The store has recovered; writes are accepted again");
     }
 
+    /** No Error ends this repeat, so it is also what sets the commit thread going again after one. */
     private boolean sweep(Alarms.Bell bell) {
         if (closed) {
             return false;
         }
+        committer.nudge();
+        if (isRecoveryDue()) {
+            committer.runOrFail(this::retryStore);
+        }
         long nowMillis = platform.nowMillis();
-        for (LoadedPartition loaded : all()) {
+        for (int number = 0; number < Partition.COUNT; number++) {
+            LoadedPartition loaded = at(number);
             if (loaded.partition().isLeased()) {
-                loaded.sweep(nowMillis, bell);
+                sweep(loaded, nowMillis, bell);
             } else {
                 drop(loaded.partition());
             }
@@ -286,9 +334,22 @@ public final class Partitions {
         return true;
     }
 
+    private void sweep(LoadedPartition loaded, long nowMillis, Alarms.Bell bell) {
+        synchronized (loaded.partition()) {
+            try {
+                loaded.sweep(nowMillis, bell);
+            } catch (Error e) {
+                // One that takes no writes has nothing to spoil, and is replaced before it does.
+                if (loaded.partition().isWritable()) {
+                    committer.spoil(e);
+                }
+            }
+        }
+    }
+
     /** Drops what is not durable, none of which was acknowledged. */
     public synchronized void close() {
         closed = true;
-        all().forEach(loaded -> loaded.close(stopping));
+        closeAll(stopping);
     }
 }

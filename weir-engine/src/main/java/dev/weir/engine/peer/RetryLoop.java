@@ -2,6 +2,9 @@ package dev.weir.engine.peer;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.weir.engine.core.Backoff;
+import dev.weir.engine.core.Platform;
+import java.util.concurrent.atomic.AtomicInteger;
 import dev.weir.engine.core.Futures;
 import dev.weir.engine.core.Partition;
 import dev.weir.engine.core.Refusal;
@@ -20,7 +23,7 @@ import org.slf4j.LoggerFactory;
  */
 final class RetryLoop {
     private static final Logger LOG = LoggerFactory.getLogger(RetryLoop.class);
-    private static final long RETRY_MILLIS = 500;
+    private static final Backoff BACKOFF = new Backoff(250, 5000);
 
     /** How a call ends for its caller when the other agent has it no more. */
     static final Ending GONE =
@@ -29,6 +32,9 @@ final class RetryLoop {
     private final Partition sender;
     private final Set<Runnable> onStop = new LinkedHashSet<>();
     private volatile boolean stopped;
+
+    /** Since a request last succeeded. */
+    private final AtomicInteger failures = new AtomicInteger();
 
     RetryLoop(Partition sender) {
         this.sender = sender;
@@ -69,6 +75,7 @@ final class RetryLoop {
                         return;
                     }
                     if (value != null) {
+                        failures.set(0);
                         next.accept(value);
                     } else {
                         onFailure.accept(requireNonNull(failure));
@@ -80,11 +87,14 @@ final class RetryLoop {
         if (!(failure instanceof Refusal)) {
             LOG.warn("A message between agents failed and will be sent again", failure);
         }
-        sender.platform().schedule(RETRY_MILLIS, () -> {
-            if (!stopped) {
-                again.run();
-            }
-        });
+        Platform platform = sender.platform();
+        platform.schedule(
+                BACKOFF.pauseMillis(failures.incrementAndGet(), platform.randomLong()),
+                () -> platform.runInBackground(() -> {
+                    if (!stopped) {
+                        again.run();
+                    }
+                }));
     }
 
     /** Has something let go of when the errand stops, at once if it has. The result lets go of it earlier. */

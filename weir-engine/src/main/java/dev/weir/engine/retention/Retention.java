@@ -56,10 +56,14 @@ public final class Retention {
         if (pass.isDone() && nowMillis >= nextPassMillis) {
             nextPassMillis = nowMillis + periodMillis;
             pass = CompletableFuture.allOf(IntStream.range(0, WALKS)
-                    .mapToObj(first -> walk(first, nowMillis - ageMillis))
+                    .mapToObj(first -> walkAfter(CompletableFuture.completedFuture(true), first, nowMillis - ageMillis))
                     .toArray(CompletableFuture<?>[]::new));
         }
         return !partitions.isClosed();
+    }
+
+    private CompletableFuture<Boolean> walkAfter(CompletableFuture<Boolean> before, int first, long cutoffMillis) {
+        return before.thenComposeAsync(_ -> walk(first, cutoffMillis), partitions.platform()::runInBackground);
     }
 
     /** Blocks, like the next. */
@@ -72,7 +76,7 @@ public final class Retention {
                 int next = number + WALKS;
                 CompletableFuture<Boolean> done = new CompletableFuture<>();
                 sweep(loaded, agents, 0, cutoffMillis, done);
-                return done.thenComposeAsync(_ -> walk(next, cutoffMillis), partitions.platform()::runInBackground);
+                return walkAfter(done, next, cutoffMillis);
             }
         }
         return CompletableFuture.completedFuture(true);

@@ -2,6 +2,8 @@ package dev.weir.engine.core;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.util.concurrent.CountDownLatch;
+import java.util.function.BooleanSupplier;
 import java.io.IOException;
 import java.net.URL;
 import java.net.URLClassLoader;
@@ -10,6 +12,66 @@ import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
 
 class SystemPlatformTest {
+    @Test
+    void timersRunWhileEveryBackgroundThreadIsBlocked() throws Exception {
+        CompletableFuture<Boolean> rung = new CompletableFuture<>();
+        try (SystemPlatform platform = new SystemPlatform()) {
+            for (int i = 0; i < 1000; i++) {
+                platform.runInBackground(rung::join);
+            }
+            platform.schedule(1, () -> rung.complete(true));
+
+            try {
+                assertThat(rung.get()).isTrue();
+            } finally {
+                rung.complete(false);
+            }
+        }
+    }
+
+    @Test
+    void aRepeatOutlivesItsErrorsAndALostJobIsReported() throws Exception {
+        Error error = new OutOfMemoryError("injected");
+        CountDownLatch rounds = new CountDownLatch(3);
+        CompletableFuture<Error> lost = new CompletableFuture<>();
+        try (SystemPlatform platform = new SystemPlatform()) {
+            platform.onLostJob(lost::complete);
+            platform.repeat(1, () -> {
+                rounds.countDown();
+                if (rounds.getCount() > 0) {
+                    throw error;
+                }
+                return false;
+            });
+            rounds.await();
+            assertThat(lost).isNotDone();
+
+            platform.runInBackground(() -> {
+                throw error;
+            });
+            assertThat(lost.get()).isSameAs(error);
+        }
+    }
+
+    @Test
+    void backgroundThreadsThatAreAllBlockedAreNoticed() {
+        CompletableFuture<Boolean> unblocked = new CompletableFuture<>();
+        try (SystemPlatform platform = new SystemPlatform()) {
+            for (int i = 0; i < 1000; i++) {
+                platform.runInBackground(unblocked::join);
+            }
+            BooleanSupplier works = platform.vitals().stream()
+                    .filter(vital -> vital.trouble().contains("background"))
+                    .findAny()
+                    .orElseThrow()
+                    .works();
+            List<Boolean> answers = List.of(works.getAsBoolean(), works.getAsBoolean());
+            unblocked.complete(true);
+
+            assertThat(answers).containsExactly(true, false);
+        }
+    }
+
     @Test
     void noThreadKeepsTheCodeOfTheAgentThatGaveItsFirstJob() throws IOException {
         try (SystemPlatform platform = new SystemPlatform();
