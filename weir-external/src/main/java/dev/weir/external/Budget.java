@@ -1,5 +1,6 @@
 package dev.weir.external;
 
+import java.util.concurrent.ThreadLocalRandom;
 import dev.weir.api.DurableStreamException;
 import dev.weir.api.Retry;
 import java.time.Duration;
@@ -36,8 +37,13 @@ final class Budget {
         if (asked.compareTo(RETRY_AFTER_MAX) > 0) {
             throw failure.toException(failed + ", and a Retry-After of " + asked.toSeconds() + " seconds is too long");
         }
-        Duration backoff = retry.delayAfter(failures);
+        Duration backoff = withJitter(retry.delayAfter(failures));
         return asked.compareTo(backoff) > 0 ? asked : backoff;
+    }
+
+    /** A timer's due time is journaled and its duration is not compared, so a replay need not draw the same. */
+    private static Duration withJitter(Duration delay) {
+        return delay.minus(delay.dividedBy(1000).multipliedBy(ThreadLocalRandom.current().nextInt(251)));
     }
 
     void refill() {

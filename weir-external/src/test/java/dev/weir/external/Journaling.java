@@ -2,6 +2,8 @@ package dev.weir.external;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.util.function.Consumer;
+import static org.assertj.core.api.Assertions.assertThat;
 import dev.weir.api.Effect;
 import dev.weir.api.Pending;
 import dev.weir.api.Unit;
@@ -89,6 +91,14 @@ final class Journaling extends Host {
             @Override
             public void onCancel(AutoCloseable resource) {}
         };
+    }
+
+    static Consumer<Long> backoff(long millis) {
+        return wait -> assertThat(wait).isBetween(millis * 3 / 4, millis);
+    }
+
+    static Consumer<Long> exactly(long millis) {
+        return wait -> assertThat(wait).isEqualTo(millis);
     }
 
     private Pending<Unit> timer(Duration duration) {

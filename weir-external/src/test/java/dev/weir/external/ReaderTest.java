@@ -9,6 +9,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import static dev.weir.external.Journaling.backoff;
+import static dev.weir.external.Journaling.exactly;
+import java.util.stream.Stream;
 import dev.weir.api.AgentStream;
 import dev.weir.api.ByteStream;
 import dev.weir.api.DurableStreamCheckpoint;
@@ -169,6 +172,14 @@ class ReaderTest {
     }
 
     @Test
+    void thoseWhoFailTogetherDoNotReturnTogether() {
+        assertThat(Stream.generate(() -> new Budget(Retry.attempts(2), "Reading").charge(new Failure(Kind.TIMEOUT, "late")))
+                        .limit(100)
+                        .distinct())
+                .hasSizeGreaterThan(10);
+    }
+
+    @Test
     void transientFailuresBackOffAndHeedRetryAfter() {
         server.raw(head(200, JSON, "Stream-Next-Offset: a", UP_TO_DATE, CLOSED, "Content-Length: 9") + "[9]")
                 .answer(503, "")
@@ -179,7 +190,7 @@ class ReaderTest {
                 .answer(500, "")
                 .page("[2]", "b", UP_TO_DATE, CLOSED);
         assertThat(read(QUICK).toList()).containsExactly(1, 2);
-        assertThat(agent.timerMillis).containsExactly(100L, 200L, 7000L, 800L, 9000L, 100L);
+        assertThat(agent.timerMillis).satisfiesExactly(backoff(100), backoff(200), exactly(7000), backoff(800), exactly(9000), backoff(100));
     }
 
     @Test
@@ -279,7 +290,7 @@ class ReaderTest {
         List<Integer> items = new ArrayList<>();
         assertFails(Kind.FAILED, () -> read(SSE).forEach(items::add)).contains("producer-error");
         assertThat(items).containsExactly(1, 2);
-        assertThat(agent.timerMillis).containsExactly(100L, 200L);
+        assertThat(agent.timerMillis).satisfiesExactly(backoff(100), backoff(200));
     }
 
     @Test

@@ -96,7 +96,7 @@ class WriterTest {
         assertThat(bytes.retryPending().duplicate()).isTrue();
         assertThat(server.seen).hasSize(5).containsOnly(server.seen.getFirst());
         assertThat(server.seen.getFirst().headers()).containsEntry("content-type", "audio/wav");
-        assertThat(agent.timerMillis).containsExactly(100L, 2000L);
+        assertThat(agent.timerMillis).satisfiesExactly(Journaling.backoff(100), Journaling.exactly(2000));
         assertThatIllegalStateException().isThrownBy(bytes::retryPending);
     }
 

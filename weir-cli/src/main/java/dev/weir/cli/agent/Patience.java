@@ -1,5 +1,7 @@
 package dev.weir.cli.agent;
 
+import dev.weir.engine.core.Backoff;
+import java.util.concurrent.ThreadLocalRandom;
 import dev.weir.client.wire.ApiException;
 import dev.weir.client.wire.SocketClosedException;
 import java.io.IOException;
@@ -11,7 +13,7 @@ import java.util.function.Predicate;
 /** Repeats a request while a cluster is moving its partition. */
 public final class Patience {
     private static final Duration TIME_MAX = Duration.ofSeconds(60);
-    private static final Duration PAUSE = Duration.ofMillis(500);
+    private static final Backoff BACKOFF = new Backoff(200, 2000);
     private static final Set<Integer> GATEWAY_STATUSES = Set.of(502, 503, 504);
     private static final int CLOSE_TRY_AGAIN = 1013;
 
@@ -30,7 +32,7 @@ public final class Patience {
     /** Also repeats it after an answer that passes a test. */
     static <T> T with(Request<T> request, Predicate<T> isPassing) throws IOException {
         long deadline = System.nanoTime() + TIME_MAX.toNanos();
-        while (true) {
+        for (int failures = 1; ; failures++) {
             boolean last = System.nanoTime() - deadline > 0;
             try {
                 T answer = request.send();
@@ -43,7 +45,7 @@ public final class Patience {
                 }
             }
             try {
-                Thread.sleep(PAUSE);
+                Thread.sleep(BACKOFF.pauseMillis(failures, ThreadLocalRandom.current().nextLong()));
             } catch (InterruptedException _) {
                 Thread.currentThread().interrupt();
                 throw new InterruptedIOException("Interrupted while waiting for the server");
