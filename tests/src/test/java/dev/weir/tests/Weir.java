@@ -174,6 +174,15 @@ public final class Weir implements AutoCloseable {
         }
     }
 
+    /** Waits for the process to end by itself, and returns its exit code. */
+    public int awaitExit() {
+        try {
+            return process.waitFor();
+        } catch (InterruptedException e) {
+            throw new AssertionError("weir did not end:\n" + log(), e);
+        }
+    }
+
     /** Sends a signal by its name. */
     public void signal(String name) {
         try {

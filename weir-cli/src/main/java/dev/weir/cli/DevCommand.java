@@ -77,7 +77,7 @@ final class DevCommand implements Callable<Integer> {
         try (StopSignal stop = new StopSignal()) {
             try (Telemetry _ = Telemetry.attachTo(settings, System.getenv());
                     Store store = storeOptions.open(tempFolder);
-                    DevServer dev = new DevServer(settings, store, build)) {
+                    DevServer dev = new DevServer(settings.onFailure(stop::fail), store, build)) {
                 // This frame lasts as long as the process, and must not keep the first build's classes loaded.
                 build = null;
                 LocalServerFile.write(
@@ -89,15 +89,29 @@ final class DevCommand implements Callable<Integer> {
                 if (noReload) {
                     stop.await();
                 }
-                while (!stop.await(SourceWatch.INTERVAL)) {
-                    if (sources.poll()) {
-                        reload(dev);
-                    }
+                while (awaitChange(sources, stop)) {
+                    reload(dev);
                 }
             }
             out.println("Stopped.");
         }
         return ExitCode.OK;
+    }
+
+    /** Returns false once the server is to stop. */
+    private static boolean awaitChange(SourceWatch sources, StopSignal stop) throws IOException, InterruptedException {
+        while (true) {
+            try {
+                if (stop.await(SourceWatch.INTERVAL)) {
+                    return false;
+                }
+                if (sources.poll()) {
+                    return true;
+                }
+            } catch (OutOfMemoryError _) {
+                // The server may well live through it, and ends the process if it does not.
+            }
+        }
     }
 
     private Build build() throws IOException, InterruptedException {

@@ -53,6 +53,14 @@ public final class Main {
             case "stream" -> withCommands(StreamCommand.class);
             default -> commandLine();
         };
+        // A server's other threads would keep the process alive, half closed.
+        Thread.currentThread().setUncaughtExceptionHandler((_, error) -> {
+            try {
+                error.printStackTrace(System.err);
+            } finally {
+                Runtime.getRuntime().halt(CommandLine.ExitCode.SOFTWARE);
+            }
+        });
         int exitCode = weir.execute(arguments);
         Rest.clients().forEach(HttpClient::shutdownNow);
         System.exit(exitCode);

@@ -120,7 +120,7 @@ final class ServeCommand implements Callable<Integer> {
             throws IOException, InterruptedException {
         Deployments deployments =
                 new Deployments(store, (classes, path) -> new ApplicationClassLoader(classes, path).classes(), code);
-        try (Server server = Server.start(settings, store, deployments)) {
+        try (Server server = Server.start(settings.onFailure(stop::fail), store, deployments)) {
             out.println("Data: " + place);
             deployments.describe().forEach(application -> out.println("Application: " + application));
             out.println("Agents: " + serverOptions.origin(server.scheme(), server.port()));

@@ -12,11 +12,11 @@ public record Health(Status status, List<String> pauses) {
     /** Whether it serves. Paused agents do not change this, since all others work. */
     public enum Status {
         UP,
-        /** The store takes no writes, as when the disk is full. Weir keeps trying. */
+        /** Writes do not get through, as when the disk is full or there is a {@link Weir#problem}. Weir keeps trying. */
         READ_ONLY,
         /** It is being closed. */
         DRAINING,
-        /** It has not been started, or has been closed. */
+        /** It has not been started, has been closed, or has stopped by itself after a {@link Weir#problem}. */
         STOPPED
     }
 

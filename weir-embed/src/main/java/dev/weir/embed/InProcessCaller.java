@@ -1,5 +1,7 @@
 package dev.weir.embed;
 
+import dev.weir.engine.core.Backoff;
+import java.util.concurrent.ThreadLocalRandom;
 import dev.weir.api.AgentCallException;
 import dev.weir.engine.Engine;
 import dev.weir.engine.caller.Caller;
@@ -26,7 +28,7 @@ import org.slf4j.LoggerFactory;
 final class InProcessCaller implements Caller, AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(InProcessCaller.class);
     private static final int INPUT_WINDOW_BYTES = 1 << 20;
-    private static final long RETRY_PAUSE_MILLIS = 100;
+    private static final Backoff BACKOFF = new Backoff(50, 1000);
     private static final long SERVED_NANOS = TimeUnit.SECONDS.toNanos(5);
     private static final long FAREWELL_SECONDS = 5;
 
@@ -37,6 +39,9 @@ final class InProcessCaller implements Caller, AutoCloseable {
     private final Set<Runnable> waits = ConcurrentHashMap.newKeySet();
     private final Set<Supplier<CompletableFuture<?>>> open = ConcurrentHashMap.newKeySet();
     private volatile boolean closed;
+
+    /** Why the engine has stopped by itself, if it has. */
+    private volatile @Nullable String stopped;
 
     InProcessCaller(Engine engine, Duration retryFor) {
         this.engine = engine;
@@ -49,13 +54,13 @@ final class InProcessCaller implements Caller, AutoCloseable {
         Runnable end = () -> answer.completeExceptionally(closure());
         waits.add(end);
         Futures.onOutcome(answer, (_, _) -> waits.remove(end));
-        attempt(request, answer, null);
+        attempt(request, answer, null, 0);
         return answer;
     }
 
     /** @param deadline when to give up, in {@link System#nanoTime}, or null if nothing has failed yet */
     private <T> void attempt(
-            Function<Engine, CompletableFuture<T>> request, CompletableFuture<T> answer, @Nullable Long deadline) {
+            Function<Engine, CompletableFuture<T>> request, CompletableFuture<T> answer, @Nullable Long deadline, int failures) {
         if (closed || answer.isDone()) {
             answer.completeExceptionally(closure());
             return;
@@ -70,16 +75,16 @@ final class InProcessCaller implements Caller, AutoCloseable {
             if (value != null) {
                 answer.complete(value);
             } else if (isPassing(failure) && giveUpAt - now > 0) {
-                retryLater(() -> attempt(request, answer, giveUpAt));
+                retryLater(failures + 1, () -> attempt(request, answer, giveUpAt, failures + 1));
             } else {
                 answer.completeExceptionally(failure);
             }
         });
     }
 
-    private void retryLater(Runnable attempt) {
+    private void retryLater(int failures, Runnable attempt) {
         try {
-            var _ = retries.schedule(attempt, RETRY_PAUSE_MILLIS, TimeUnit.MILLISECONDS);
+            var _ = retries.schedule(attempt, BACKOFF.pauseMillis(failures, ThreadLocalRandom.current().nextLong()), TimeUnit.MILLISECONDS);
         } catch (RejectedExecutionException _) {
             attempt.run();
         }
@@ -90,8 +95,9 @@ final class InProcessCaller implements Caller, AutoCloseable {
                 && (refusal.reason() == Refusal.Reason.UNAVAILABLE || refusal.reason() == Refusal.Reason.TOO_MANY);
     }
 
-    private static CancellationException closure() {
-        return new CancellationException("Weir was closed");
+    private RuntimeException closure() {
+        String reason = stopped;
+        return reason == null ? new CancellationException("Weir was closed") : new IllegalStateException(reason);
     }
 
     @Override
@@ -114,6 +120,11 @@ final class InProcessCaller implements Caller, AutoCloseable {
     }
 
     private RuntimeException failureOf(@Nullable Throwable cause, String what) {
+        if (stopped != null) {
+            return new AgentCallException(
+                    AgentCallException.Reason.FAILED,
+                    "Waited in vain for " + what + ", and the call may still run after the next start. " + stopped);
+        }
         if (cause instanceof CancellationException) {
             return new CancellationException("Weir was closed while waiting for " + what);
         }
@@ -162,9 +173,20 @@ final class InProcessCaller implements Caller, AutoCloseable {
         LOG.error(why, error);
     }
 
+    /** Ends every wait without the engine's help. Each gets a thread, since it may go on to a lock that is never released. */
+    void abandon(String reason) {
+        stopped = reason;
+        closed = true;
+        retries.shutdownNow();
+        waits.forEach(Thread::startVirtualThread);
+    }
+
     /** Cancels the open streams, which no later run could resume, and ends every wait. The engine has to be running. */
     @Override
     public void close() {
+        if (closed) {
+            return;
+        }
         CompletableFuture<?>[] cancels = open.stream().map(Supplier::get).toArray(CompletableFuture<?>[]::new);
         CompletableFuture.allOf(cancels)
                 .orTimeout(FAREWELL_SECONDS, TimeUnit.SECONDS)

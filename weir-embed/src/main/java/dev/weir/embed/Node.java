@@ -1,5 +1,8 @@
 package dev.weir.embed;
 
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
 import dev.weir.server.Application;
 import dev.weir.server.Server;
 import dev.weir.server.ServerSettings;
@@ -18,10 +21,13 @@ import java.util.function.Supplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** One life of an embedded Weir, from a start to a close. */
+/** One life of an embedded Weir, from a start to a close or a failure. */
 final class Node implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Weir.class);
     private static final Duration RETRY_FOR = Duration.ofMinutes(1);
+
+    /** How long a close waits for the store of a Weir that has failed. */
+    private static final long RELEASE_SECONDS = 5;
 
     /** What every life starts from. */
     record Plan(Application application, ServerSettings settings, Stores stores, Duration drainTimeout) {}
@@ -46,6 +52,11 @@ final class Node implements AutoCloseable {
     /** A resumed effect may call through Weir before the start has returned, and waits here. */
     private final CompletableFuture<Parts> parts = new CompletableFuture<>();
 
+    /** Done when the store has been released. */
+    private final CompletableFuture<Boolean> released = new CompletableFuture<>();
+
+    private final CompletableFuture<Boolean> failed = new CompletableFuture<>();
+    private volatile @Nullable String failure;
     private volatile boolean draining;
 
     Node(Plan plan) {
@@ -76,7 +87,7 @@ final class Node implements AutoCloseable {
     private Parts open() throws IOException {
         Store store = plan.stores.open.get();
         try {
-            Server server = Server.start(plan.settings.observer(pauses), store, plan.application);
+            Server server = Server.start(plan.settings.observer(pauses).onFailure(this::fail), store, plan.application);
             return new Parts(store, server, new InProcessCaller(server.engine(), RETRY_FOR));
         } catch (IOException | RuntimeException | Error e) {
             plan.stores.release.accept(store);
@@ -97,6 +108,9 @@ final class Node implements AutoCloseable {
     }
 
     InProcessCaller caller() {
+        if (failure != null) {
+            throw new IllegalStateException(stoppedBy(failure));
+        }
         return parts().caller;
     }
 
@@ -104,26 +118,60 @@ final class Node implements AutoCloseable {
         if (!parts.isDone() || parts.isCompletedExceptionally()) {
             return new Health(Health.Status.STOPPED, List.of());
         }
-        Health.Status serving = server().engine().isWritable() ? Health.Status.UP : Health.Status.READ_ONLY;
+        if (failure != null) {
+            return new Health(Health.Status.STOPPED, pauses.latest());
+        }
+        Health.Status serving =
+                server().engine().isWritable() && problem() == null ? Health.Status.UP : Health.Status.READ_ONLY;
         return new Health(draining ? Health.Status.DRAINING : serving, pauses.latest());
+    }
+
+    @Nullable String problem() {
+        return failure != null || parts.state() != Future.State.SUCCESS ? failure : server().problem();
+    }
+
+    private static String stoppedBy(String reason) {
+        return "Weir has failed, and has stopped: " + reason + ". Restart the program.";
+    }
+
+    /** Runs on the supervisor's thread, and again if it runs out of memory. */
+    private void fail(String reason) {
+        failure = reason;
+        parts().caller.abandon(stoppedBy(reason));
+        server().abandon();
+        beginClosing();
+        failed.complete(true);
+        LOG.error("{}", stoppedBy(reason));
     }
 
     @Override
     public void close() {
-        draining = true;
-        // An interrupt is a common way to be told to stop, and must not cut short the commits on their way.
-        boolean interrupted = Thread.interrupted();
+        beginClosing();
+        // An interrupt is a common way to be told to stop, and join does not let it cut short the commits on their way.
+        CompletableFuture.anyOf(released, failed).join();
+        if (!released.copy().completeOnTimeout(false, RELEASE_SECONDS, TimeUnit.SECONDS).join()) {
+            LOG.warn("Some of Weir's threads are stuck. Its data stays in use until they end, or the program does.");
+        }
+    }
+
+    /** On a thread of its own, which may never return if one of the server's is stuck. */
+    private synchronized void beginClosing() {
+        if (!draining) {
+            var _ = released.completeAsync(this::release, Thread.ofPlatform().name("weir-close").daemon()::start);
+            draining = true;
+        }
+    }
+
+    private boolean release() {
         try (Server server = server();
-                InProcessCaller _ = caller()) {
-            if (!server.drain(plan.drainTimeout)) {
+                InProcessCaller _ = parts().caller) {
+            if (failure == null && !server.drain(plan.drainTimeout)) {
                 LOG.warn(
                         "Some effects were still running, and are interrupted. To wait longer, raise the drain timeout.");
             }
         } finally {
             plan.stores.release.accept(parts().store);
-            if (interrupted) {
-                Thread.currentThread().interrupt();
-            }
         }
+        return true;
     }
 }

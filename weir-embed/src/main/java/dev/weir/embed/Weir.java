@@ -2,6 +2,7 @@ package dev.weir.embed;
 
 import static java.util.Objects.requireNonNull;
 
+import java.util.Optional;
 import dev.weir.api.AgentRef;
 import dev.weir.api.internal.Host;
 import dev.weir.engine.caller.Caller;
@@ -145,6 +146,14 @@ public final class Weir implements AutoCloseable {
     public Health health() {
         Node now = node;
         return now == null ? new Health(Health.Status.STOPPED, List.of()) : now.health();
+    }
+
+    /**
+     * Tells why Weir does not work, if one of its threads is stuck or the heap is exhausted. Unless that passes, Weir stops
+     * by itself, and the reason stays until it is closed.
+     */
+    public Optional<String> problem() {
+        return Optional.ofNullable(node).map(Node::problem);
     }
 
     private Node running() {

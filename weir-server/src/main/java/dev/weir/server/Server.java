@@ -2,6 +2,9 @@ package dev.weir.server;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.weir.server.http.EventLoops;
+import dev.weir.server.supervision.Supervisor;
+import dev.weir.server.supervision.HeapCheck;
 import dev.weir.engine.Engine;
 import dev.weir.engine.core.SystemPlatform;
 import dev.weir.engine.execution.AgentType;
@@ -44,8 +47,6 @@ import dev.weir.server.signals.MetricsRoute;
 import dev.weir.state.fields.FieldCodec;
 import dev.weir.store.Store;
 import io.vertx.core.Vertx;
-import io.vertx.core.VertxOptions;
-import io.vertx.core.file.FileSystemOptions;
 import io.vertx.core.http.Http2Settings;
 import io.vertx.core.http.HttpServer;
 import io.vertx.core.http.HttpServerOptions;
@@ -72,10 +73,11 @@ public final class Server implements AutoCloseable {
     private static final int SHARED_STORE_THREADS = 12;
 
     private final SystemPlatform platform;
+    private final Supervisor supervisor;
     private final Metrics metrics = new Metrics();
     private final @Nullable Cluster cluster;
     private volatile @Nullable SigningKeysRoute keys;
-    private @Nullable Vertx vertx;
+    private volatile @Nullable EventLoops loops;
     private @Nullable Engine engine;
     private @Nullable ManagementApi api;
     private @Nullable String adminToken;
@@ -91,9 +93,10 @@ public final class Server implements AutoCloseable {
             List<Route> routes,
             @Nullable Deployments deployments) {}
 
-    private Server(@Nullable Cluster cluster) {
-        this.cluster = cluster;
+    private Server(ServerSettings settings) {
+        this.cluster = settings.cluster();
         this.platform = cluster == null ? new SystemPlatform() : new SystemPlatform(SHARED_STORE_THREADS);
+        this.supervisor = new Supervisor(HeapCheck.vital(), platform.vitals(), settings.hangLimit().toMillis(), settings.onFailure());
     }
 
     /**
@@ -123,17 +126,19 @@ public final class Server implements AutoCloseable {
     }
 
     private static Server start(ServerSettings settings, Store store, Code code) throws IOException {
-        Server server = new Server(settings.cluster());
+        Server server = new Server(settings);
         try {
             server.serve(settings, store, code);
             return server;
-        } catch (IOException | RuntimeException e) {
+        } catch (IOException | RuntimeException | Error e) {
             server.close();
             throw e;
         }
     }
 
     private void serve(ServerSettings settings, Store store, Code code) throws IOException {
+        platform.storeIsWriting(store::isWriting);
+        supervisor.start();
         platform.runInBackground(FieldCodec::prepare);
         JwtVerifier jwts = settings.port() == ServerSettings.OFF ? null : jwtVerifier(settings.jwt(), code.routes());
         HttpServerOptions options = httpOptions(settings);
@@ -143,7 +148,7 @@ public final class Server implements AutoCloseable {
                 : ClientTokens.follow(settings.clientTokens(), vertx());
         EarlierNames.settle(store, code.types().get());
         engine = Engine.start(
-                new MeteredStore(store, metrics),
+                new MeteredStore(store, metrics, platform::progressed),
                 platform,
                 settings.limits(),
                 code.catalog(),
@@ -153,16 +158,21 @@ public final class Server implements AutoCloseable {
         if (cluster != null) {
             cluster.join(engine, vertx(), () -> refresh(requireNonNull(code.deployments())));
         }
-        Gateway gateway = settings.port() == ServerSettings.OFF ? null : gateway(settings, engine, code, jwts);
+        Exchanges agents = exchanges(Neighbours.Port.AGENTS, settings);
+        Gateway gateway = settings.port() == ServerSettings.OFF ? null : gateway(settings, engine, code, agents, jwts);
         ManagementApi api =
                 settings.apiPort() == ServerSettings.OFF ? null : managementApi(settings, engine, code, clientTokens);
         this.api = api;
+        if (gateway != null || api != null) {
+            // A WebSocket that is passed on to another node takes a second descriptor.
+            loops().limitConnections(settings.httpLimits().connectionsMax() / (cluster == null ? 1 : 2));
+        }
         if (gateway != null) {
             port = listen(
                     options,
                     settings.port(),
                     server -> server.connectionHandler(gateway::connected)
-                            .requestHandler(Forwarder.fromClients(gateway)));
+                            .requestHandler(Forwarder.fromClients(agents.admitting(gateway))));
         }
         if (api != null) {
             apiPort = listen(
@@ -195,19 +205,18 @@ public final class Server implements AutoCloseable {
     }
 
     /** A node without ports has no use for the event loops. */
-    private synchronized Vertx vertx() {
-        if (vertx == null) {
-            vertx = Vertx.vertx(new VertxOptions()
-                    .setEventLoopPoolSize(Listeners.EVENT_LOOPS)
-                    .setWorkerPoolSize(Listeners.EVENT_LOOPS + 1)
-                    .setFileSystemOptions(new FileSystemOptions()
-                            .setClassPathResolvingEnabled(false)
-                            .setFileCachingEnabled(false)));
+    private synchronized EventLoops loops() {
+        if (loops == null) {
+            loops = new EventLoops(platform);
         }
-        return vertx;
+        return loops;
     }
 
-    private Gateway gateway(ServerSettings settings, Engine engine, Code code, @Nullable JwtVerifier jwts)
+    private Vertx vertx() {
+        return loops().vertx();
+    }
+
+    private Gateway gateway(ServerSettings settings, Engine engine, Code code, Exchanges exchanges, @Nullable JwtVerifier jwts)
             throws IOException {
         Gateway.Auth auth = jwts == null
                 ? null
@@ -218,7 +227,7 @@ public final class Server implements AutoCloseable {
                 engine,
                 code.sites(),
                 settings.httpLimits(),
-                exchanges(Neighbours.Port.AGENTS, settings),
+                exchanges,
                 auth,
                 settings.plainStreams(),
                 settings.plainStreamOrigins());
@@ -261,7 +270,7 @@ public final class Server implements AutoCloseable {
                 new BackupRoute(engine.store(), access, exchanges),
                 new MetricsRoute(metrics, access, exchanges),
                 new ConsoleRoute(exchanges));
-        return new ManagementApi(exchanges, routes, () -> cluster == null || cluster.isServing());
+        return new ManagementApi(exchanges, routes, () -> problem() == null, () -> cluster == null || cluster.isServing());
     }
 
     private static @Nullable JwtVerifier jwtVerifier(@Nullable JwtSettings jwt, List<Route> routes) throws IOException {
@@ -305,6 +314,11 @@ public final class Server implements AutoCloseable {
         return requireNonNull(engine);
     }
 
+    /** Returns why the server does not work at the moment, or null if it does. */
+    public @Nullable String problem() {
+        return supervisor.problem();
+    }
+
     public int port() {
         return port;
     }
@@ -320,6 +334,7 @@ public final class Server implements AutoCloseable {
 
     /** Starts no more effects, and waits for those that are running. Everything else is still served, in a cluster by the nodes that take over. Returns false if the time runs out. */
     public boolean drain(Duration grace) {
+        supervisor.hurry();
         if (api != null) {
             api.drain();
         }
@@ -331,22 +346,35 @@ public final class Server implements AutoCloseable {
                 .join();
     }
 
+    /** Closes the ports of a server that has failed, and has it start no commit. It waits for nothing. */
+    public void abandon() {
+        platform.shutDown();
+        if (loops != null) {
+            var _ = loops.close();
+        }
+    }
+
     /** Stops serving. The store is no longer used when this returns, and stays open. */
     @Override
     public void close() {
+        supervisor.hurry();
         if (cluster != null) {
             cluster.leave(Duration.ZERO);
         }
-        if (engine != null) {
+        if (engine != null && !supervisor.hasFailed()) {
             // A store that has stopped answering must not hold the stop up.
             var _ = engine.suspend()
                     .completeOnTimeout(false, 2 * Partitions.SUSPEND_MILLIS, TimeUnit.MILLISECONDS)
                     .join();
+        }
+        if (engine != null) {
             engine.close();
         }
-        if (vertx != null) {
-            vertx.close().toCompletionStage().toCompletableFuture().join();
+        // An event loop that has died never says that it has closed.
+        if (loops != null && !supervisor.hasFailed()) {
+            loops.close().join();
         }
         platform.close();
+        supervisor.close();
     }
 }

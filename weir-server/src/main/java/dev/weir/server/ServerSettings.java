@@ -1,5 +1,6 @@
 package dev.weir.server;
 
+import java.util.function.Consumer;
 import dev.weir.engine.agent.Observer;
 import dev.weir.engine.core.Limits;
 import dev.weir.engine.core.Tracer;
@@ -33,6 +34,8 @@ public final class ServerSettings {
     private @Nullable String consoleCode;
     private @Nullable Tracer tracer;
     private Observer observer = _ -> {};
+    private Consumer<String> onFailure = _ -> {};
+    private Duration hangLimit = Duration.ofSeconds(Math.max(1, Integer.getInteger("weir.hang.seconds", 60)));
 
     public ServerSettings host(String value) {
         host = value;
@@ -53,6 +56,18 @@ public final class ServerSettings {
 
     public ServerSettings observer(Observer value) {
         observer = value;
+        return this;
+    }
+
+    /** Sets who is told why the server has stopped working for good. The heap may be full; it is told again if it throws. */
+    public ServerSettings onFailure(Consumer<String> value) {
+        onFailure = value;
+        return this;
+    }
+
+    /** Sets how long a thread that the server depends on may get nothing done. */
+    public ServerSettings hangLimit(Duration value) {
+        hangLimit = value;
         return this;
     }
 
@@ -243,6 +258,14 @@ public final class ServerSettings {
 
     Observer observer() {
         return observer;
+    }
+
+    Consumer<String> onFailure() {
+        return onFailure;
+    }
+
+    Duration hangLimit() {
+        return hangLimit;
     }
 
     Limits limits() {

@@ -14,7 +14,7 @@ final class Boot3Health {
     @Bean
     HealthIndicator weirHealthIndicator(Weir weir) {
         return () -> {
-            HealthReport report = HealthReport.of(weir.health());
+            HealthReport report = HealthReport.of(weir.health(), weir.problem());
             return Health.status(report.status()).withDetails(report.details()).build();
         };
     }

@@ -84,10 +84,13 @@ class StarterTest {
 
     @Test
     void aStoreThatTakesNoWritesIsDownAndAPauseIsOnlyListed() {
-        assertThat(HealthReport.of(new Health(Health.Status.READ_ONLY, List.of()))
+        assertThat(HealthReport.of(new Health(Health.Status.READ_ONLY, List.of()), Optional.empty())
                         .status())
                 .isEqualTo("DOWN");
-        HealthReport paused = HealthReport.of(new Health(Health.Status.UP, List.of("why")));
+        HealthReport failed = HealthReport.of(new Health(Health.Status.STOPPED, List.of()), Optional.of("stalled"));
+        assertThat(failed.status()).isEqualTo("DOWN");
+        assertThat(failed.details().get("problem")).isEqualTo("stalled");
+        HealthReport paused = HealthReport.of(new Health(Health.Status.UP, List.of("why")), Optional.empty());
         assertThat(paused.status()).isEqualTo("UP");
         assertThat(paused.details().get("pauses")).isEqualTo(List.of("why"));
     }

@@ -2,6 +2,8 @@ package dev.weir.server.http;
 
 import static java.util.Objects.requireNonNull;
 
+import io.netty.channel.ChannelHandlerContext;
+import org.jspecify.annotations.Nullable;
 import io.vertx.core.Vertx;
 import io.vertx.core.http.HttpConnection;
 import io.vertx.core.net.impl.ConnectionBase;
@@ -46,8 +48,13 @@ final class Connections {
         return fresh;
     }
 
-    /** Ends the watch on a connection. Runs on its event loop. */
-    void forget(HttpConnection connection) {
+    /** Ends the watch on a connection that is busy for as long as it lasts. Runs on its event loop. */
+    void upgraded(HttpConnection connection) {
+        of(connection).setBusy(true);
+        forget(connection);
+    }
+
+    private void forget(HttpConnection connection) {
         Watched found = watched.remove(connection);
         if (found != null) {
             found.stopTimer.run();
@@ -57,12 +64,24 @@ final class Connections {
     /** Confined to the connection's event loop. */
     final class Watched {
         private final HttpConnection connection;
+        private final ConnectionLimit.@Nullable Slot slot;
         private final List<Exchange> open = new ArrayList<>(1);
         private long idleSinceMillis = nowMillis();
         private Runnable stopTimer = () -> {};
 
         private Watched(HttpConnection connection) {
             this.connection = connection;
+            this.slot = ConnectionLimit.slotOf(context().channel());
+        }
+
+        boolean mayBeBusy() {
+            return slot == null || slot.mayBeBusy();
+        }
+
+        private void setBusy(boolean busy) {
+            if (slot != null) {
+                slot.setBusy(busy);
+            }
         }
 
         long timeoutMillis() {
@@ -71,13 +90,16 @@ final class Connections {
 
         void begin(Exchange exchange) {
             open.add(exchange);
+            setBusy(true);
             if (open.size() > UNFLUSHED_RESPONSES_MAX && !exchange.isMultiplexed()) {
                 abort();
             }
         }
 
         void end(Exchange exchange) {
-            open.remove(exchange);
+            if (open.remove(exchange) && open.isEmpty()) {
+                setBusy(false);
+            }
             idleSinceMillis = nowMillis();
         }
 
@@ -91,7 +113,11 @@ final class Connections {
 
         /** Vert.x's own close first waits for pending writes, which a stalled client never takes. */
         void abort() {
-            var _ = ((ConnectionBase) connection).channelHandlerContext().close();
+            var _ = context().close();
+        }
+
+        private ChannelHandlerContext context() {
+            return ((ConnectionBase) connection).channelHandlerContext();
         }
     }
 }

@@ -1,5 +1,7 @@
 package dev.weir.server.http;
 
+import io.vertx.core.Handler;
+import dev.weir.engine.core.Refusal;
 import io.vertx.core.http.HttpConnection;
 import io.vertx.core.http.HttpServerRequest;
 import org.jspecify.annotations.Nullable;
@@ -28,7 +30,30 @@ public final class Exchanges {
 
     /** Stops the clock on a connection that has become a WebSocket, whose owner has to notice stalls from here on. */
     public void upgraded(HttpConnection connection) {
-        connections.forget(connection);
+        connections.upgraded(connection);
+    }
+
+    /** Returns a handler that passes on the requests which are admitted. */
+    public Handler<HttpServerRequest> admitting(Handler<HttpServerRequest> next) {
+        return request -> {
+            if (admit(request)) {
+                next.handle(request);
+            }
+        };
+    }
+
+    /** Refuses a request, and returns false, if too many other connections are busy. */
+    public boolean admit(HttpServerRequest request) {
+        if (connections.of(request.connection()).mayBeBusy()) {
+            return true;
+        }
+        refuse(
+                request,
+                new Refusal(
+                        Refusal.Reason.UNAVAILABLE,
+                        "The server has as many connections as it can serve. Retry later, or raise its limit on open"
+                                + " files (ulimit -n) or its memory."));
+        return false;
     }
 
     /** Takes up a request, which has to be answered through the result. */

@@ -1,5 +1,6 @@
 package dev.weir.server.http;
 
+import dev.weir.store.Descriptors;
 import dev.weir.server.routes.StreamPolicy;
 import java.time.Duration;
 import java.util.Collections;
@@ -60,6 +61,12 @@ public final class HttpLimits {
     /** Sets how many live readers the node has at most. */
     public void readersMax(int value) {
         readersMax = value;
+    }
+
+    /** Idle connections take heap too, but that is no reason to refuse the readers that are allowed. */
+    public int connectionsMax() {
+        long byMemory = Math.max(Runtime.getRuntime().maxMemory() / (16 * 1024), 2L * readersMax);
+        return (int) Math.min(Descriptors.forClients(), byMemory);
     }
 
     int readersMax() {

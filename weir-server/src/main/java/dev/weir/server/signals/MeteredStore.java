@@ -2,13 +2,12 @@ package dev.weir.server.signals;
 
 import dev.weir.store.Batch;
 import dev.weir.store.Store;
-import dev.weir.store.StoreException;
 import java.io.IOException;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** A store whose commits are measured. */
-public record MeteredStore(Store store, Metrics metrics) implements Store {
+/** A store whose commits are measured. {@code onAnswer} runs after each read, be it a failure, on the reader's thread. */
+public record MeteredStore(Store store, Metrics metrics, Runnable onAnswer) implements Store {
     @Override
     public void putIfAbsent(byte[] key, byte[] value) {
         store.putIfAbsent(key, value);
@@ -17,23 +16,18 @@ public record MeteredStore(Store store, Metrics metrics) implements Store {
     @Override
     public void commit(Batch batch) {
         long start = System.nanoTime();
-        try {
-            store.commit(batch);
-        } catch (StoreException e) {
-            metrics.commitFailed();
-            throw e;
-        }
+        store.commit(batch);
         metrics.committed(System.nanoTime() - start, batch.changes().size());
     }
 
     @Override
     public byte @Nullable [] get(byte[] key) {
-        return store.get(key);
+        try { return store.get(key); } finally { onAnswer.run(); }
     }
 
     @Override
     public List<Store.Entry> scan(byte[] from, byte[] to, int entriesMax, long bytesMax) {
-        return store.scan(from, to, entriesMax, bytesMax);
+        try { return store.scan(from, to, entriesMax, bytesMax); } finally { onAnswer.run(); }
     }
 
     @Override

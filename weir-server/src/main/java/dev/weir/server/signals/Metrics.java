@@ -29,7 +29,7 @@ public final class Metrics implements Traffic {
     private final Counter bytes = counter("weir.appended.bytes", "The size of those items");
     private final Counter calls = counter("weir.calls", "Calls that agents have accepted");
     private final Counter replays = counter("weir.replays", "Times that an agent has replayed its journal");
-    private final Counter failedCommits = counter("weir.commit.failures", "Commits that the store has refused");
+    private final Counter failedCommits = counter("weir.commit.failures", "Commits that have failed");
     private final Timer commits = Timer.builder("weir.commit")
             .description("How long a group commit takes, its sync included")
             .serviceLevelObjectives(Arrays.stream(COMMIT_MICROS)
@@ -78,6 +78,11 @@ public final class Metrics implements Traffic {
             }
 
             @Override
+            public void commitFailed() {
+                failedCommits.increment();
+            }
+
+            @Override
             public void called() {
                 calls.increment();
             }
@@ -97,10 +102,6 @@ public final class Metrics implements Traffic {
     void committed(long nanos, int changes) {
         commits.record(nanos, TimeUnit.NANOSECONDS);
         batches.record(changes);
-    }
-
-    void commitFailed() {
-        failedCommits.increment();
     }
 
     @Override

@@ -1,0 +1,7 @@
+app: filler
+httpApi:
+  deployments:
+    local:
+      - subdomain: filler
+        agents:
+          Filler: {}
