@@ -9,17 +9,17 @@ import org.jspecify.annotations.Nullable;
 
 /** JSON tokens in memory. Every failure is an {@link InvalidValueException} that repeats none of the input. */
 final class JsonCursor implements AutoCloseable {
-    private final char[] text;
+    private final JsonText text;
     private final int start;
-    private final int end;
     private final JsonParser parser;
 
-    JsonCursor(char[] text, int start, int end) {
+    JsonCursor(JsonText text, int start) {
         this.text = text;
         this.start = start;
-        this.end = end;
+
         try {
-            this.parser = PlainJson.FACTORY.createParser(text, start, end - start);
+            this.parser = PlainJson.FACTORY.createParser(
+                    text.chars().array(), start, text.chars().limit() - start);
         } catch (IOException e) {
             throw new UncheckedIOException("Reading from memory failed", e);
         }
@@ -27,7 +27,7 @@ final class JsonCursor implements AutoCloseable {
 
     /** Returns a second cursor, at the array or object that this one is at, to look ahead with. */
     JsonCursor lookAhead() {
-        JsonCursor ahead = new JsonCursor(text, position() - 1, end);
+        JsonCursor ahead = new JsonCursor(text, position() - 1);
         ahead.next();
         return ahead;
     }
@@ -55,7 +55,12 @@ final class JsonCursor implements AutoCloseable {
     /** Returns the current string, name or number. */
     String text() {
         try {
-            return parser.getText();
+            String found = parser.getText();
+            return found.isEmpty()
+                            && isAt(JsonToken.VALUE_STRING)
+                            && !text.longStrings().isEmpty()
+                    ? text.longStrings().getOrDefault(position(), found)
+                    : found;
         } catch (IOException e) {
             throw malformed(e);
         }
@@ -114,7 +119,8 @@ final class JsonCursor implements AutoCloseable {
         if (cause instanceof StreamConstraintsException) {
             return new InvalidValueException("a number or a member's name is far too long; shorten it");
         }
-        return new InvalidValueException("malformed JSON near character " + Math.min(position(), end)
+        return new InvalidValueException("malformed JSON near character "
+                + text.original(Math.min(position(), text.chars().limit()))
                 + "; check its quotes, commas and brackets");
     }
 

@@ -5,14 +5,10 @@ import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.core.StreamWriteConstraints;
 import com.fasterxml.jackson.core.json.JsonWriteFeature;
+import com.fasterxml.jackson.core.util.ByteArrayBuilder;
 import com.fasterxml.jackson.core.util.JsonRecyclerPools;
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.nio.ByteBuffer;
-import java.nio.CharBuffer;
-import java.nio.charset.CharacterCodingException;
-import java.nio.charset.StandardCharsets;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -41,6 +37,8 @@ public final class PlainJson {
                     .build())
             .build();
 
+    private static final int FIRST_BLOCK_BYTES = 64;
+
     private PlainJson() {}
 
     /**
@@ -56,7 +54,7 @@ public final class PlainJson {
     public static Object decode(Binding binding, byte[] json, int offset, int length, @Nullable StreamRefs refs) {
         return decode(
                 binding,
-                ByteBuffer.wrap(json, offset, length),
+                JsonText.of(json, offset, length),
                 cursor -> new PlainReader(cursor, refs, PlainReader.Mode.STORED));
     }
 
@@ -64,7 +62,7 @@ public final class PlainJson {
     public static Object decodeFinite(Binding binding, byte[] json, int offset, int length) {
         return decode(
                 binding,
-                ByteBuffer.wrap(json, offset, length),
+                JsonText.of(json, offset, length),
                 cursor -> new PlainReader(cursor, null, PlainReader.Mode.FINITE));
     }
 
@@ -77,19 +75,12 @@ public final class PlainJson {
             Binding binding, byte[] json, int offset, int length, @Nullable StreamRefs refs) {
         return decode(
                 binding,
-                ByteBuffer.wrap(json, offset, length),
+                JsonText.of(json, offset, length),
                 cursor -> new PlainReader(cursor, refs, PlainReader.Mode.SKIPPING_UNKNOWN));
     }
 
-    private static Object decode(Binding binding, ByteBuffer json, Function<JsonCursor, PlainReader> reader) {
-        CharBuffer text;
-        try {
-            // Jackson's own decoding lets overlong forms through, and accepted bytes may be stored as they came.
-            text = StandardCharsets.UTF_8.newDecoder().decode(json);
-        } catch (CharacterCodingException e) {
-            throw new InvalidValueException("the JSON is not valid UTF-8; encode it as UTF-8");
-        }
-        try (JsonCursor cursor = new JsonCursor(text.array(), 0, text.limit())) {
+    private static Object decode(Binding binding, JsonText json, Function<JsonCursor, PlainReader> reader) {
+        try (JsonCursor cursor = new JsonCursor(json, 0)) {
             cursor.next();
             Object value = reader.apply(cursor).read(binding.shape);
             if (cursor.next() != null) {
@@ -119,7 +110,8 @@ public final class PlainJson {
 
     /** Writes a value as one line of UTF-8, exporting each stream in it. */
     public static byte[] encode(Binding binding, @Nullable Object value, @Nullable StreamRefs refs) {
-        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+        // It grows by blocks, so a large value is not copied again and again.
+        ByteArrayBuilder bytes = new ByteArrayBuilder(FIRST_BLOCK_BYTES);
         try (JsonGenerator json = FACTORY.createGenerator(bytes)) {
             new PlainWriter(json, refs).write(binding.shape, value);
         } catch (IOException e) {

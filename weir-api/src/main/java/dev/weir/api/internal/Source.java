@@ -12,9 +12,16 @@ public interface Source<T> extends AutoCloseable {
 
     /** Passes on every remaining item. */
     default void drainTo(Emitter<T> out) {
-        for (T item = next(); item != null; item = next()) {
+        while (passNext(out)) {}
+    }
+
+    /** A method of its own, since a variable of the loop would keep the last item in memory while the next is awaited. */
+    private boolean passNext(Emitter<T> out) {
+        T item = next();
+        if (item != null) {
             out.emit(item);
         }
+        return item != null;
     }
 
     @Override

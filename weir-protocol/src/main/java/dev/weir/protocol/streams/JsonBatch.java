@@ -9,7 +9,9 @@ import com.fasterxml.jackson.core.JsonProcessingException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
-import java.nio.charset.CharacterCodingException;
+import java.nio.CharBuffer;
+import java.nio.charset.CharsetDecoder;
+import java.nio.charset.CoderResult;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
@@ -96,9 +98,14 @@ public final class JsonBatch {
 
     /** Jackson lets overlong forms and encoded surrogates through, and these bytes are served as they are. */
     private static void requireUtf8(byte[] body) {
-        try {
-            UTF_8.newDecoder().decode(ByteBuffer.wrap(body));
-        } catch (CharacterCodingException e) {
+        CharsetDecoder decoder = UTF_8.newDecoder();
+        ByteBuffer bytes = ByteBuffer.wrap(body);
+        CharBuffer scratch = CharBuffer.allocate(Math.min(body.length, 8192));
+        CoderResult result;
+        do {
+            result = decoder.decode(bytes, scratch.clear(), true);
+        } while (result.isOverflow());
+        if (result.isError()) {
             throw ProtocolException.malformed("The body is not UTF-8. Save or encode the JSON as UTF-8.");
         }
     }
