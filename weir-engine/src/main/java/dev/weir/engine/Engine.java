@@ -56,6 +56,7 @@ public final class Engine implements AutoCloseable {
     private static final long DRAIN_POLL_MILLIS = 20;
 
     private final Partitions partitions;
+    private final MemoryBudget memory;
     private final Calls calls;
     private final Sessions sessions;
     private final Forks forks;
@@ -81,6 +82,7 @@ public final class Engine implements AutoCloseable {
             Observer observer,
             @Nullable NodeTransport transport) {
         ForkAdmission admission = new ForkAdmission(limits);
+        this.memory = new MemoryBudget(platform, limits);
         this.partitions = new Partitions(
                 store,
                 platform,
@@ -88,7 +90,7 @@ public final class Engine implements AutoCloseable {
                         limits,
                         catalog,
                         this::peersOf,
-                        new MemoryBudget(platform, limits),
+                        memory,
                         new Suspects(platform, limits),
                         new Format1Migration.Progress(),
                         observer),
@@ -150,6 +152,10 @@ public final class Engine implements AutoCloseable {
             case HOLD_DEBTS -> plainStreams.releaseHold(record.owner());
             default -> throw In.damaged("an alarm is set for a record that has none");
         };
+    }
+
+    public MemoryBudget memory() {
+        return memory;
     }
 
     public Schedule schedule() {

@@ -181,9 +181,10 @@ public final class Agent {
     }
 
     /** Returns what speaks for it as the one that has filled the heap, if anything does. */
-    public @Nullable HeapSuspect asHeapSuspect() {
+    @Nullable
+    HeapSuspect asHeapSuspect(long runningMillisMin) {
         ActiveCode code = running();
-        return code == null ? null : HeapSuspect.of(partition, lifecycle, code);
+        return code == null ? null : HeapSuspect.of(partition, lifecycle, code, runningMillisMin);
     }
 
     /** Does what is due with time. */

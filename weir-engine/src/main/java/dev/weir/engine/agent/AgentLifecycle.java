@@ -373,11 +373,14 @@ final class AgentLifecycle {
             if (failure != null) {
                 LOG.error("{} could not try revision {}", code.record().name(), offered.revision(), failure);
             }
-            upgrades.refuse(
-                    code,
-                    offered,
-                    Objects.requireNonNullElse(
-                            found == null ? null : found.plan().reason(), "the try failed"));
+            if (!(failure instanceof VirtualMachineError || failure instanceof Runaway)
+                    || !upgrades.mayRepeat(offered)) {
+                upgrades.refuse(
+                        code,
+                        offered,
+                        Objects.requireNonNullElse(
+                                found == null ? null : found.plan().reason(), "the try failed"));
+            }
             if (pause != null) {
                 pause.run();
             } else {
@@ -419,15 +422,15 @@ final class AgentLifecycle {
                 || partition.isSpoiled()) {
             return;
         }
-        boolean storeIsAway = (cause instanceof StoreException && !(cause instanceof StoreDamagedException))
-                || cause instanceof OutOfMemoryError;
-        String why = storeIsAway
+        boolean mayPass = (cause instanceof StoreException && !(cause instanceof StoreDamagedException))
+                || cause instanceof VirtualMachineError;
+        String why = mayPass
                 ? name + " cannot be read from the store. Retry later."
                 : name + " is paused: "
                         + (cause instanceof Fault ? cause.getMessage() : "it could not run. See the server's log")
                         + ".";
-        Refusal refusal = new Refusal(storeIsAway ? Refusal.Reason.UNAVAILABLE : Refusal.Reason.PAUSED, why);
-        boolean mayPass = storeIsAway || cause instanceof VirtualMachineError;
+        Refusal refusal = new Refusal(mayPass ? Refusal.Reason.UNAVAILABLE : Refusal.Reason.PAUSED, why);
+
         ActiveCode code = state.activeCode();
 
         become(new AgentState.Paused(

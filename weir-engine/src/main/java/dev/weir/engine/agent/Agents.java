@@ -14,7 +14,6 @@ import dev.weir.engine.execution.Catalog;
 import dev.weir.engine.stream.Stream;
 import dev.weir.engine.stream.Streams;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -262,11 +261,11 @@ public final class Agents {
         retries.forEach(agent -> load(agent, LoadMode.AS_STORED));
     }
 
-    public Optional<HeapSuspect> likeliestHeapSuspect() {
+    public Optional<HeapSuspect> likeliestHeapSuspect(long runningMillisMin) {
         return inMemory.values().stream()
-                .map(Agent::asHeapSuspect)
+                .map(agent -> agent.asHeapSuspect(runningMillisMin))
                 .filter(Objects::nonNull)
-                .max(Comparator.comparingLong(HeapSuspect::weight));
+                .max(HeapSuspect.LIKELIEST_LAST);
     }
 
     /** Does what is due with time and with deploys. */

@@ -5,6 +5,7 @@ import dev.weir.engine.core.Partition;
 import dev.weir.engine.task.Progress;
 import dev.weir.engine.task.Runaway;
 import java.lang.ref.WeakReference;
+import java.util.Comparator;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
@@ -13,46 +14,57 @@ import org.jspecify.annotations.Nullable;
 /**
  * An agent that may be what has filled the heap. It is made and stopped under its partition's lock.
  *
- * @param weight how much speaks for that
+ * @param degree tells those with the same evidence apart
+ * @param stop returns the threads that it has broken off
  */
-public record HeapSuspect(Partition partition, Owner owner, Runaway cause, long weight, Supplier<Set<Thread>> stop) {
-    private static final long LARGE = 3L << 40;
-    private static final long RUNNING = 2L << 40;
-    private static final long IN_EFFECT = 1L << 40;
+public record HeapSuspect(
+        Partition partition, Owner owner, Runaway cause, Evidence evidence, long degree, Supplier<Set<Thread>> stop) {
+    public static final Comparator<HeapSuspect> LIKELIEST_LAST =
+            Comparator.comparing(HeapSuspect::evidence).thenComparingLong(HeapSuspect::degree);
 
-    /** Code that stays in one turn for less has not been the cause. */
-    private static final long RUNNING_MILLIS_MIN = 10;
+    private static final long UNCHECKPOINTED_STEPS_MIN = 256;
 
-    public boolean isRunning() {
-        return weight >= IN_EFFECT;
+    /** The weakest comes first. */
+    public enum Evidence {
+        /** It has taken many steps with no checkpoint. What its tasks keep in their variables cannot be measured. */
+        LONG_CALL,
+        EFFECT_COMPUTES,
+        CODE_RUNS,
+        LARGE_FIELDS
     }
 
-    static @Nullable HeapSuspect of(Partition partition, AgentLifecycle lifecycle, ActiveCode code) {
+    /** Code counts as running if it has done so for {@code runningMillisMin}. */
+    static @Nullable HeapSuspect of(
+            Partition partition, AgentLifecycle lifecycle, ActiveCode code, long runningMillisMin) {
         Progress progress = code.progress();
-        long runningMillis = progress.thread() == null ? 0 : code.execution.millisSinceRest();
         Optional<Long> inEffect = code.execution.busyEffects().values().stream().findFirst();
-        long weight;
-        if (code.size.bytes() > Runtime.getRuntime().maxMemory() / 4) {
-            weight = LARGE + (code.size.bytes() >> 10);
-        } else if (runningMillis >= RUNNING_MILLIS_MIN) {
-            weight = RUNNING + runningMillis;
+        Evidence evidence;
+        long degree = code.journal.work();
+        if (code.execution.hasLargeValue()) {
+            return null;
+        } else if (code.size.bytes() > Runtime.getRuntime().maxMemory() / 4) {
+            evidence = Evidence.LARGE_FIELDS;
+            degree = code.size.bytes();
+        } else if (progress.thread() != null && code.execution.millisSinceRest() >= runningMillisMin) {
+            evidence = Evidence.CODE_RUNS;
+            degree = code.execution.millisSinceRest();
         } else if (inEffect.isPresent()) {
-            weight = IN_EFFECT;
+            evidence = Evidence.EFFECT_COMPUTES;
+        } else if (code.journal.hasStretch()
+                && code.invocations().unfinishedCount() > 0
+                && degree >= UNCHECKPOINTED_STEPS_MIN) {
+            evidence = Evidence.LONG_CALL;
         } else {
-            // What a waiting task keeps in its variables cannot be measured, and grows with the steps that it has
-            // taken.
-            weight = code.journal.hasStretch() && code.invocations().unfinishedCount() > 0 ? code.journal.work() : 0;
-        }
-        if (weight == 0 || code.execution.hasLargeValue()) {
             return null;
         }
-        long call = progress.call() > 0
-                ? progress.call()
-                : inEffect.orElse(code.invocations().onlyUnfinished());
-        Runaway cause = Runaway.outOfMemory(call, null);
+        Runaway cause = Runaway.outOfMemory(
+                progress.call() > 0
+                        ? progress.call()
+                        : inEffect.orElse(code.invocations().onlyUnfinished()),
+                null);
         // It must not keep the execution, whose memory is to be freed.
         WeakReference<ActiveCode> suspected = new WeakReference<>(code);
-        return new HeapSuspect(partition, lifecycle.owner(), cause, weight, () -> {
+        return new HeapSuspect(partition, lifecycle.owner(), cause, evidence, degree, () -> {
             ActiveCode now = lifecycle.state().activeCode();
             return now != null && now.equals(suspected.get()) && !(lifecycle.state() instanceof AgentState.Paused)
                     ? lifecycle.restart(now, cause, () -> {})

@@ -17,6 +17,7 @@ final class UpgradePolicy {
 
     private final Catalog catalog;
     private long catalogVersion = -1;
+    private long repeatedRevision = -1;
     private @Nullable AgentType current;
     private @Nullable Refused refused;
 
@@ -71,6 +72,13 @@ final class UpgradePolicy {
                 !code.journal.hasStretch(),
                 code.invocations().unfinishedCount(),
                 why);
+    }
+
+    /** Whether a try that a fault of the machine has broken off is made again at once, as it is one time. */
+    boolean mayRepeat(AgentType offered) {
+        boolean first = repeatedRevision != offered.revision();
+        repeatedRevision = offered.revision();
+        return first;
     }
 
     /** The agent has had work and come to rest, so its fields may fit now. */

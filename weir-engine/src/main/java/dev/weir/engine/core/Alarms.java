@@ -72,6 +72,22 @@ public final class Alarms {
         this.partition = partition;
     }
 
+    /** Finds out when the first is due, before the partition takes any request. Blocks, and takes the lock itself. */
+    public void recover() {
+        List<Store.Entry> first = scan(partition.store(), key(0).toArray(), 1);
+        partition.locked(() -> earliestMillis =
+                first.isEmpty() ? Long.MAX_VALUE : dueMillis(first.getFirst().key()));
+    }
+
+    private List<Store.Entry> scan(Store store, byte[] from, int count) {
+        return store.scan(
+                from, Table.ALARMS.key(partition.number()).toKey().prefixEnd().bytes(), count, Long.MAX_VALUE);
+    }
+
+    private static long dueMillis(byte[] alarm) {
+        return new In(alarm, Table.PREFIX_BYTES).fixed();
+    }
+
     public void set(long atMillis, Key record) {
         // Should the clock have stepped back, this could otherwise be the very alarm that is about to be cleared.
         long dueMillis = Math.max(atMillis, rungUpToMillis + 1);
@@ -118,7 +134,7 @@ public final class Alarms {
             rungUpToMillis = nowMillis;
             earliestMillis = Long.MAX_VALUE;
             // The store is scanned once it has every alarm set so far; later ones lower the bound themselves.
-            next.after(partition.durableLocked(), next::scan);
+            next.after(partition.durableLocked(), next::readMore);
         }
     }
 
@@ -160,19 +176,15 @@ public final class Alarms {
                     })));
         }
 
-        void scan() {
+        void readMore() {
             byte[] from = cursor;
-            byte[] end =
-                    Table.ALARMS.key(partition.number()).toKey().prefixEnd().bytes();
-            after(
-                    partition.load(store -> store.scan(from, end, SCAN_ALARMS, Long.MAX_VALUE), this::take),
-                    this::ringNext);
+            after(partition.load(store -> scan(store, from, SCAN_ALARMS), this::take), this::ringNext);
         }
 
         private void take(List<Store.Entry> alarms) {
             atEnd = alarms.isEmpty();
             for (Store.Entry alarm : alarms) {
-                cursorMillis = new In(alarm.key(), Table.PREFIX_BYTES).fixed();
+                cursorMillis = dueMillis(alarm.key());
                 if (cursorMillis > rungUpToMillis) {
                     earliestMillis = Math.min(earliestMillis, cursorMillis);
                     atEnd = true;
@@ -200,7 +212,7 @@ public final class Alarms {
             if (atEnd || !partition.isOpen()) {
                 end();
             } else {
-                scan();
+                readMore();
             }
         }
 

@@ -20,7 +20,8 @@ import org.jspecify.annotations.Nullable;
  * neither heap nor stack, and nothing is written until a failure has been dealt with in full.
  */
 public final class Committer {
-    private static final long UNSYNCED_BYTES_MAX = 32L << 20;
+    private static final long UNSYNCED_BYTES_MAX =
+            Math.min(32L << 20, Runtime.getRuntime().maxMemory() / 16);
 
     /** Longer than the pause before the next attempt, so that a series of faults has no gaps. */
     private static final long FAULT_LASTS_MILLIS = 10_000;

@@ -14,7 +14,7 @@ final class HeapReserve {
     static final long KEEP_MILLIS = 250;
 
     private static final long HEAP_BYTES = Runtime.getRuntime().maxMemory();
-    private static final long BYTES = Math.min(HEAP_BYTES / 10, 64L << 20);
+    private static final long BYTES = Math.min(HEAP_BYTES / 16, 64L << 20);
 
     /** Small enough for no collector to need a region of its own. */
     private static final int PIECE_BYTES = 64 * 1024;

@@ -22,6 +22,9 @@ public final class MemoryBudget {
     /** A value is there as JSON, as characters and as an object at once, and then as JSON again. */
     private static final int WORK_COPIES = 5;
 
+    /** One value whose copies are more than the budget is read alone, once idle agents have left this many budgets for it. */
+    private static final double OVERSIZED_SHARE = 1.8;
+
     /** A load's size is not known until it has been read, and its read delays those of callers. */
     private static final int WAKES_MAX = 32;
 
@@ -71,6 +74,9 @@ public final class MemoryBudget {
     private final Deque<CompletableFuture<Boolean>> waitingToWork = new ArrayDeque<>();
     private int wakes;
     private long workBytes;
+    private long workMillis;
+    private boolean hasWorkPass;
+    private volatile boolean workLacksRoom;
     private volatile boolean refusesCallers;
 
     public MemoryBudget(Platform platform, Limits limits) {
@@ -116,7 +122,7 @@ public final class MemoryBudget {
 
     /** Whether they should leave at once. */
     public boolean isPressed() {
-        return exhausted || (ticking && !hasRoom(Need.WAKE));
+        return exhausted || workLacksRoom || (ticking && !hasRoom(Need.WAKE));
     }
 
     public boolean areQueuesFull() {
@@ -192,18 +198,31 @@ public final class MemoryBudget {
         signal(next);
     }
 
-    /** Admits the reading of a large value, or throws {@link NotReady}. {@link #endWork} follows. */
+    /** Admits the reading of a large value, or throws {@link NotReady}. The largest is admitted alone. {@link #endWork} follows. */
     public synchronized void beginWork(long valueBytes) {
-        if (!tryBeginWork(valueBytes)) {
+        if (!hasRoomToWork(valueBytes)) {
+            workMillis = waitingToWork.isEmpty() && !workLacksRoom ? platform.nowMillis() : workMillis;
             throw waitIn(waitingToWork);
         }
+        workBytes += valueBytes;
+        workMillis = platform.nowMillis();
+        hasWorkPass = false;
     }
 
-    /** Like {@link #beginWork}, without waiting. The largest value is admitted when it is alone. */
-    public synchronized boolean tryBeginWork(long valueBytes) {
-        boolean fits = workBytes == 0 || (workBytes + valueBytes) * WORK_COPIES <= agentBytesMax;
-        workBytes += fits ? valueBytes : 0;
-        return fits;
+    private synchronized boolean hasRoomToWork(long valueBytes) {
+        long copiesBytes = (workBytes + valueBytes) * WORK_COPIES;
+        return copiesBytes <= agentBytesMax
+                || (workBytes == 0
+                        && (hasWorkPass || agentBytes.get() + copiesBytes <= agentBytesMax * OVERSIZED_SHARE));
+    }
+
+    public boolean hasRoomToRead(long bytes) {
+        return hasRoom(Need.AGENT) && (bytes < LARGE_BYTES || hasRoomToWork(bytes));
+    }
+
+    /** Whether a value is being read whose copies alone are more than the budget. */
+    public synchronized boolean hasOversizedWork() {
+        return workBytes * WORK_COPIES > agentBytesMax;
     }
 
     public void endWork(long valueBytes) {
@@ -222,7 +241,9 @@ public final class MemoryBudget {
         synchronized (this) {
             ticking = !waitingToWork.isEmpty() || waiters.values().stream().anyMatch(line -> !line.queue.isEmpty());
             again = ticking;
-            take(waitingToWork, workBytes * WORK_COPIES < agentBytesMax / 2 ? 1 : 0, next);
+            workLacksRoom = workBytes == 0 && !waitingToWork.isEmpty();
+            hasWorkPass = workLacksRoom && Math.abs(platform.nowMillis() - workMillis) >= CALLER_WAIT_MILLIS;
+            take(waitingToWork, workLacksRoom ? 1 : 0, next);
             waiters.forEach((need, line) -> take(line.queue, countToSignal(need, line), next));
         }
         signal(next);

@@ -28,6 +28,7 @@ import dev.weir.engine.stream.StreamId;
 import dev.weir.engine.stream.StreamRef;
 import dev.weir.engine.stream.TrimPoint;
 import dev.weir.engine.task.Fault;
+import dev.weir.engine.task.Runaway;
 import dev.weir.engine.upgrade.UpgradeCheck;
 import dev.weir.engine.upgrade.UpgradePlan;
 import dev.weir.store.Store;
@@ -274,6 +275,10 @@ public final class ForkReplay {
         if (cause instanceof StoreException && !(cause instanceof StoreDamagedException)) {
             return new Refusal(
                     Refusal.Reason.UNAVAILABLE, "The agent's past cannot be read from the store. Retry later.");
+        }
+        if (cause instanceof Runaway) {
+            return new Refusal(
+                    Refusal.Reason.UNAVAILABLE, "The server lacks the memory to replay the agent's past. Retry later.");
         }
         if (!(cause instanceof Fault)) {
             LOG.error("An agent could not be replayed for a fork", cause);

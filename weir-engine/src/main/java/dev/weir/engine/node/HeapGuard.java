@@ -5,8 +5,9 @@ import dev.weir.engine.agent.HeapSuspect;
 import dev.weir.engine.core.MemoryBudget;
 import dev.weir.engine.core.Platform;
 import java.time.Duration;
-import java.util.Comparator;
 import java.util.List;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.Supplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -19,6 +20,7 @@ final class HeapGuard implements Runnable {
     private static final Logger LOG = LoggerFactory.getLogger(HeapGuard.class);
     private static final long HEAP_BYTES = Runtime.getRuntime().maxMemory();
     private static final int SUSPECTS_MAX = 3;
+    private static final long RUNNING_MILLIS = 5;
     private static final Duration STOP_TIME = Duration.ofSeconds(1);
 
     /** The memory of an agent that was stopped so lately may not have been collected. */
@@ -57,13 +59,21 @@ final class HeapGuard implements Runnable {
 
     /** Returns whether to go on looking. */
     private boolean tryLikeliest() throws InterruptedException {
+        // The collector has held every thread up, so only code that is still running a moment later stands out.
+        LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(RUNNING_MILLIS));
+        boolean isExplained = services.memory().hasOversizedWork();
+        long runningMillisMin = isExplained ? LATELY_MILLIS : RUNNING_MILLIS;
         HeapSuspect suspect = partitions.get().stream()
                 .flatMap(loaded ->
-                        loaded.partition().lockedGet(() -> loaded.agents().likeliestHeapSuspect()).stream())
-                .max(Comparator.comparingLong(HeapSuspect::weight))
+                        loaded
+                                .partition()
+                                .lockedGet(() -> loaded.agents().likeliestHeapSuspect(runningMillisMin))
+                                .stream())
+                .max(HeapSuspect.LIKELIEST_LAST)
                 .orElse(null);
         long lastStrikeMillis = services.suspects().lastStrikeMillis();
-        if (suspect == null || (!suspect.isRunning() && platform.nowMillis() - lastStrikeMillis < LATELY_MILLIS)) {
+        isExplained |= platform.nowMillis() - lastStrikeMillis < LATELY_MILLIS;
+        if (suspect == null || !isFull() || (isExplained && suspect.evidence() == HeapSuspect.Evidence.LONG_CALL)) {
             return false;
         }
         long freeBytes = MemoryBudget.freeHeapBytes();

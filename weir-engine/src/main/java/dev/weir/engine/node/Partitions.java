@@ -153,11 +153,12 @@ public final class Partitions {
         List<CompletableFuture<Boolean>> commits = new ArrayList<>();
         boolean atWork = false;
         for (LoadedPartition loaded : all()) {
-            synchronized (loaded.partition()) {
+            atWork |= loaded.partition().lockedGet(() -> {
                 loaded.partition().drainLocked();
-                atWork |= !isDone.test(loaded);
+                boolean done = isDone.test(loaded);
                 commits.add(loaded.partition().durableLocked());
-            }
+                return !done;
+            });
         }
         return atWork ? null : CompletableFuture.allOf(commits.toArray(CompletableFuture<?>[]::new));
     }
@@ -207,6 +208,7 @@ public final class Partitions {
     LoadedPartition open(int number, BooleanSupplier leased) {
         LoadedPartition loaded = newPartition(number, null, leased);
         loaded.agents().prepare();
+        loaded.alarms().recover();
         return loaded;
     }
 

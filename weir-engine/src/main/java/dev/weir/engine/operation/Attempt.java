@@ -156,7 +156,7 @@ final class Attempt implements Effect.Context {
     }
 
     /** The attempt then counts as interrupted, as it would after a crash. */
-    private void stopAgent(Throwable cause) {
+    void stopAgent(Throwable cause) {
         effect.turns.stopBy(
                 Runaway.lacksMemory(cause)
                         ? Runaway.outOfMemory(effect.activity().call(), cause)

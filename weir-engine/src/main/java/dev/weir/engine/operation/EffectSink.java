@@ -4,6 +4,7 @@ import dev.weir.api.Effect;
 import dev.weir.api.internal.Gate;
 import dev.weir.engine.core.NotReady;
 import dev.weir.engine.core.Partition;
+import dev.weir.engine.core.StackHeadroom;
 import dev.weir.engine.stream.Chunk;
 import dev.weir.engine.stream.Slice;
 import dev.weir.engine.stream.Stream;
@@ -35,15 +36,20 @@ final class EffectSink<T> implements Effect.StreamContext<T> {
 
     @Override
     public void emit(T item) {
+        StackHeadroom.require();
         byte[] json;
         try {
             json = effect.encode(binding, item);
         } catch (RuntimeException e) {
             throw refuse(e);
+        } catch (OutOfMemoryError e) {
+            // A library may swallow it, and the item would be missing.
+            attempt.stopAgent(e);
+            throw e;
         }
         while (true) {
             try {
-                append(json);
+                partition.locked(() -> append(json));
                 return;
             } catch (NotReady wait) {
                 Gate room = partition.platform().newGate();
@@ -54,23 +60,19 @@ final class EffectSink<T> implements Effect.StreamContext<T> {
     }
 
     private void append(byte[] json) {
-        synchronized (partition) {
-            attempt.requireWanted();
-            partition.requireRoomLocked();
-            if (!stream.hasRoomFor(json.length + 1)) {
-                throw refuse(new IllegalStateException("The stream reached this node's size limit"));
-            }
-            stream.appendItem(json, 0, json.length);
-            attempt.progressed();
-            stream.notifyAgent();
+        attempt.requireWanted();
+        partition.requireRoomLocked();
+        if (!stream.hasRoomFor(json.length + 1)) {
+            throw refuse(new IllegalStateException("The stream reached this node's size limit"));
         }
+        stream.appendItem(json, 0, json.length);
+        attempt.progressed();
+        stream.notifyAgent();
     }
 
     /** A library may swallow what its callback throws, and the stream must not go on with an item missing. */
     private RuntimeException refuse(RuntimeException failure) {
-        synchronized (partition) {
-            attempt.breakOff(new Attempt.Unfit(failure));
-        }
+        partition.locked(() -> attempt.breakOff(new Attempt.Unfit(failure)));
         return failure;
     }
 

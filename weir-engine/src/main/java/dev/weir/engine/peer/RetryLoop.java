@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import dev.weir.engine.core.Backoff;
 import dev.weir.engine.core.Futures;
 import dev.weir.engine.core.Partition;
-import dev.weir.engine.core.Platform;
 import dev.weir.engine.core.Refusal;
 import dev.weir.protocol.streams.Ending;
 import java.util.LinkedHashSet;
@@ -68,9 +67,9 @@ final class RetryLoop {
     }
 
     <T> void then(CompletableFuture<T> future, Consumer<T> next, Consumer<Throwable> onFailure) {
-        Futures.onOutcome(
+        sender.onOutcome(
                 future,
-                (value, failure) -> sender.platform().runInBackground(() -> {
+                (value, failure) -> sender.runInBackground(() -> {
                     if (stopped) {
                         return;
                     }
@@ -87,10 +86,11 @@ final class RetryLoop {
         if (!(failure instanceof Refusal)) {
             LOG.warn("A message between agents failed and will be sent again", failure);
         }
-        Platform platform = sender.platform();
-        platform.schedule(
-                BACKOFF.pauseMillis(failures.incrementAndGet(), platform.randomLong()),
-                () -> platform.runInBackground(() -> {
+
+        sender.schedule(
+                BACKOFF.pauseMillis(
+                        failures.incrementAndGet(), sender.platform().randomLong()),
+                () -> sender.runInBackground(() -> {
                     if (!stopped) {
                         again.run();
                     }
@@ -122,17 +122,17 @@ final class RetryLoop {
 
     /** Calls the sender back under its lock, unless it has stopped the errand. */
     void report(Runnable callback) {
-        synchronized (sender) {
+        sender.locked(() -> {
             if (!stopped) {
                 callback.run();
             }
-        }
+        });
     }
 
     /** Called under the sender's lock, so it takes no other partition's. */
     synchronized void stop() {
         stopped = true;
-        onStop.forEach(sender.platform()::runInBackground);
+        onStop.forEach(sender::runInBackground);
         onStop.clear();
     }
 }

@@ -31,7 +31,13 @@ public final class HeldMemory {
         }
     }
 
-    /** The same, for a large value that is in memory already. */
+    /** Whether {@link #admit} is likely to return at once. */
+    boolean hasRoomFor(long bytes) {
+        endWork();
+        return budget.hasRoomToRead(bytes);
+    }
+
+    /** Like {@link #admit}, for a large value that is in memory already. */
     public void beginWork(long bytes) {
         endWork();
         budget.beginWork(bytes);

@@ -6,7 +6,6 @@ import dev.weir.api.StreamFailedException;
 import dev.weir.api.internal.ByteSource;
 import dev.weir.api.internal.Source;
 import dev.weir.api.internal.Sources;
-import dev.weir.engine.core.NotReady;
 import dev.weir.engine.journal.Entry;
 import dev.weir.engine.journal.History;
 import dev.weir.engine.journal.PortState;
@@ -46,6 +45,8 @@ public final class InputPort extends Port {
 
     /** The size of the last slice, for as long as the code may be busy with one of its items. */
     private long heldBytes;
+
+    private int lastItemBytes;
 
     /** What the end of its scope runs. */
     final Runnable closer = this::close;
@@ -144,7 +145,8 @@ public final class InputPort extends Port {
     }
 
     private @Nullable Integer atTail(Task task) {
-        hold(0);
+        // The variable of the code's loop may still have the last item.
+        hold(lastItemBytes < COUNTED_BYTES_MIN || ending != null ? 0 : lastItemBytes);
         if (ending == null) {
             reader = task;
             task.waitFor(group.inputWait());
@@ -172,36 +174,33 @@ public final class InputPort extends Port {
     /** A slice for which there is no room is dropped, and read again after the wait. */
     private Slice fetch(long from) {
         slice = null;
-        while (true) {
-            NotReady[] wait = new NotReady[1];
-            Slice found = read(from);
-            long bytes = found.heldBytes();
-            if (bytes < COUNTED_BYTES_MIN || turns.call(_ -> admit(bytes, wait))) {
-                return found;
-            }
-            turns.await(wait[0]);
+        if (heldBytes > 0) {
+            turns.call(_ -> hold(0));
         }
+        Slice found = read(from);
+        long bytes = found.heldBytes();
+        if (bytes >= COUNTED_BYTES_MIN && !turns.call(_ -> turns.memory().hasRoomFor(bytes) && admit(bytes))) {
+            // Even a variable that is not used again keeps its object while the thread waits.
+            found = null;
+            turns.call(_ -> admit(bytes));
+            found = read(from);
+        }
+        return found;
     }
 
-    private boolean admit(long bytes, NotReady[] wait) {
-        try {
-            turns.memory().admit(bytes);
-        } catch (NotReady e) {
-            wait[0] = e;
-            return false;
-        }
-        hold(bytes);
-        return true;
+    private boolean admit(long bytes) {
+        turns.memory().admit(bytes);
+        return hold(bytes);
     }
 
-    private void hold(long bytes) {
+    private boolean hold(long bytes) {
         turns.memory().add(bytes - heldBytes);
         heldBytes = bytes;
+        return true;
     }
 
     private Slice read(long from) {
         return turns.<Supplier<Slice>>call(_ -> {
-                    hold(0);
                     Stream stream = stream();
                     if (from >= stream.head().tail()) {
                         throw new Fault("its journal names items that stream " + stream.id() + " lacks", null);
@@ -217,7 +216,7 @@ public final class InputPort extends Port {
         turns.scheduler().leaveCode();
         try {
             return Slice.load(turns.partition().store(), id, head, from, LOAD_BYTES);
-        } catch (StoreException | OutOfMemoryError e) {
+        } catch (StoreException | VirtualMachineError e) {
             throw turns.fail(e);
         } finally {
             turns.scheduler().enterCode();
@@ -294,6 +293,7 @@ public final class InputPort extends Port {
             Chunk chunk = sliceAt(at).chunkAt(at);
             int start = chunk.offsetOf(at);
             int length = chunk.offsetOf(at + 1) - start - 1;
+            lastItemBytes = length;
             return turns.values()
                     .received(
                             "an input item",

@@ -179,10 +179,7 @@ public final class Turns extends Host implements LogContext.Provider {
             blocked = false;
             scheduler.leaveCode();
             if (failure != null) {
-                halt(
-                        failure instanceof OutOfMemoryError
-                                ? Runaway.outOfMemory(scheduler.runningCall(), failure)
-                                : failure);
+                halt(failure);
             }
             dispatch();
         });
@@ -250,7 +247,7 @@ public final class Turns extends Host implements LogContext.Provider {
                 } catch (Error e) {
                     task = null;
                     partition.spoil(e);
-                    halt(e instanceof OutOfMemoryError ? Runaway.outOfMemory(scheduler.runningCall(), e) : e);
+                    halt(e);
                 }
             }
             if (task == null) {
@@ -287,18 +284,6 @@ public final class Turns extends Host implements LogContext.Provider {
             } else {
                 partition.runInBackground(() -> unblock(failure));
             }
-        });
-    }
-
-    /** Has the calling task wait, and keep the turn. */
-    void await(NotReady wait) {
-        boolean[] waited = {false};
-        call(_ -> {
-            if (!waited[0]) {
-                waited[0] = true;
-                throw wait;
-            }
-            return true;
         });
     }
 
@@ -392,7 +377,8 @@ public final class Turns extends Host implements LogContext.Provider {
     private void halt(Throwable cause) {
         if (!scheduler.isStopped()) {
             stop();
-            halted.complete(cause);
+            halted.complete(
+                    cause instanceof VirtualMachineError error ? Runaway.of(error, scheduler.runningCall()) : cause);
         }
     }
 

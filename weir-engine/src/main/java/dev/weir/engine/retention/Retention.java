@@ -103,9 +103,9 @@ public final class Retention {
                                 Codec.NUMBER.decode(agents.get(index).value()),
                                 cutoffMillis)
                         .run());
-        Futures.onOutcome(
-                swept,
-                (_, failure) -> partitions.platform().runInBackground(() -> {
+        CompletableFuture<Boolean> next = swept.handleAsync(
+                (_, thrown) -> {
+                    Throwable failure = Futures.unwrap(thrown);
                     if (failure != null
                             && !(failure instanceof Refusal)
                             && loaded.partition().isOpen()) {
@@ -113,7 +113,11 @@ public final class Retention {
                     }
                     boolean more = index + 1 < agents.size();
                     sweep(loaded, more ? agents : scan(loaded, key.next()), more ? index + 1 : 0, cutoffMillis, done);
-                }));
+                    return true;
+                },
+                partitions.platform()::runInBackground);
+        // No other pass would ever follow one that is left unfinished.
+        var _ = next.exceptionally(done::completeExceptionally);
     }
 
     private List<Store.Entry> scan(LoadedPartition loaded, Key from) {

@@ -24,7 +24,7 @@ public final class Schedule {
     private static final Logger LOG = LoggerFactory.getLogger(Schedule.class);
     private static final Backoff RETRIES = new Backoff(10_000, 10_000);
 
-    /** How often a call looks whether its agent's queue has room again. */
+    /** How often a call looks whether its agent takes calls again. */
     private static final long QUEUE_MILLIS = 100;
 
     /** A call with more content does not keep that in memory while it waits. */
@@ -128,7 +128,7 @@ public final class Schedule {
             }
             Calls.acceptLocked(loaded, call);
         } catch (Refusal refusal) {
-            if (refusal.reason() == Refusal.Reason.TOO_MANY) {
+            if (refusal.reason() == Refusal.Reason.TOO_MANY || refusal.reason() == Refusal.Reason.UNAVAILABLE) {
                 throw partition.pause(QUEUE_MILLIS);
             }
             if (refusal.reason() != Refusal.Reason.CONFLICT) {

@@ -161,7 +161,7 @@ public final class StreamReader implements AutoCloseable {
             } else {
                 partition.runInBackground(() -> readStore(head, from, bytesMax, page));
             }
-        } catch (RuntimeException | OutOfMemoryError e) {
+        } catch (RuntimeException | VirtualMachineError e) {
             page.completeExceptionally(e);
         }
     }
@@ -178,7 +178,7 @@ public final class StreamReader implements AutoCloseable {
                 bytes += slices.getLast().sizeBytes();
             }
             page.complete(pageOf(slices, head));
-        } catch (RuntimeException | OutOfMemoryError e) {
+        } catch (RuntimeException | VirtualMachineError e) {
             // The items may have been erased since the head was read.
             page.completeExceptionally(Objects.requireNonNullElse(whyGone(latestHead(), from), e));
         }

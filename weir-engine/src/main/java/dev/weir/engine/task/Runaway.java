@@ -24,6 +24,16 @@ public final class Runaway extends RuntimeException {
         return new Runaway(call, requireNonNull(getMessage()), null);
     }
 
+    public static Runaway of(VirtualMachineError error, long call) {
+        return error instanceof OutOfMemoryError
+                ? outOfMemory(call, error)
+                : new Runaway(
+                        "meets a " + error.getClass().getSimpleName()
+                                + " that is no failure of its own. See the server's log",
+                        call,
+                        error);
+    }
+
     public static Runaway outOfMemory(long call, @Nullable Throwable cause) {
         return new Runaway("runs out of memory. Make it keep less, or raise WEIR_MEMORY", call, cause);
     }

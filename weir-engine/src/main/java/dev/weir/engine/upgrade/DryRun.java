@@ -102,9 +102,7 @@ public final class DryRun implements History {
         end(
                 switch (cause) {
                     case Fault fault -> () -> verdict.complete(new Unfit(requireNonNull(fault.getMessage())));
-                    case Error error
-                    when !(error instanceof OutOfMemoryError) ->
-                        () -> verdict.complete(new Unfit("its code cannot run: " + error));
+                    case Error error -> () -> verdict.complete(new Unfit("its code cannot run: " + error));
                     default -> () -> verdict.completeExceptionally(cause);
                 });
     }

@@ -4,6 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import dev.weir.engine.core.Elsewhere;
 import dev.weir.engine.core.Futures;
+import dev.weir.engine.core.MemoryBudget;
+import dev.weir.engine.core.NotReady;
 import dev.weir.protocol.streams.ProtocolException;
 import dev.weir.server.routes.RequestException;
 import dev.weir.server.routes.RequestValues;
@@ -35,6 +37,7 @@ public final class Exchange implements RequestValues {
     private final Context context = requireNonNull(Vertx.currentContext());
     private final Connections.Watched connection;
     private final RequestBody body;
+    private final MemoryBudget work;
     private final Traffic traffic;
     private final ResponseBody out = new ResponseBody(this);
     private final List<Runnable> cleanups = new ArrayList<>(2);
@@ -48,14 +51,15 @@ public final class Exchange implements RequestValues {
     Exchange(
             HttpServerRequest request,
             Connections.Watched connection,
-            Budget bodyBytes,
+            BodyMemory memory,
             @Nullable Forwarder forwarder,
             Traffic traffic) {
         this.traffic = traffic;
         this.forwarder = forwarder;
         this.request = request;
         this.connection = connection;
-        this.body = new RequestBody(this, bodyBytes);
+        this.body = new RequestBody(this, memory);
+        this.work = memory.work;
         request.response()
                 .putHeader(Headers.CONTENT_TYPE_OPTIONS, "nosniff")
                 .putHeader(Headers.CROSS_ORIGIN_RESOURCE_POLICY, "same-origin")
@@ -172,22 +176,45 @@ public final class Exchange implements RequestValues {
     }
 
     /** Does work in proportion to the body's size, then goes on with its result. */
-    public <T> void digestBody(Supplier<T> work, Consumer<T> next) {
-        digest(body().length, work, next);
+    public <T> void digestBody(Supplier<T> job, Consumer<T> next) {
+        digest(body().length, job, next);
     }
 
     /** Does work in proportion to a number of bytes, then goes on with its result. */
-    public <T> void digest(int bytes, Supplier<T> work, Consumer<T> next) {
+    public <T> void digest(int bytes, Supplier<T> job, Consumer<T> next) {
         if (bytes <= INLINE_BYTES_MAX) {
-            next.accept(work.get());
+            next.accept(job.get());
+        } else if (bytes < MemoryBudget.LARGE_BYTES) {
+            offLoop(job, next);
         } else {
-            offLoop(work, next);
+            digestLarge(bytes, job, next);
+        }
+    }
+
+    /** Items keep their room until they are stored. Arguments cannot, since the agent needs it to read them. */
+    private <T> void digestLarge(int bytes, Supplier<T> job, Consumer<T> next) {
+        try {
+            work.beginWork(bytes);
+        } catch (NotReady wait) {
+            then(wait.until(), _ -> digestLarge(bytes, job, next));
+            return;
+        }
+        CompletableFuture<T> done = offLoop(job);
+        then(done, next);
+        if (body.isOfItems()) {
+            whenReleased(() -> work.endWork(bytes));
+        } else {
+            Futures.onOutcome(done, (_, _) -> work.endWork(bytes));
         }
     }
 
     /** Does work on another thread, then goes on with its result. */
-    public <T> void offLoop(Supplier<T> work, Consumer<T> next) {
-        then(CompletableFuture.supplyAsync(work, job -> context.executeBlocking(Executors.callable(job), false)), next);
+    public <T> void offLoop(Supplier<T> job, Consumer<T> next) {
+        then(offLoop(job), next);
+    }
+
+    private <T> CompletableFuture<T> offLoop(Supplier<T> job) {
+        return CompletableFuture.supplyAsync(job, task -> context.executeBlocking(Executors.callable(task), false));
     }
 
     /** Goes on with a future's value on the event loop, or answers with its failure. */
@@ -211,7 +238,7 @@ public final class Exchange implements RequestValues {
         });
     }
 
-    /** Like {@link #then}, before the body is read. Vert.x drops what arrives of it while nobody is there to take it. */
+    /** Like {@link #then}, with no more of the body read meanwhile. Vert.x drops what arrives of it while nobody is there to take it. */
     <T> void thenHoldingBody(CompletableFuture<T> future, Consumer<T> next) {
         bodyHolds++;
         request.pause();

@@ -1,23 +1,23 @@
 package dev.weir.server.http;
 
-import io.vertx.core.Handler;
+import dev.weir.engine.core.MemoryBudget;
 import dev.weir.engine.core.Refusal;
+import io.vertx.core.Handler;
 import io.vertx.core.http.HttpConnection;
 import io.vertx.core.http.HttpServerRequest;
 import org.jspecify.annotations.Nullable;
 
 /** Takes up the requests of one port, within its limits on stalls and memory. Each call runs on the connection's loop. */
 public final class Exchanges {
-    /** A body is held up to three times over: as received, as messages and as chunks. */
-    private final Budget bodyBytes =
-            new Budget(Math.max(32L << 20, Runtime.getRuntime().maxMemory() / 8));
+    private final BodyMemory bodies;
 
     private final Connections connections;
     private final Traffic traffic;
 
     private final @Nullable Forwarder forwarder;
 
-    public Exchanges(HttpLimits limits, @Nullable Forwarder forwarder, Traffic traffic) {
+    public Exchanges(HttpLimits limits, MemoryBudget memory, @Nullable Forwarder forwarder, Traffic traffic) {
+        this.bodies = new BodyMemory(memory);
         this.traffic = traffic;
         this.forwarder = forwarder;
         this.connections = new Connections(limits.stallTimeout());
@@ -58,7 +58,7 @@ public final class Exchanges {
 
     /** Takes up a request, which has to be answered through the result. */
     public Exchange begin(HttpServerRequest request) {
-        return new Exchange(request, connections.of(request.connection()), bodyBytes, forwarder, traffic);
+        return new Exchange(request, connections.of(request.connection()), bodies, forwarder, traffic);
     }
 
     public Traffic traffic() {

@@ -1,12 +1,12 @@
 package dev.weir.server.http;
 
-import dev.weir.engine.core.Refusal;
 import dev.weir.protocol.streams.JsonScanner;
 import dev.weir.protocol.streams.MediaTypes;
 import dev.weir.protocol.streams.ProtocolException;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.core.http.HttpHeaders;
 import io.vertx.core.http.HttpServerRequest;
+import java.time.Duration;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
@@ -15,14 +15,27 @@ final class RequestBody {
     /** Many clients read no response until they have sent everything, so a refused body is read up to this size. */
     private static final long DISCARD_BYTES_MAX = 64L << 20;
 
+    /** A body that may be longer than this is large. */
+    private static final int SMALL_BYTES_MAX = 1 << 20;
+
+    /** So much of a large body has to arrive before it gets its room, so that a length that is only claimed costs nothing. */
+    private static final int PROOF_BYTES = 128 * 1024;
+
+    /** How long a large body is held back for room before it is refused. */
+    private static final Duration WAIT_MAX = Duration.ofSeconds(8);
+
     private static final byte[] EMPTY = new byte[0];
     private static final byte[] BYTE_ORDER_MARK = {(byte) 0xEF, (byte) 0xBB, (byte) 0xBF};
 
     private final Exchange exchange;
-    private final Budget budget;
+    private final BodyMemory memory;
     private final JsonScanner nesting = new JsonScanner();
     private byte[] bytes = EMPTY;
     private int size;
+    private int countedBytes;
+    private BodyMemory.@Nullable Reservation reservation;
+    private boolean isStreamed;
+    private Kind kind = Kind.BYTES;
     private long receivedBytes;
     private long deadlineMillis = Long.MAX_VALUE;
     private boolean asked;
@@ -40,9 +53,9 @@ final class RequestBody {
         }
     }
 
-    RequestBody(Exchange exchange, Budget budget) {
+    RequestBody(Exchange exchange, BodyMemory memory) {
         this.exchange = exchange;
-        this.budget = budget;
+        this.memory = memory;
     }
 
     byte[] bytes() {
@@ -54,8 +67,14 @@ final class RequestBody {
         return !asked && !exchange.request().isEnded();
     }
 
-    void read(int bytesMax, Kind kind, Runnable next) {
+    /** Whether it goes to a stream, with no agent's code to wait for. */
+    boolean isOfItems() {
+        return kind == Kind.JSON_ITEMS;
+    }
+
+    void read(int bytesMax, Kind expected, Runnable next) {
         asked = true;
+        kind = expected;
         HttpServerRequest request = exchange.request();
         String length = request.getHeader(HttpHeaders.CONTENT_LENGTH);
         long declared = length == null ? 0 : Long.parseLong(length);
@@ -69,8 +88,9 @@ final class RequestBody {
         deadlineMillis = Connections.nowMillis() + exchange.stallMillis();
         int capacityMax = length == null ? bytesMax : (int) declared;
 
-        exchange.whenReleased(() -> budget.giveBack(size));
-        request.handler(part -> exchange.guard(() -> add(part, capacityMax, kind)));
+        isStreamed = length == null;
+        exchange.whenReleased(() -> memory.small.giveBack(countedBytes));
+        request.handler(part -> exchange.guard(() -> add(part, capacityMax)));
         request.endHandler(_ -> {
             deadlineMillis = Long.MAX_VALUE;
             if (!discarding && !exchange.isOver()) {
@@ -83,22 +103,25 @@ final class RequestBody {
         });
     }
 
-    private void add(Buffer part, int bytesMax, Kind kind) {
+    private void add(Buffer part, int bytesMax) {
         receivedBytes += part.length();
         // Each byte buys a millisecond, so a trickle below a kilobyte a second runs out like a standstill.
         deadlineMillis = Math.min(deadlineMillis + part.length(), Connections.nowMillis() + exchange.stallMillis());
         if (receivedBytes > bytesMax) {
             throw tooLarge(bytesMax);
         }
-        if (exchange.isOver() || !budget.tryTake(part.length())) {
-            throw new Refusal(
-                    Refusal.Reason.UNAVAILABLE, "The server is receiving as much as it has memory for. Retry later.");
+        if (exchange.isOver() || (reservation == null && !memory.small.tryTake(part.length()))) {
+            throw BodyMemory.refusal();
         }
+        countedBytes += reservation == null ? part.length() : 0;
         int from = size;
         size += part.length();
         if (size > bytes.length) {
-            // Grows with what arrives, so that a length that is only claimed costs nothing.
-            bytes = Arrays.copyOf(bytes, (int) Math.min(bytesMax, Math.max(size, 2L * bytes.length)));
+            bytes = Arrays.copyOf(
+                    bytes,
+                    reservation != null && !isStreamed
+                            ? bytesMax
+                            : (int) Math.min(bytesMax, Math.max(size, 2L * bytes.length)));
         }
         part.getBytes(bytes, from);
         try {
@@ -106,6 +129,37 @@ final class RequestBody {
         } catch (ProtocolException e) {
             throw kind == Kind.JSON_ITEMS ? Bodies.asItemProblem(e) : e;
         }
+        if (reservation == null && bytesMax > SMALL_BYTES_MAX && size >= (isStreamed ? SMALL_BYTES_MAX : PROOF_BYTES)) {
+            reserve(bytesMax);
+        }
+    }
+
+    private void reserve(int bytesMax) {
+        BodyMemory.Reservation room = memory.reserve(bytesMax);
+        reservation = room;
+        exchange.whenReleased(room::release);
+        if (room.granted.isDone()) {
+            return;
+        }
+        Runnable giveUp = () -> {
+            if (!room.granted.isDone()) {
+                room.release();
+            }
+        };
+        if (exchange.isMultiplexed()) {
+            // To hold it back would stop the other requests of its connection, among which may be the one that has the
+            // room.
+            giveUp.run();
+        }
+        deadlineMillis = Long.MAX_VALUE;
+        exchange.after(WAIT_MAX, giveUp);
+        exchange.whenOver(giveUp);
+        exchange.thenHoldingBody(room.granted, granted -> {
+            if (!granted) {
+                throw BodyMemory.refusal();
+            }
+            deadlineMillis = Connections.nowMillis() + exchange.stallMillis();
+        });
     }
 
     boolean isOverdue(long nowMillis) {

@@ -23,8 +23,7 @@ public final class HeapCheck implements BooleanSupplier {
     private HeapCheck() {}
 
     public static Vital vital() {
-        return new Vital(
-                "the heap is exhausted. Find what fills it, or raise WEIR_MEMORY or -Xmx", new HeapCheck());
+        return new Vital("the heap is exhausted. Find what fills it, or raise WEIR_MEMORY or -Xmx", new HeapCheck());
     }
 
     @Override
