@@ -84,8 +84,8 @@ class ArchitectureTest {
                 .resideInAnyPackage("dev.weir.protocol..", "dev.weir.engine..")
                 .and()
                 .doNotHaveSimpleName("SystemPlatform")
-.and()
-.doNotHaveSimpleName("SystemThreads")
+                .and()
+                .doNotHaveSimpleName("SystemThreads")
                 .should()
                 .callCodeUnitWhere(
                         target(

@@ -115,6 +115,12 @@ public final class Weir implements AutoCloseable {
         assertThat(log()).contains(text);
     }
 
+    /** Starts a server that ends by itself, be it ready or not. */
+    public void runUntilItEnds() {
+        spawn();
+        process.onExit().join();
+    }
+
     private void spawn() {
         List<String> command = new ArrayList<>(launcher);
         command.addAll(WeirJvm.command(javaOptions));

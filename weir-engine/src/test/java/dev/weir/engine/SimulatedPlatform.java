@@ -22,6 +22,8 @@ final class SimulatedPlatform implements Platform {
 
     private static final ThreadLocal<Interruption> OF_EFFECT_THREAD = new ThreadLocal<>();
 
+    static final String INJECTED = "injected";
+
     private record Timer(long dueMillis, long order, Runnable job) {}
 
     final Random random;
@@ -37,8 +39,15 @@ final class SimulatedPlatform implements Platform {
     boolean commitsHeld;
     long syncMillis;
 
+    /** What has ended a thread, which nothing should. */
+    Throwable escaped;
+
     SimulatedPlatform(long seed) {
         this.random = new Random(seed);
+    }
+
+    static boolean isInjected(Throwable failure) {
+        return failure instanceof Error && INJECTED.equals(failure.getMessage());
     }
 
     /** Called by agent code, to let commits and requests fall in the middle of a turn. */
@@ -49,6 +58,14 @@ final class SimulatedPlatform implements Platform {
             platform.ready.add(gate::open);
             gate.pass();
         }
+    }
+
+    /** Called by agent code, to take simulated time without a step. */
+    static void block(Duration time) {
+        SimulatedPlatform platform = OF_AGENT_THREAD.get();
+        Gate gate = platform.newGate();
+        platform.schedule(time.toMillis(), gate::open);
+        gate.pass();
     }
 
     /** Runs one job that is ready. Returns false if there is none. */
@@ -113,6 +130,8 @@ final class SimulatedPlatform implements Platform {
                 OF_AGENT_THREAD.set(this);
                 try {
                     body.run();
+                } catch (RuntimeException | Error e) {
+                    escaped = isInjected(e) ? escaped : e;
                 } finally {
                     agentThreadsAlive--;
                     agentThreadBlocked.release();

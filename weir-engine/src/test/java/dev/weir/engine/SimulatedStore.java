@@ -33,6 +33,7 @@ final class SimulatedStore implements Store {
 
     @Override
     public byte[] get(byte[] key) {
+        world.steps.read();
         if (world.readsFail) {
             throw new StoreException("The simulated disk does not read");
         }
@@ -46,6 +47,7 @@ final class SimulatedStore implements Store {
 
     @Override
     public List<Entry> scan(byte[] from, byte[] to, int entriesMax, long bytesMax) {
+        world.steps.read();
         // Short pages are allowed, and put page borders everywhere.
         return world.disk.scan(from, to, Math.min(entriesMax, world.scanEntriesMax), bytesMax);
     }
@@ -55,11 +57,13 @@ final class SimulatedStore implements Store {
         if (dead || failed || world.diskFull) {
             throw new StoreException("The simulated disk does not write");
         }
+        world.steps.step();
         Mishap mishap = world.mishaps.remove(++world.commits);
         if (mishap == null || mishap == Mishap.CRASH_AFTER_SYNC) {
             world.disk.commit(batch);
         }
         if (mishap == null) {
+            world.steps.step();
             return;
         }
         failed = true;

@@ -7,6 +7,7 @@ import java.util.Map;
 import java.util.Random;
 import java.util.SplittableRandom;
 import java.util.TreeMap;
+import java.util.function.Consumer;
 import java.util.function.IntFunction;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
@@ -16,7 +17,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 /** {@link Seeds} says how to run other seeds. */
 class SimulationTest {
-    private record Result(int commits, String stored) {}
+    record Result(int commits, int steps, String stored) {}
 
     static Stream<Arguments> thoroughRuns() {
         return runs(Seeds::thorough);
@@ -42,8 +43,12 @@ class SimulationTest {
     }
 
     private static Result run(long seed, Kind kind, Map<Integer, SimulatedStore.Mishap> mishaps) {
+        return run(seed, kind, "these commits going wrong: " + mishaps, world -> world.mishaps.putAll(mishaps));
+    }
+
+    static Result run(long seed, Kind kind, String circumstances, Consumer<World> prepare) {
         try (World world = new World(seed)) {
-            world.mishaps.putAll(mishaps);
+            prepare.accept(world);
             switch (kind) {
                 case STREAMS -> new Scenario(world, seed).run();
                 case OPERATIONS -> new OperationScenario(world, seed).run();
@@ -52,9 +57,9 @@ class SimulationTest {
                 case CONVERSATION -> new ConversationScenario(world, seed).run();
                 case RETENTION -> new RetentionScenario(world).run();
             }
-            return new Result(world.commits, world.stored());
-        } catch (RuntimeException | AssertionError e) {
-            throw Seeds.failure(seed, "in " + kind + " with these commits going wrong: " + mishaps, e);
+            return new Result(world.commits, world.steps.steps, world.stored());
+        } catch (RuntimeException | Error e) {
+            throw Seeds.failure(seed, "in " + kind + " with " + circumstances, e);
         }
     }
 
@@ -80,6 +85,37 @@ class SimulationTest {
                     .as("a second run of ./check seed %d", seed)
                     .isEqualTo(run(seed, kind, mishaps));
         }
+    }
+
+    static Stream<Arguments> firstRuns() {
+        return runs(_ -> Seeds.thorough(1));
+    }
+
+    /** Lack of memory and other errors take different ways through the engine, so they take turns. */
+    @ParameterizedTest
+    @MethodSource("firstRuns")
+    void holdsWhateverStepAnErrorStrikesAt(long seed, Kind kind) {
+        int steps = run(seed, kind, Map.of()).steps();
+        assertThat(steps).isGreaterThan(100);
+        // The other scenarios repeat much of these two. Fresh seeds cover all of their steps.
+        int stride = kind == Kind.STREAMS || kind == Kind.OPERATIONS ? 1 : Math.ceilDiv(steps, 60);
+        for (int step = 1 + Math.floorMod(seed, stride); step <= steps; step += stride) {
+            int failing = step;
+            run(seed, kind, "an error at step " + step, world -> {
+                world.steps.failingStep = failing;
+                world.steps.error = (failing + seed) % 2 == 0 ? OutOfMemoryError::new : InternalError::new;
+            });
+        }
+    }
+
+    @ParameterizedTest
+    @MethodSource("allRuns")
+    void holdsWithFewBackgroundThreadsAndASlowStore(long seed, Kind kind) {
+        run(seed, kind, "a slow store", world -> {
+            world.steps.threadsMax = 1 + Math.floorMod(seed, 2);
+            world.steps.readMillis = 20;
+            world.platform.syncMillis = 40;
+        });
     }
 
     /** One run for a seed, so that thousands of seeds take minutes. */

@@ -24,7 +24,7 @@ final class Workload {
     }
 
     void runToEnd() {
-        world.runUntil(() -> running == 0 || !problems.isEmpty());
+        world.expose(() -> world.runUntil(() -> running == 0 || !problems.isEmpty()));
         if (!problems.isEmpty()) {
             throw new AssertionError("A client met something that must not happen", problems.getFirst());
         }
@@ -34,12 +34,13 @@ final class Workload {
     <T> void request(Supplier<CompletableFuture<T>> request, Consumer<T> next) {
         running++;
         int pauseMillis = world.platform.random.nextInt(5) == 0 ? world.platform.random.nextInt(4) * 300 : 0;
-        Runnable send = () -> Futures.onOutcome(request.get(), (value, failure) -> {
+        Runnable send = () -> Futures.onOutcome(send(request), (value, failure) -> {
             running--;
             try {
                 if (failure == null) {
                     next.accept(value);
-                } else if (failure instanceof Refusal refusal && refusal.reason() == Refusal.Reason.UNAVAILABLE) {
+                } else if (SimulatedPlatform.isInjected(failure)
+                        || (failure instanceof Refusal refusal && refusal.reason() == Refusal.Reason.UNAVAILABLE)) {
                     running++;
                     world.platform.schedule(300, () -> {
                         running--;
@@ -56,6 +57,15 @@ final class Workload {
             world.platform.runInBackground(send);
         } else {
             world.platform.schedule(pauseMillis, send);
+        }
+    }
+
+    /** An error that strikes in a caller's own thread is that caller's, as a server's 503. */
+    private static <T> CompletableFuture<T> send(Supplier<CompletableFuture<T>> request) {
+        try {
+            return request.get();
+        } catch (Error e) {
+            return CompletableFuture.failedFuture(e);
         }
     }
 

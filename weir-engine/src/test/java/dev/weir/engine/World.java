@@ -29,6 +29,7 @@ final class World implements AutoCloseable {
     private static final long PATIENCE_MILLIS = 600_000;
 
     final SimulatedPlatform platform;
+    final EnginePlatform steps;
     final MemoryStore disk = new MemoryStore();
     /** Most tests crash the engine again and again at one place, which is what makes a suspect guilty. */
     final Limits limits = new Limits().suspectDelay(null);
@@ -57,8 +58,12 @@ final class World implements AutoCloseable {
     private SimulatedStore store;
     private long deploys;
 
+    /** Whether errors strike while time passes, as they do from the first workload until {@link #calm}. */
+    private boolean exposed;
+
     World(long seed) {
         this.platform = new SimulatedPlatform(seed);
+        this.steps = new EnginePlatform(platform);
     }
 
     World withoutCheckpoints() {
@@ -115,7 +120,10 @@ final class World implements AutoCloseable {
         Catalog catalog = revisions.isEmpty() ? Catalog.of(types) : keptRevisions();
         stop();
         store = new SimulatedStore(this);
-        engine = cluster != null ? cluster.restart(catalog) : Engine.start(store, platform, limits, catalog, observer);
+        boolean counting = steps.counting;
+        steps.counting = false;
+        engine = cluster != null ? cluster.restart(catalog) : Engine.start(store, steps, limits, catalog, observer);
+        steps.counting = counting;
     }
 
     /** Kills the engine, changes what it has stored, and starts another. */
@@ -147,9 +155,22 @@ final class World implements AutoCloseable {
         return StoredJournal.load(disk, agent.owner());
     }
 
+    /** Lets an error strike meanwhile. What that has spoiled is loaded afresh before this returns. */
+    void expose(Runnable running) {
+        int before = steps.steps;
+        exposed = true;
+        steps.counting = true;
+        running.run();
+        steps.counting = false;
+        if (before < steps.failingStep && steps.failingStep <= steps.steps) {
+            passTime(Duration.ofSeconds(3));
+        }
+    }
+
     /** Lets nothing more go wrong. */
     void calm() {
         mishaps.clear();
+        exposed = false;
         if (cluster != null) {
             cluster.calm();
         }
@@ -171,10 +192,20 @@ final class World implements AutoCloseable {
 
     /** Runs until nothing is left to do without time passing. */
     void settle() {
-        while (platform.step()) {}
+        do {
+            runUntil(() -> !steps.isBusy());
+        } while (platform.step());
     }
 
     void pass(Duration time) {
+        if (exposed) {
+            expose(() -> passTime(time));
+        } else {
+            passTime(time);
+        }
+    }
+
+    private void passTime(Duration time) {
         long end = platform.nowMillis() + time.toMillis();
         while (platform.nowMillis() < end) {
             settle();
@@ -210,7 +241,9 @@ final class World implements AutoCloseable {
     public void close() {
         stop();
         platform.commitsHeld = false;
+        runUntil(() -> !steps.isBusy());
         settle();
+        assertThat(platform.escaped).as("what has ended a thread").isNull();
         assertThat(platform.agentThreadsAlive).as("threads left behind").isZero();
     }
 

@@ -3,6 +3,7 @@ package dev.weir.engine.core;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
+import java.lang.ref.WeakReference;
 import java.net.URL;
 import java.net.URLClassLoader;
 import java.util.List;
@@ -12,6 +13,24 @@ import java.util.function.BooleanSupplier;
 import org.junit.jupiter.api.Test;
 
 class SystemPlatformTest {
+    @Test
+    void anAbandonedThreadIsFreedWithAllThatItsStackHolds() {
+        try (SystemPlatform platform = new SystemPlatform()) {
+            CompletableFuture<WeakReference<Object>> onStack = new CompletableFuture<>();
+            platform.startAgentThread(() -> {
+                Object held = new Object();
+                onStack.complete(new WeakReference<>(held));
+                synchronized (held) {
+                    platform.abandonThread();
+                }
+            });
+            while (!onStack.join().refersTo(null)) {
+                assertThat(Thread.interrupted()).as("the test's time is up").isFalse();
+                System.gc();
+            }
+        }
+    }
+
     @Test
     void timersRunWhileEveryBackgroundThreadIsBlocked() throws Exception {
         CompletableFuture<Boolean> rung = new CompletableFuture<>();

@@ -1,0 +1,8 @@
+app: runaways
+httpApi:
+  deployments:
+    local:
+      - subdomain: runaways
+        agents:
+          Wild: {}
+          Tame: {}
