@@ -30,6 +30,13 @@
       <artifactId>postgresql</artifactId>
       <version>42.7.15</version>
     </dependency>
+    <!-- The compiler warns about the driver's annotations without it. -->
+    <dependency>
+      <groupId>org.checkerframework</groupId>
+      <artifactId>checker-qual</artifactId>
+      <version>3.55.1</version>
+      <scope>provided</scope>
+    </dependency>
     <dependency>
       <groupId>org.apache.pekko</groupId>
       <artifactId>pekko-cluster-sharding_2.13</artifactId>
@@ -74,6 +81,7 @@
             <configuration>
               <includes>
                 <include>**/LocalPostgres*.class</include>
+                <include>**/FreezingProxy*.class</include>
               </includes>
             </configuration>
           </execution>

@@ -41,13 +41,15 @@ public final class StoreUrl {
                 properties.put(name, decode(parts.group(name)));
             }
         }
+        UrlParameters parameters = new UrlParameters();
         for (String parameter :
                 Objects.requireNonNullElse(parts.group("query"), "").split("&", -1)) {
-            int equals = parameter.indexOf('=');
-            if (equals > 0) {
-                properties.put(decode(parameter.substring(0, equals)), decode(parameter.substring(equals + 1)));
+            if (!parameter.isEmpty()) {
+                String[] halves = parameter.split("=", 2);
+                parameters.add(decode(halves[0]), halves.length == 1 ? "" : decode(halves[1]));
             }
         }
+        properties.putAll(parameters.properties());
     }
 
     private static String decode(String text) {

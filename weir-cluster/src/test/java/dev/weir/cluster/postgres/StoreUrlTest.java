@@ -33,6 +33,15 @@ class StoreUrlTest {
         assertThat(new StoreUrl("postgresql://u:a@b+c@h/d", null).properties()).containsEntry("password", "a@b+c");
     }
 
+    @Test
+    void libpqsParametersAreTranslatedAndAnUnknownOneIsNamed() {
+        String query = "ssl_mode=require&channel_binding=require&application_name=a&target_session_attrs=read-write&";
+        assertThat(new StoreUrl("postgresql://h/d?" + query, null).properties())
+                .isEqualTo(Map.of("sslmode", "require", "channelBinding", "require", "ApplicationName", "a"));
+        assertThatThrownBy(() -> new StoreUrl("postgresql://h/d?requiressl=1", null))
+                .hasMessageContaining("does not know: requiressl");
+    }
+
     @ParameterizedTest
     @ValueSource(
             strings = {
@@ -40,6 +49,12 @@ class StoreUrlTest {
                 "postgresql://u:sec/ret@h/d",
                 "postgresql://u:secret%@h/d",
                 "postgresql://u:12/secret@h",
+                "postgresql://h/d?password=a&secret",
+                "postgresql://h/d?tls=secret",
+                "postgresql://h/d?ssl=secret",
+                "postgresql://h/d?host=secret",
+                "postgresql://h/d?target_session_attrs=secret",
+                "postgresql://h/d?sslmode=disable&ssl_mode=secret",
                 "secret"
             })
     void aMistakeIsRefusedWithoutRepeatingIt(String url) {
