@@ -41,6 +41,10 @@ public final class LocalPostgres implements AutoCloseable {
         start();
     }
 
+    public int port() {
+        return port;
+    }
+
     public void start() {
         Path log = folder.resolve("log");
         try {

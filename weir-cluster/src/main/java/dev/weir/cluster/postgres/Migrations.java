@@ -21,12 +21,12 @@ final class Migrations {
     private static final Logger LOG = LoggerFactory.getLogger(Migrations.class);
 
     /** A script that has been released never changes. */
-    private static final List<String> SCRIPTS = List.of("1-tables.sql", "2-views.sql", "3-format-2.sql");
+    private static final List<String> SCRIPTS =
+            List.of("1-tables.sql", "2-views.sql", "3-format-2.sql", "4-locks-and-deletions.sql");
 
     /** "weir" in ASCII. */
     private static final long LOCK = 0x77656972;
 
-    private static final String LOCK_NOT_AVAILABLE = "55P03";
     private static final String FORMAT = "SELECT format_version FROM weir_store";
 
     private Migrations() {}
@@ -94,7 +94,7 @@ final class Migrations {
         try {
             Pool.update(connection, "LOCK TABLE " + tables);
         } catch (SQLException e) {
-            if (!LOCK_NOT_AVAILABLE.equals(e.getSQLState())) {
+            if (!Pool.isLockTimeout(e)) {
                 throw e;
             }
             throw new StoreException(

@@ -5,18 +5,34 @@ import com.zaxxer.hikari.HikariDataSource;
 import com.zaxxer.hikari.pool.HikariPool;
 import dev.weir.store.StoreDamagedException;
 import dev.weir.store.StoreException;
+import java.net.SocketTimeoutException;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.sql.SQLWarning;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import org.postgresql.util.PSQLWarning;
+import org.postgresql.util.ServerErrorMessage;
 
 /** Connections for one purpose, so that no purpose waits for another's. Every statement is a transaction. Thread-safe. */
 final class Pool implements AutoCloseable {
     private static final int CONNECT_SECONDS = 3;
+
+    /**
+     * A commit waits for the disks of the server and of its synchronous standbys. Only the one stricter setting is kept, and
+     * it too is set, so that reloading the server's configuration cannot weaken it. The server gives up on a node that is
+     * gone, and frees its connections and locks.
+     */
+    private static final String SESSION_SETTINGS = """
+            SELECT set_config('synchronous_commit',
+                    CASE current_setting('synchronous_commit') WHEN 'remote_apply' THEN 'remote_apply' ELSE 'on' END, false),
+                set_config('tcp_keepalives_idle', '15', false),
+                set_config('tcp_keepalives_interval', '5', false)""";
 
     private final StoreUrl url;
     private final HikariDataSource connections;
@@ -36,7 +52,7 @@ final class Pool implements AutoCloseable {
         T read(ResultSet row) throws SQLException;
     }
 
-    /** A statement that is not answered within {@code patience} fails, though it may still be carried out. */
+    /** A statement that is not taken or not answered within {@code patience} fails, though it may still be carried out. */
     Pool(StoreUrl url, String purpose, int size, Duration patience) {
         this.url = url;
         HikariConfig config = new HikariConfig();
@@ -48,9 +64,8 @@ final class Pool implements AutoCloseable {
         config.setConnectionTimeout(CONNECT_SECONDS * 1000L);
         config.setValidationTimeout(1000);
         config.setTransactionIsolation("TRANSACTION_READ_COMMITTED");
-        // A stricter setting, such as one that waits for a standby to apply, is kept.
-        config.setConnectionInitSql(
-                "SELECT set_config('synchronous_commit', 'on', false) WHERE current_setting('synchronous_commit') = 'off'");
+        config.setConnectionInitSql(SESSION_SETTINGS);
+        config.addDataSourceProperty("socketFactory", TimedSockets.class.getName());
         config.addDataSourceProperty("ApplicationName", "weir " + purpose);
         config.addDataSourceProperty("socketTimeout", Long.toString(patience.toSeconds()));
         config.addDataSourceProperty("connectTimeout", Integer.toString(CONNECT_SECONDS));
@@ -71,7 +86,13 @@ final class Pool implements AutoCloseable {
 
     private static String causeOf(Exception wrapper) {
         Throwable cause = wrapper.getCause() instanceof SQLException inner ? inner : wrapper;
-        return String.valueOf(cause.getMessage()).lines().findFirst().orElse("").replaceFirst("\\.$", "");
+        return cause.getCause() instanceof SocketTimeoutException
+                ? "it has gone silent (" + cause.getCause().getMessage() + ")"
+                : String.valueOf(cause.getMessage())
+                        .lines()
+                        .findFirst()
+                        .orElse("")
+                        .replaceFirst("\\.$", "");
     }
 
     <T> T run(Work<T> work) {
@@ -104,6 +125,7 @@ final class Pool implements AutoCloseable {
             connection.setAutoCommit(false);
             T result = work.run(connection);
             connection.commit();
+            requireReplicated(connection.getWarnings());
             return result;
         });
     }
@@ -126,6 +148,7 @@ final class Pool implements AutoCloseable {
                     found.add(reader.read(rows));
                 }
             }
+            requireReplicated(statement.getWarnings());
             return found;
         }
     }
@@ -133,8 +156,25 @@ final class Pool implements AutoCloseable {
     static int update(Connection connection, String sql, Object... parameters) throws SQLException {
         try (PreparedStatement statement = connection.prepareStatement(sql)) {
             bind(statement, parameters);
-            return statement.executeUpdate();
+            int count = statement.executeUpdate();
+            requireReplicated(statement.getWarnings());
+            return count;
         }
+    }
+
+    /** When the wait for a standby is cancelled, the server reports success and only warns. */
+    private static void requireReplicated(@Nullable SQLWarning first) throws SQLException {
+        for (SQLWarning each = first; each != null; each = each.getNextWarning()) {
+            ServerErrorMessage message = each instanceof PSQLWarning warning ? warning.getServerErrorMessage() : null;
+            if (message != null && "SyncRepWaitForLSN".equals(message.getRoutine())) {
+                throw new SQLException("a commit has not reached the synchronous standby");
+            }
+        }
+    }
+
+    /** Whether a statement was rolled back because its {@code lock_timeout} had passed. */
+    static boolean isLockTimeout(@Nullable Throwable failure) {
+        return failure instanceof SQLException e && "55P03".equals(e.getSQLState());
     }
 
     private static void bind(PreparedStatement statement, Object... parameters) throws SQLException {

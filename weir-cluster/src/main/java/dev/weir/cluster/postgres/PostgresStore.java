@@ -19,17 +19,26 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.UUID;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * The store in PostgreSQL. It reads everything, and writes the partitions that it has claimed for as long as their
- * epochs are unchanged. After a failed commit, the partitions in it have to be claimed again: that waits for the commit
- * if it is still running, and fences it off if it has yet to arrive.
+ * epochs are unchanged. After a failed commit, the partitions in it have to be claimed again: that succeeds only once
+ * the commit is no longer running, and fences it off if it has yet to arrive.
  */
 public final class PostgresStore implements Store {
+    private static final Logger LOG = LoggerFactory.getLogger(PostgresStore.class);
     private static final int READERS = 8;
-    private static final Duration PATIENCE = Duration.ofSeconds(30);
+    private static final Duration PATIENCE = Duration.ofSeconds(20);
     private static final long NO_EPOCH = -1;
+
+    /** How long a commit waits for a row before it leaves that row's partition out. */
+    private static final String LOCK_TIMEOUT = "100ms";
+
+    private static final String NO_LOCK_TIMEOUT = "0";
 
     private final StoreUrl url;
     private final Pool readers;
@@ -38,6 +47,9 @@ public final class PostgresStore implements Store {
     // Guarded by this.
     private final long[] epochs = new long[Partition.COUNT];
     private final Set<Integer> inDoubt = new TreeSet<>();
+    /** Rows that have held up a commit. Their partitions are not claimed while they would do so again. */
+    private List<byte[]> lockedKeys = List.of();
+
     private UUID claimant = new UUID(0, 0);
 
     private PostgresStore(StoreUrl url) {
@@ -63,26 +75,42 @@ public final class PostgresStore implements Store {
         return new PostgresStore(url);
     }
 
-    /** Raises the epochs of those partitions that no other node has a lease on, and returns them. */
+    /** Raises the epochs of those partitions that no other node has a lease on and no lock holds up, and returns them. */
     public synchronized Map<Integer, Long> claim(UUID node, Set<Integer> partitions) {
         claimant = node;
+        lockedKeys = lockedAmong(lockedKeys.stream());
         Map<Integer, Long> claimed = new TreeMap<>();
         writer.query(
                         "SELECT number, epoch FROM weir_claim(?, ?)",
                         row -> Map.entry(row.getInt(1), row.getLong(2)),
                         node,
-                        Pool.array(partitions))
+                        Pool.array(unlocked(partitions)))
                 .forEach(each -> claimed.put(each.getKey(), each.getValue()));
         claimed.forEach((number, epoch) -> epochs[number] = epoch);
-        inDoubt.removeAll(partitions);
+        inDoubt.removeAll(claimed.keySet());
         return claimed;
+    }
+
+    private List<byte[]> lockedAmong(Stream<byte[]> keys) {
+        return NetChanges.slices(keys).stream()
+                .flatMap(
+                        some -> writer
+                                .query("SELECT weir_locked(?)", row -> row.getBytes(1), (Object)
+                                        some.toArray(byte[][]::new))
+                                .stream())
+                .toList();
+    }
+
+    private synchronized Set<Integer> unlocked(Set<Integer> partitions) {
+        Set<Integer> free = new TreeSet<>(partitions);
+        lockedKeys.forEach(key -> free.remove(NetChanges.partitionOf(key)));
+        return free;
     }
 
     @Override
     public byte @Nullable [] get(byte[] key) {
-        List<byte[]> found =
-                readers.query("SELECT content FROM weir_entries WHERE key = ?", row -> row.getBytes(1), (Object) key);
-        return found.isEmpty() ? null : found.getFirst();
+        List<Entry> found = scan(key, Arrays.copyOf(key, key.length + 1), 1, 1);
+        return found.isEmpty() ? null : found.getFirst().value();
     }
 
     @Override
@@ -123,24 +151,73 @@ public final class PostgresStore implements Store {
     @Override
     public synchronized void commit(Batch batch) {
         NetChanges changes = new NetChanges(batch);
-        long[] checked = new long[Partition.COUNT];
-        Arrays.fill(checked, NO_EPOCH);
-        changes.partitions.forEach(number -> checked[number] = epochs[number]);
         Set<Integer> fenced = new TreeSet<>(changes.partitions);
         try {
-            writer.query(
-                            "SELECT unnest(weir_commit(?, ?, ?, ?, ?, ?))",
-                            row -> row.getInt(1),
-                            changes.arguments(checked))
-                    .forEach(fenced::remove);
+            fenced.removeAll(applyPastLocks(changes));
         } catch (StoreException e) {
             changes.partitions.forEach(number -> epochs[number] = NO_EPOCH);
             inDoubt.addAll(changes.partitions);
             throw e;
         }
         if (!fenced.isEmpty()) {
+            // What comes after changes that were left out must not be stored either.
+            fenced.forEach(number -> epochs[number] = NO_EPOCH);
             throw new FencedException(fenced);
         }
+    }
+
+    /** Returns the partitions whose changes were applied. */
+    private synchronized Set<Integer> applyPastLocks(NetChanges changes) {
+        try {
+            return apply(changes.steps(), changes.partitions, LOCK_TIMEOUT);
+        } catch (StoreException e) {
+            if (!Pool.isLockTimeout(e.getCause())) {
+                throw e;
+            }
+        }
+        lockedKeys = lockedAmong(Stream.concat(lockedKeys.stream(), changes.keys()));
+        if (!lockedKeys.isEmpty()) {
+            LOG.warn(
+                    "Another transaction has locked rows of weir_entries. The partitions {} are not served until it ends",
+                    lockedKeys.stream().map(NetChanges::partitionOf).distinct().toList());
+        }
+        // Any other lock, such as one on the whole table, is everybody's to wait for.
+        return apply(changes.steps(), unlocked(changes.partitions), NO_LOCK_TIMEOUT);
+    }
+
+    private Set<Integer> apply(List<NetChanges.Step> steps, Set<Integer> partitions, String lockTimeout) {
+        Pool.Work<Set<Integer>> work = connection -> {
+            // The first step locks the partitions that it returns, and no later one may add to them.
+            Set<Integer> held = partitions;
+            for (NetChanges.Step step : steps) {
+                held = Set.copyOf(Pool.query(
+                        connection,
+                        "SELECT unnest(weir_commit(?, ?, ?, ?, ?, ?)) FROM set_config('lock_timeout', ?, true)",
+                        row -> row.getInt(1),
+                        step.arguments(epochsOf(held), lockTimeout)));
+            }
+            return held;
+        };
+        return steps.size() == 1
+                ? writer.run(work)
+                : writer.inTransaction(connection -> {
+                    // A node that freezes between two steps must not keep its partitions locked.
+                    Pool.update(
+                            connection, "SET LOCAL idle_in_transaction_session_timeout = " + Registry.LEASE.toMillis());
+                    return work.run(connection);
+                });
+    }
+
+    private synchronized long[] epochsOf(Set<Integer> partitions) {
+        long[] checked = new long[Partition.COUNT];
+        Arrays.fill(checked, NO_EPOCH);
+        partitions.forEach(number -> checked[number] = epochs[number]);
+        return checked;
+    }
+
+    /** Removes some of the rows that a commit has only marked as deleted, of any node. Returns whether there were any. */
+    public boolean sweep() {
+        return readers.query("SELECT weir_sweep()", row -> row.getBoolean(1)).getFirst();
     }
 
     @Override
@@ -151,6 +228,9 @@ public final class PostgresStore implements Store {
     @Override
     public synchronized void recover() {
         claim(claimant, Set.copyOf(inDoubt));
+        if (!inDoubt.isEmpty()) {
+            throw new StoreException("The partitions " + inDoubt + " are locked, or another node has them.");
+        }
     }
 
     @Override

@@ -61,17 +61,19 @@ public final class Registry implements AutoCloseable {
                 .getFirst();
     }
 
-    /** Lets others claim partitions without waiting for the node's lease. */
-    public void release(UUID node, Set<Integer> partitions) {
-        pool.update(
-                "UPDATE weir_partitions SET node = NULL WHERE number IN (SELECT number FROM weir_partitions WHERE node = ? AND number = ANY (?) ORDER BY number FOR UPDATE)",
+    /** Lets others claim partitions without waiting for the node's lease, but for locked ones. Returns how many. */
+    public int release(UUID node, Set<Integer> partitions) {
+        return pool.update(
+                "UPDATE weir_partitions SET node = NULL WHERE number IN (SELECT number FROM weir_partitions WHERE node = ? AND number = ANY (?) FOR UPDATE SKIP LOCKED)",
                 node,
                 Pool.array(partitions));
     }
 
-    /** Ends the lease of a node that has stopped serving its partitions. */
+    /** Ends the lease of a node that has stopped serving its partitions. If its row is locked, the lease runs out instead. */
     public void remove(UUID node) {
-        pool.update("DELETE FROM weir_nodes WHERE id = ?", node);
+        pool.update(
+                "DELETE FROM weir_nodes WHERE id IN (SELECT id FROM weir_nodes WHERE id = ? FOR UPDATE SKIP LOCKED)",
+                node);
     }
 
     public Roster read() {

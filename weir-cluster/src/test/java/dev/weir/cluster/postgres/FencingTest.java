@@ -143,7 +143,7 @@ class FencingTest {
     }
 
     @Test
-    void aClaimWaitsForACommitWhoseOutcomeIsUnknown() throws Exception {
+    void aPartitionIsNotClaimedWhileACommitWhoseOutcomeIsUnknownRuns() throws Exception {
         try (PostgresStore hasty = PostgresStore.open(new StoreUrl(url + "?socketTimeout=1", null));
                 Connection blocker = LocalPostgres.connect(url)) {
             hasty.claim(first, Set.of(1));
@@ -157,13 +157,12 @@ class FencingTest {
                     .isInstanceOf(FencedException.class);
 
             expire(first);
-            CompletableFuture<byte[]> loaded = CompletableFuture.supplyAsync(() -> {
-                rival.claim(second, Set.of(1));
-                return rival.get(IN_ONE);
-            });
-            awaitLockWaits(2);
+            assertThat(rival.claim(second, Set.of(1, 2))).containsOnlyKeys(2);
             blocker.rollback();
-            assertThat(loaded.join()).isEqualTo(IN_TWO);
+            while (rival.claim(second, Set.of(1)).isEmpty()) {
+                Thread.onSpinWait();
+            }
+            assertThat(rival.get(IN_ONE)).isEqualTo(IN_TWO);
         }
     }
 
@@ -209,7 +208,7 @@ class FencingTest {
                         () -> Migrations.apply(new StoreUrl(empty, null)), Thread::startVirtualThread))
                 .toList()
                 .forEach(CompletableFuture::join);
-        assertThat(sql(empty, "SELECT version FROM weir_migrations ORDER BY 1")).containsExactly("1", "2", "3");
+        assertThat(sql(empty, "SELECT version FROM weir_migrations ORDER BY 1")).containsExactly("1", "2", "3", "4");
         assertThat(sql(empty, "SELECT format_version FROM weir_store")).containsExactly("2");
     }
 

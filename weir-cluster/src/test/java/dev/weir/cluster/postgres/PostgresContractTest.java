@@ -37,7 +37,7 @@ class PostgresContractTest extends StoreContract {
 
     @Override
     protected Store openEmpty() {
-        LocalPostgres.sql(url, "DELETE FROM weir_entries");
+        LocalPostgres.sql(url, "DELETE FROM weir_entries; DELETE FROM weir_deletions");
         return reopen(null);
     }
 
