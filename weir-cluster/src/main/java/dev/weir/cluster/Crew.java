@@ -21,6 +21,7 @@ import java.time.Duration;
 /** The parts that a node has only if it has a cluster port. */
 record Crew(PeerPort peerPort, Links links, Placement placement, Loop pruning) {
     private static final Duration PRUNING_INTERVAL = Duration.ofMillis(200);
+    private static final Duration PROBE_INTERVAL = Duration.ofSeconds(5);
 
     /** A node's ports, which are bound before the others hear of it. */
     record Berth(
@@ -36,8 +37,9 @@ record Crew(PeerPort peerPort, Links links, Placement placement, Loop pruning) {
                     vertx,
                     settings.host(),
                     files == null ? null : ClusterTls.load(files.own(), files.authority(), vertx),
-                    identity.peerSecret());
-            PeerPort peerPort = new PeerPort(network, settings.peerPort(), engine);
+                    identity.peerSecret(),
+                    PROBE_INTERVAL);
+            PeerPort peerPort = new PeerPort(network, settings.peerPort(), engine::answer);
             // Pekko would say the same in several stack traces.
             try (ServerSocket probe =
                     new ServerSocket(settings.clusterPort(), 1, InetAddress.getByName(settings.host()))) {

@@ -13,6 +13,7 @@ import io.vertx.core.http.HttpClient;
 import io.vertx.core.http.HttpClientOptions;
 import io.vertx.core.http.HttpClientRequest;
 import io.vertx.core.http.HttpClientResponse;
+import io.vertx.core.http.HttpConnection;
 import io.vertx.core.http.HttpMethod;
 import io.vertx.core.http.HttpResponseExpectation;
 import io.vertx.core.http.HttpVersion;
@@ -21,9 +22,12 @@ import io.vertx.core.http.WebSocket;
 import io.vertx.core.http.WebSocketClient;
 import io.vertx.core.http.WebSocketClientOptions;
 import io.vertx.core.http.WebSocketConnectOptions;
+import io.vertx.core.internal.http.WebSocketInternal;
 import io.vertx.core.net.ClientOptionsBase;
+import io.vertx.core.net.impl.ConnectionBase;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -56,17 +60,23 @@ final class Link {
         this.network = network;
         this.address = address;
         Vertx vertx = network.vertx();
-        requests = vertx.createHttpClient(
-                httpOptions().setKeepAliveTimeout(IDLE_SECONDS), new PoolOptions().setHttp1MaxSize(CONNECTIONS_MAX));
-        messages = vertx.createHttpClient(
-                httpOptions()
+        // HTTP/1.1 has no ping, so there the other node shows life unasked.
+        requests = vertx.httpClientBuilder()
+                .with(httpOptions().setKeepAliveTimeout(IDLE_SECONDS))
+                .with(new PoolOptions().setHttp1MaxSize(CONNECTIONS_MAX))
+                .withConnectHandler(connection -> watch(connection, () -> {}))
+                .build();
+        messages = vertx.httpClientBuilder()
+                .with(httpOptions()
                         .setProtocolVersion(HttpVersion.HTTP_2)
                         .setHttp2ClearTextUpgrade(false)
                         .setUseAlpn(network.tls() != null)
                         .setInitialSettings(new Http2Settings().setInitialWindowSize(1 << 20))
                         .setHttp2ConnectionWindowSize(16 << 20)
-                        .setHttp2MultiplexingLimit(PeerPort.STREAMS_PER_CONNECTION_MAX),
-                new PoolOptions().setHttp2MaxSize(SHARED_CONNECTIONS_MAX));
+                        .setHttp2MultiplexingLimit(PeerPort.STREAMS_PER_CONNECTION_MAX))
+                .with(new PoolOptions().setHttp2MaxSize(SHARED_CONNECTIONS_MAX))
+                .withConnectHandler(connection -> watch(connection, () -> connection.ping(Buffer.buffer(new byte[8]))))
+                .build();
         sockets = vertx.createWebSocketClient(configure(new WebSocketClientOptions())
                 .setDefaultHost(address.host())
                 .setDefaultPort(address.peerPort())
@@ -74,6 +84,10 @@ final class Link {
                 .setMaxConnections(CONNECTIONS_MAX)
                 .setMaxFrameSize(SessionLimits.MESSAGE_BYTES_MAX)
                 .setMaxMessageSize(SessionLimits.MESSAGE_BYTES_MAX));
+    }
+
+    private void watch(HttpConnection connection, Runnable probe) {
+        IdleWatch.start(((ConnectionBase) connection).channelHandlerContext(), network, probe);
     }
 
     private HttpClientOptions httpOptions() {
@@ -86,6 +100,7 @@ final class Link {
     private <T extends ClientOptionsBase> T configure(T options) {
         options.setConnectTimeout(CONNECT_MILLIS)
                 .setLocalAddress(network.sourceHost())
+                .setIdleTimeout(network.idleSecondsMax())
                 .setTcpKeepAlive(true);
         ClusterTls tls = network.tls();
         if (tls != null) {
@@ -102,13 +117,25 @@ final class Link {
     }
 
     Future<WebSocket> connect(WebSocketConnectOptions options) {
-        return sockets.connect(options.putHeader(Network.SECRET_HEADER, network.secret())
-                .putHeader(Network.PORT_HEADER, Neighbours.Port.API.name()));
+        return inTime(sockets.connect(options.putHeader(Network.SECRET_HEADER, network.secret())
+                        .putHeader(Network.PORT_HEADER, Neighbours.Port.API.name())))
+                .onSuccess(socket -> IdleWatch.start(
+                        ((WebSocketInternal) socket).channelHandlerContext(),
+                        network,
+                        () -> socket.writePing(Buffer.buffer())));
+    }
+
+    /**
+     * Bounds a handshake, before which a connection is not watched. A request's own connect timeout would keep it in memory
+     * for all that time.
+     */
+    private <T> Future<T> inTime(Future<T> connecting) {
+        return connecting.timeout(network.silenceMax().toMillis(), TimeUnit.MILLISECONDS);
     }
 
     CompletableFuture<byte[]> send(byte[] message) {
         CompletableFuture<byte[]> reply = new CompletableFuture<>();
-        messages.request(HttpMethod.POST, "/")
+        inTime(messages.request(HttpMethod.POST, "/"))
                 .andThen(this::noteOutcome)
                 .compose(request -> {
                     request.exceptionHandler(reply::completeExceptionally);

@@ -14,17 +14,24 @@ import io.vertx.core.http.HttpClientRequest;
 import io.vertx.core.http.HttpMethod;
 import io.vertx.core.http.WebSocket;
 import io.vertx.core.http.WebSocketConnectOptions;
+import io.vertx.core.internal.http.WebSocketInternal;
 import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Semaphore;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 
 /** Finds a partition's owner in the roster, and keeps a {@link Link} to it for as long as it counts as there. Thread-safe. */
 public final class Links implements Neighbours, NodeTransport {
+    /** The heap that a node needs for each WebSocket that it passes on, with room for all else. */
+    private static final long HEAP_BYTES_PER_SOCKET = 64 * 1024;
+
+    private final Semaphore socketsLeft =
+            new Semaphore(Math.clamp(Runtime.getRuntime().maxMemory() / HEAP_BYTES_PER_SOCKET, 1, Integer.MAX_VALUE));
     private final Network network;
     private final Heartbeat heartbeat;
 
@@ -70,7 +77,18 @@ public final class Links implements Neighbours, NodeTransport {
 
     @Override
     public Future<WebSocket> connect(int partition, WebSocketConnectOptions options) {
-        return via(partition, link -> link.connect(options));
+        if (!socketsLeft.tryAcquire()) {
+            return Future.failedFuture(Elsewhere.moving());
+        }
+        return via(partition, link -> link.connect(options))
+                .onFailure(_ -> socketsLeft.release())
+                .onSuccess(socket -> {
+                    var _ = ((WebSocketInternal) socket)
+                            .channelHandlerContext()
+                            .channel()
+                            .closeFuture()
+                            .addListener(_ -> socketsLeft.release());
+                });
     }
 
     @Override

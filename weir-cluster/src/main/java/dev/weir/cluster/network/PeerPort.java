@@ -3,7 +3,6 @@ package dev.weir.cluster.network;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import dev.weir.engine.Engine;
 import dev.weir.server.http.Listeners;
 import dev.weir.server.http.Neighbours;
 import dev.weir.server.session.SessionRoute;
@@ -14,6 +13,8 @@ import io.vertx.core.Vertx;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.core.http.ClientAuth;
 import io.vertx.core.http.Http2Settings;
+import io.vertx.core.http.HttpHeaders;
+import io.vertx.core.http.HttpMethod;
 import io.vertx.core.http.HttpServerOptions;
 import io.vertx.core.http.HttpServerRequest;
 import io.vertx.core.http.HttpServerResponse;
@@ -22,20 +23,24 @@ import java.security.MessageDigest;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
 
 /** Where other nodes bring their clients' requests and their agents' messages. */
 public final class PeerPort {
     static final int STREAMS_PER_CONNECTION_MAX = 1000;
 
     private final byte[] secret;
-    private final Engine engine;
+    private final Network network;
+    private final Function<byte[], CompletableFuture<byte[]>> answers;
     private final int port;
     private volatile Map<String, Handler<HttpServerRequest>> handlers = Map.of();
 
     /** With 0 it listens on a free port. */
-    public PeerPort(Network network, int wanted, Engine engine) throws IOException {
+    public PeerPort(Network network, int wanted, Function<byte[], CompletableFuture<byte[]>> answers)
+            throws IOException {
         this.secret = network.secret().getBytes(UTF_8);
-        this.engine = engine;
+        this.network = network;
+        this.answers = answers;
         HttpServerOptions options = SessionRoute.configure(new HttpServerOptions())
                 .setHost(network.host())
                 .setPerFrameWebSocketCompressionSupported(false)
@@ -48,6 +53,7 @@ public final class PeerPort {
                 .setHttp2ConnectionWindowSize(16 << 20)
                 // Every wait that an agent gives up is a reset.
                 .setHttp2RstFloodMaxRstFramePerWindow(Integer.MAX_VALUE)
+                .setIdleTimeout(network.idleSecondsMax())
                 .setTcpKeepAlive(true);
         ClusterTls tls = network.tls();
         if (tls != null) {
@@ -83,6 +89,7 @@ public final class PeerPort {
         }
         Handler<HttpServerRequest> handler = handlers.get(target);
         if (handler != null) {
+            showLife(request);
             handler.handle(request);
         } else {
             // It is still starting. The other node words that for its client.
@@ -90,9 +97,27 @@ public final class PeerPort {
         }
     }
 
+    /** A call may take any time, so interim responses tell the other node that its connection still works. */
+    private void showLife(HttpServerRequest request) {
+        // After an interim response, Netty's client would expect content in the answer to HEAD.
+        if (request.method().equals(HttpMethod.HEAD) || request.headers().contains(HttpHeaders.UPGRADE)) {
+            return;
+        }
+        HttpServerResponse response = request.response();
+        Vertx vertx = network.vertx();
+        long timer = vertx.setPeriodic(network.probeInterval().toMillis(), id -> {
+            if (response.closed() || response.headWritten()) {
+                vertx.cancelTimer(id);
+            } else {
+                response.writeEarlyHints(HttpHeaders.headers());
+            }
+        });
+        response.headersEndHandler(_ -> vertx.cancelTimer(timer));
+    }
+
     private void answer(HttpServerResponse response, Buffer message) {
         Context loop = requireNonNull(Vertx.currentContext());
-        CompletableFuture<byte[]> reply = engine.answer(message.getBytes());
+        CompletableFuture<byte[]> reply = answers.apply(message.getBytes());
         response.closeHandler(_ -> reply.cancel(false));
         Future.fromCompletionStage(reply, loop)
                 .onComplete(bytes -> response.end(Buffer.buffer(bytes)), _ -> response.reset());
