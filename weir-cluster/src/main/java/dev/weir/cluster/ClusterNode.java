@@ -39,6 +39,7 @@ import org.jspecify.annotations.Nullable;
 /** Puts the parts of a node on PostgreSQL together. It outlives the server that it is given to. */
 public final class ClusterNode implements Cluster, AutoCloseable {
     private static final Duration REFRESH_INTERVAL = Duration.ofMillis(300);
+    private static final Duration SWEEP_INTERVAL = Duration.ofSeconds(1);
 
     /** What leaving may take beyond the effects' grace. */
     private static final Duration LEAVING_SLACK = Duration.ofSeconds(20);
@@ -53,7 +54,7 @@ public final class ClusterNode implements Cluster, AutoCloseable {
     private volatile @Nullable Running running;
     private volatile @Nullable Crew crew;
 
-    private record Running(Heartbeat heartbeat, Steward steward, Loop refreshing) {}
+    private record Running(Heartbeat heartbeat, Steward steward, Loop refreshing, Loop sweeping) {}
 
     /**
      * @param settings null for a node that is alone on its database, and loads nothing of Pekko
@@ -85,13 +86,21 @@ public final class ClusterNode implements Cluster, AutoCloseable {
         Steward steward = new Steward(store, registry, heartbeat, engine.ownership());
         Loop refreshing =
                 new Loop("take up deploys", REFRESH_INTERVAL, () -> heartbeat.reportShelf(refresh.getAsLong()));
-        running = new Running(heartbeat, steward, refreshing);
+        Loop sweeping = new Loop("remove deleted rows", SWEEP_INTERVAL, this::sweep);
+        running = new Running(heartbeat, steward, refreshing, sweeping);
         refreshing.start();
+        sweeping.start();
         waits.forRoom(heartbeat, url);
         if (berth == null) {
             IntStream.range(0, Partition.COUNT).forEach(steward::keep);
         } else {
             crew = Crew.start(berth, heartbeat, steward, grace);
+        }
+    }
+
+    private void sweep() {
+        if (store.sweep()) {
+            requireNonNull(running).sweeping().wake();
         }
     }
 
@@ -115,6 +124,7 @@ public final class ClusterNode implements Cluster, AutoCloseable {
         return now != null
                 && now.heartbeat().tenure().isValid()
                 && now.heartbeat().state() != NodeState.JOINING
+                && !now.steward().isMissingPartitions()
                 && (now.heartbeat().state() != NodeState.ALONE
                         || now.heartbeat().roster().unowned().isEmpty());
     }
@@ -185,6 +195,7 @@ public final class ClusterNode implements Cluster, AutoCloseable {
                 .completeOnTimeout(false, time.plus(LEAVING_SLACK).toMillis(), TimeUnit.MILLISECONDS)
                 .join();
         now.refreshing().close();
+        now.sweeping().close();
         now.steward().close();
         now.heartbeat().close();
         if (others != null) {

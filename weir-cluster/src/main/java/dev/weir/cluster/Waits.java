@@ -6,6 +6,7 @@ import dev.weir.cluster.postgres.NodeState;
 import dev.weir.cluster.postgres.Registry;
 import dev.weir.cluster.postgres.Roster;
 import dev.weir.cluster.postgres.StoreUrl;
+import dev.weir.engine.core.Backoff;
 import dev.weir.engine.core.Refusal;
 import dev.weir.store.StoreException;
 import java.io.IOException;
@@ -17,12 +18,15 @@ import java.util.List;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
+import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 
 /** What a starting node and a deploy wait for. All of it is read from the roster. */
 final class Waits {
     private static final Duration POLL = Duration.ofMillis(20);
+    private static final Backoff BACKOFF = new Backoff(20, 500);
+    private static final Duration CLAIMING_MAX = Duration.ofSeconds(30);
     private static final Duration BALANCING_MAX = Duration.ofSeconds(15);
     private static final Duration CATCHING_UP_MAX = Duration.ofSeconds(60);
 
@@ -39,14 +43,14 @@ final class Waits {
             if (Duration.ofNanos(System.nanoTime() - began).compareTo(timeMax) > 0) {
                 return false;
             }
-            pause();
+            pause(POLL.toMillis());
         }
         return true;
     }
 
-    private void pause() throws IOException {
+    private void pause(long millis) throws IOException {
         try {
-            Thread.sleep(POLL);
+            Thread.sleep(millis);
         } catch (InterruptedException _) {
             Thread.currentThread().interrupt();
             cancelled = true;
@@ -57,7 +61,7 @@ final class Waits {
     }
 
     <T> T insist(Supplier<CompletableFuture<T>> request) throws IOException {
-        while (true) {
+        for (int failures = 1; ; failures++) {
             try {
                 return request.get().join();
             } catch (CompletionException e) {
@@ -66,7 +70,7 @@ final class Waits {
                 if (!mayPass) {
                     throw e;
                 }
-                pause();
+                pause(BACKOFF.pauseMillis(failures, ThreadLocalRandom.current().nextLong()));
             }
         }
     }
@@ -82,11 +86,12 @@ final class Waits {
         }
     }
 
-    /** Waits until every partition has an owner, and for a while until none is about to move. */
+    /** Waits until the node has joined. Then it waits for a while until every partition has an owner, and none is about to move. */
     void forShare(Heartbeat heartbeat) throws IOException {
-        BooleanSupplier isOwned = () -> heartbeat.state() != NodeState.JOINING
-                && heartbeat.roster().unowned().isEmpty();
-        until(isOwned, ChronoUnit.FOREVER.getDuration());
+        until(() -> heartbeat.state() != NodeState.JOINING, ChronoUnit.FOREVER.getDuration());
+        BooleanSupplier isOwned = () -> heartbeat.roster().unowned().isEmpty();
+        // A partition whose row is locked must not keep the node from starting.
+        until(isOwned, CLAIMING_MAX);
         until(
                 () -> isOwned.getAsBoolean()
                         && isBalanced(heartbeat.roster(), heartbeat.tenure().id()),

@@ -5,8 +5,11 @@ import dev.weir.cluster.postgres.Registry;
 import dev.weir.cluster.postgres.Roster;
 import dev.weir.engine.node.PartitionOwnership;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -14,10 +17,20 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BooleanSupplier;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** Claims the partitions that this node is meant to have and does not, and releases the others. Thread-safe. */
 public final class Steward implements AutoCloseable {
-    private static final Duration INTERVAL = Duration.ofMillis(200);
+    private static final Duration INTERVAL = Duration.ofMillis(50);
+
+    /** Opening partitions holds up the node's commits. */
+    private static final int CLAIMS_AT_ONCE_MAX = 32;
+
+    /** A partition may have to wait for the lease of its last owner. */
+    private static final Duration MISSING_MAX = Registry.LEASE.plusSeconds(1);
+
+    /** How long after its grace a partition still waits for its turn to go. Pekko allows a hand-over a little more. */
+    private static final Duration TURN_SLACK = Duration.ofSeconds(10);
 
     private final PostgresStore store;
     private final Registry registry;
@@ -25,17 +38,37 @@ public final class Steward implements AutoCloseable {
     private final PartitionOwnership ownership;
     private final Loop loop = new Loop("take or hand over partitions", INTERVAL, this::reconcile);
 
-    /** A partition that is in neither is not wanted either. */
-    private final Set<Integer> wanted = ConcurrentHashMap.newKeySet();
+    /** For each partition that is wanted, when it was first wanted or last seen open. */
+    private final Map<Integer, Long> wanted = new ConcurrentHashMap<>();
 
     private final Map<Integer, Parting> partings = new ConcurrentHashMap<>();
 
-    /** Confined to the loop. */
-    private final Map<Integer, CompletableFuture<Boolean>> closing = new HashMap<>();
-
     private volatile boolean interruptedEffects;
 
-    private record Parting(Duration grace, CompletableFuture<Boolean> released) {}
+    // Confined to the loop.
+    private final Departures departures = new Departures();
+    private final Retries claims = new Retries();
+    private final Retries releases = new Retries();
+
+    /** A partition on its way out. It is served while its effects end, and while it waits for its turn to close. */
+    private static final class Parting {
+        final Duration grace;
+        final long latestNanos;
+        final CompletableFuture<Boolean> released = new CompletableFuture<>();
+        volatile boolean urgent;
+
+        // Confined to the loop.
+        @Nullable
+        CompletableFuture<Boolean> drained;
+
+        @Nullable
+        CompletableFuture<Boolean> closed;
+
+        Parting(Duration grace) {
+            this.grace = grace;
+            this.latestNanos = System.nanoTime() + grace.plus(TURN_SLACK).toNanos();
+        }
+    }
 
     public Steward(PostgresStore store, Registry registry, Heartbeat heartbeat, PartitionOwnership ownership) {
         this.store = store;
@@ -46,16 +79,32 @@ public final class Steward implements AutoCloseable {
     }
 
     public void keep(int partition) {
-        wanted.add(partition);
+        wanted.putIfAbsent(partition, System.nanoTime());
         loop.wake();
     }
 
     /** The future is done once another node can claim the partition, or will be able to when the lease runs out. */
     public CompletableFuture<Boolean> giveUp(int partition, Duration grace) {
-        Parting parting = partings.computeIfAbsent(partition, _ -> new Parting(grace, new CompletableFuture<>()));
+        Parting parting = partings.computeIfAbsent(partition, _ -> new Parting(grace));
         wanted.remove(partition);
         loop.wake();
-        return parting.released();
+        return parting.released;
+    }
+
+    /** Gives a partition up without waiting for its turn. */
+    public void abandon(int partition) {
+        var _ = giveUp(partition, Duration.ZERO);
+        Parting parting = partings.get(partition);
+        if (parting != null) {
+            parting.urgent = true;
+        }
+    }
+
+    /** Whether a partition has been wanted in vain for longer than a move takes. This holds with the loop stuck too. */
+    public boolean isMissingPartitions() {
+        long nowNanos = System.nanoTime();
+        return wanted.entrySet().stream()
+                .anyMatch(each -> nowNanos - each.getValue() > MISSING_MAX.toNanos() && !ownership.has(each.getKey()));
     }
 
     /** Whether a partition was closed under running effects, since this was last asked. */
@@ -67,12 +116,10 @@ public final class Steward implements AutoCloseable {
 
     private void reconcile() {
         Tenure tenure = heartbeat.tenure();
+        departures.update(heartbeat.roster(), tenure.id(), wanted.keySet());
         Map<Integer, Parting> closed = new HashMap<>();
         partings.forEach((number, parting) -> {
-            CompletableFuture<Boolean> drained = closing.computeIfAbsent(
-                    number, _ -> ownership.handOver(number, parting.grace()).whenComplete((_, _) -> loop.wake()));
-            if (drained.isDone()) {
-                interruptedEffects |= !drained.join();
+            if (advance(number, parting, tenure)) {
                 closed.put(number, parting);
             }
         });
@@ -80,48 +127,88 @@ public final class Steward implements AutoCloseable {
         claim(tenure);
     }
 
+    /** Returns whether the partition is closed. */
+    private boolean advance(int number, Parting parting, Tenure tenure) {
+        if (parting.drained == null) {
+            parting.drained = ownership.drain(number, parting.grace).whenComplete((_, _) -> loop.wake());
+        }
+        if (parting.closed == null && parting.drained.isDone()) {
+            boolean mayClose = parting.urgent
+                    || !tenure.isValid()
+                    || !ownership.has(number)
+                    || System.nanoTime() - parting.latestNanos > 0
+                    || departures.admit(number);
+            if (mayClose) {
+                parting.closed = ownership.handOver(number, Duration.ZERO).whenComplete((_, _) -> loop.wake());
+            } else {
+                heartbeat.hurry();
+            }
+        }
+        if (parting.closed == null || !parting.closed.isDone()) {
+            return false;
+        }
+        interruptedEffects |= !parting.closed.join();
+        return true;
+    }
+
     private void release(Tenure tenure, Map<Integer, Parting> closed) {
         Set<Integer> free = new HashSet<>(closed.keySet());
         // An earlier release may have failed, or a claim have been carried out after it was given up on.
         List<Roster.Holding> rows = heartbeat.roster().partitions();
         for (int number = 0; number < rows.size(); number++) {
-            if (tenure.id().equals(rows.get(number).node()) && !wanted.contains(number) && !ownership.has(number)) {
+            if (tenure.id().equals(rows.get(number).node()) && !wanted.containsKey(number) && !ownership.has(number)) {
                 free.add(number);
             }
         }
         try {
-            if (!free.isEmpty() && tenure.isValid()) {
-                registry.release(tenure.id(), free);
-                heartbeat.hurry();
+            if (tenure.isValid() && releases.isDue(free)) {
+                boolean any = registry.release(tenure.id(), free) > 0;
+                releases.note(free, any);
+                if (any) {
+                    heartbeat.hurry();
+                }
             }
         } finally {
             closed.forEach((number, parting) -> {
-                closing.remove(number);
                 partings.remove(number);
-                parting.released().complete(true);
+                parting.released.complete(true);
             });
         }
     }
 
     private void claim(Tenure tenure) {
-        Set<Integer> missing = wanted.stream()
+        long nowNanos = System.nanoTime();
+        wanted.replaceAll((number, sinceNanos) -> ownership.has(number) ? nowNanos : sinceNanos);
+        Set<Integer> missing = wanted.keySet().stream()
                 .filter(number -> !ownership.has(number) && !partings.containsKey(number))
                 .collect(Collectors.toSet());
-        if (missing.isEmpty() || !tenure.isValid()) {
+        if (!tenure.isValid() || !claims.isDue(missing)) {
             return;
         }
-        ownership
-                .take(() -> {
-                    Map<Integer, BooleanSupplier> leases = new HashMap<>();
-                    store.claim(tenure.id(), missing)
-                            .forEach((number, epoch) -> leases.put(
-                                    number,
-                                    () -> tenure.isValid()
-                                            && !heartbeat.roster().contradicts(number, tenure.id(), epoch)));
-                    return leases;
-                })
-                .join();
-        heartbeat.hurry();
+        // So that one which cannot be claimed or loaded does not keep the same others waiting.
+        List<Integer> shuffled = new ArrayList<>(missing);
+        Collections.shuffle(shuffled);
+        List<Integer> some = shuffled.subList(0, Math.min(shuffled.size(), CLAIMS_AT_ONCE_MAX));
+        ownership.take(() -> leasesOf(some, tenure)).join();
+        boolean any = some.stream().anyMatch(ownership::has);
+        claims.note(missing, any);
+        if (any) {
+            heartbeat.hurry();
+            loop.wake();
+        }
+    }
+
+    private Map<Integer, BooleanSupplier> leasesOf(List<Integer> partitions, Tenure tenure) {
+        Map<Integer, Long> epochs = store.claim(tenure.id(), Set.copyOf(partitions));
+        Map<Integer, BooleanSupplier> leases = new LinkedHashMap<>();
+        for (int number : partitions) {
+            Long epoch = epochs.get(number);
+            if (epoch != null) {
+                leases.put(
+                        number, () -> tenure.isValid() && !heartbeat.roster().contradicts(number, tenure.id(), epoch));
+            }
+        }
+        return leases;
     }
 
     @Override

@@ -2,6 +2,7 @@ package dev.weir.cluster.placement;
 
 import com.typesafe.config.Config;
 import com.typesafe.config.ConfigFactory;
+import dev.weir.cluster.holding.Heartbeat;
 import dev.weir.cluster.holding.Steward;
 import dev.weir.cluster.network.ClusterTls;
 import dev.weir.cluster.network.Network;
@@ -35,7 +36,7 @@ final class Membership {
     private final ActorRef partitions;
     private List<Address> seeds = List.of();
 
-    Membership(Placement.Settings settings, Steward steward) {
+    Membership(Placement.Settings settings, Heartbeat heartbeat, Steward steward) {
         ActorSystemSetup setup = ActorSystemSetup.create(BootstrapSetup.create(configOf(settings)));
         ClusterTls tls = settings.network().tls();
         system = ActorSystem.create(
@@ -50,7 +51,7 @@ final class Membership {
                 Props.create(PartitionActor.class, () -> new PartitionActor(steward, settings.grace())),
                 defaults,
                 PartitionActor.ONE_PER_SHARD,
-                sharding.defaultShardAllocationStrategy(defaults),
+                new Allocation(cluster, heartbeat, this::addressOf),
                 PartitionActor.HAND_OVER);
     }
 

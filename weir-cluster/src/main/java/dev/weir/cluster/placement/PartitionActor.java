@@ -57,6 +57,6 @@ final class PartitionActor extends AbstractActor {
     /** On a node that has been downed, this comes with no hand-over before it. */
     @Override
     public void postStop() {
-        var _ = steward.giveUp(number, Duration.ZERO);
+        steward.abandon(number);
     }
 }

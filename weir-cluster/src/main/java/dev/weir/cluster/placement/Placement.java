@@ -58,7 +58,7 @@ public final class Placement {
         this.settings = settings;
         this.heartbeat = heartbeat;
         this.steward = steward;
-        this.membership = new Membership(settings, steward);
+        this.membership = new Membership(settings, heartbeat, steward);
         loop.start();
     }
 
@@ -72,7 +72,7 @@ public final class Placement {
         }
         if (membership.isOver()) {
             heartbeat.report(NodeState.JOINING);
-            membership = new Membership(settings, steward);
+            membership = new Membership(settings, heartbeat, steward);
             enter(Phase.JOINING);
         }
         if ((phase == Phase.JOINING || phase == Phase.FOUNDING) && membership.isUp()) {

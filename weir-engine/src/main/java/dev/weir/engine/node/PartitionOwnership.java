@@ -2,12 +2,11 @@ package dev.weir.engine.node;
 
 import dev.weir.engine.core.Futures;
 import dev.weir.engine.core.Partition;
+import dev.weir.store.StoreDamagedException;
 import dev.weir.store.StoreException;
 import java.time.Duration;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 import org.slf4j.Logger;
@@ -36,41 +35,66 @@ public final class PartitionOwnership {
      *     while no commit is on its way, so none from an earlier holding can pass under the new epoch.
      */
     public CompletableFuture<Boolean> take(Supplier<Map<Integer, BooleanSupplier>> claim) {
-        return partitions.committer().betweenCommits(() -> claim.get().forEach(this::open));
+        return partitions.committer().betweenCommits(() -> {
+            for (Map.Entry<Integer, BooleanSupplier> claimed : claim.get().entrySet()) {
+                if (!open(claimed.getKey(), claimed.getValue())) {
+                    break;
+                }
+            }
+        });
     }
 
-    private void open(int number, BooleanSupplier leased) {
+    /** Returns false if the store seems to be away, so that each further partition would only wait for it too. */
+    private boolean open(int number, BooleanSupplier leased) {
         try {
             LoadedPartition loaded = partitions.open(number, leased);
             partitions.install(loaded);
             loaded.agents().recover();
+            return true;
         } catch (StoreException e) {
             LOG.warn("Partition {} could not be loaded, and will be tried again: {}", number, e.getMessage());
             partitions.drop(partitions.at(number).partition());
+            return e instanceof StoreDamagedException;
+        } catch (RuntimeException | Error e) {
+            // Half opened, it would be served with its unfinished work left lying.
+            partitions.drop(partitions.at(number).partition());
+            throw e;
         }
     }
 
-    /** Starts no more effects in a partition, and closes it once those at work are done. Gives false if time ran out. */
-    public CompletableFuture<Boolean> handOver(int number, Duration grace) {
+    /** Starts no more effects in a partition, which is still served. Gives true once none is at work, or false if time ran out. */
+    public CompletableFuture<Boolean> drain(int number, Duration grace) {
         LoadedPartition loaded = partitions.at(number);
         long deadlineMillis = loaded.nowMillis() + grace.toMillis();
+        CompletableFuture<Boolean> drained = new CompletableFuture<>();
+        poll(() -> {
+            boolean atWork;
+            synchronized (loaded.partition()) {
+                loaded.partition().drainLocked();
+                atWork = loaded.agents().haveEffectAtWork();
+            }
+            if (!atWork || loaded.nowMillis() >= deadlineMillis) {
+                drained.complete(!atWork);
+            }
+            return !drained.isDone();
+        });
+        return drained;
+    }
+
+    /** Drains a partition and closes it. Gives false if effects were cut off. */
+    public CompletableFuture<Boolean> handOver(int number, Duration grace) {
+        LoadedPartition loaded = partitions.at(number);
+        return drain(number, grace).thenCompose(drained -> close(loaded).thenApply(_ -> drained));
+    }
+
+    private CompletableFuture<Boolean> close(LoadedPartition loaded) {
+        Partition partition = loaded.partition();
+        long deadlineMillis = loaded.nowMillis() + Partitions.SUSPEND_MILLIS;
         CompletableFuture<Boolean> closed = new CompletableFuture<>();
-        AtomicBoolean cutOff = new AtomicBoolean();
-        AtomicLong suspendedSince = new AtomicLong(Long.MAX_VALUE);
-        BooleanSupplier isWaiting = () -> {
-            Partition partition = loaded.partition();
+        poll(() -> {
             synchronized (partition) {
                 partition.drainLocked();
-                if (loaded.agents().haveEffectAtWork()) {
-                    if (loaded.nowMillis() < deadlineMillis) {
-                        return true;
-                    }
-                    cutOff.set(true);
-                }
-                if (!loaded.agents().suspend()
-                        && loaded.nowMillis()
-                                < suspendedSince.accumulateAndGet(loaded.nowMillis(), Math::min)
-                                        + Partitions.SUSPEND_MILLIS) {
+                if (!loaded.agents().suspend() && loaded.nowMillis() < deadlineMillis) {
                     return true;
                 }
                 // With no commit on its way, whoever is refused by the closing has changed nothing.
@@ -78,13 +102,16 @@ public final class PartitionOwnership {
                         partition.durableLocked(),
                         (_, _) -> Futures.onOutcome(
                                 partitions.committer().betweenCommits(() -> partitions.drop(partition)),
-                                (_, _) -> closed.complete(!cutOff.get())));
+                                (_, _) -> closed.complete(true)));
                 return false;
             }
-        };
+        });
+        return closed;
+    }
+
+    private void poll(BooleanSupplier isWaiting) {
         if (isWaiting.getAsBoolean()) {
             partitions.platform().repeat(DRAIN_POLL_MILLIS, isWaiting);
         }
-        return closed;
     }
 }
