@@ -46,6 +46,9 @@ final class SimulatedStore implements Store {
 
     @Override
     public List<Entry> scan(byte[] from, byte[] to, int entriesMax, long bytesMax) {
+        if (world.scansFail) {
+            throw new StoreException("The simulated disk does not scan");
+        }
         // Short pages are allowed, and put page borders everywhere.
         return world.disk.scan(from, to, Math.min(entriesMax, world.scanEntriesMax), bytesMax);
     }

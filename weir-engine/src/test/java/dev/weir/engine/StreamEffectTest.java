@@ -71,6 +71,36 @@ class StreamEffectTest {
         assertThat(outside).containsExactly("attempt 1 after 0[]", "attempt 2 after 2[Red, fox]");
     }
 
+    /** Its second and last attempt finds the store away. */
+    private Session resumingWithoutAStore() {
+        Session session = streaming(Durable.effect("answer").retry(Retry.attempts(2)), Recovery.resume(), out -> {
+            if (out.attempt() == 1) {
+                out.emit("Red");
+                throw new IOException("reset");
+            }
+            world.scansFail = true;
+            out.emit("after " + out.recorded());
+        });
+        world.pass(Duration.ofSeconds(20));
+        assertThat(world.scansFail).isTrue();
+        return session;
+    }
+
+    @Test
+    void readingWhatWasRecordedRidesOutAStoreThatIsAway() {
+        Session session = resumingWithoutAStore();
+        world.scansFail = false;
+        world.pass(Duration.ofSeconds(3));
+        assertThat(session.read("$result")).isEqualTo(new Session.Content("'Red','after [Red]'", Ending.COMPLETED));
+    }
+
+    @Test
+    void theWaitForTheStoreEndsWithTheAttempt() {
+        resumingWithoutAStore();
+        world.engine.close();
+        world.runUntil(() -> world.platform.agentThreadsAlive == 0);
+    }
+
     @Test
     void aRestartComesBehindAMarker() {
         assertThat(afterACrash(Recovery.restart("!")))

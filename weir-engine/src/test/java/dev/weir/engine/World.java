@@ -40,6 +40,7 @@ final class World implements AutoCloseable {
     int scanEntriesMax = Integer.MAX_VALUE;
     boolean diskFull;
     boolean readsFail;
+    boolean scansFail;
     Engine engine;
     AgentType type;
     AgentConfig config;

@@ -2,20 +2,25 @@ package dev.weir.engine.operation;
 
 import dev.weir.api.Effect;
 import dev.weir.api.internal.Gate;
+import dev.weir.engine.core.Backoff;
 import dev.weir.engine.core.NotReady;
 import dev.weir.engine.core.Partition;
+import dev.weir.engine.core.Platform;
 import dev.weir.engine.stream.Chunk;
 import dev.weir.engine.stream.Slice;
 import dev.weir.engine.stream.Stream;
 import dev.weir.engine.stream.StreamHead;
 import dev.weir.schema.Binding;
 import dev.weir.schema.PlainJson;
+import dev.weir.store.StoreDamagedException;
+import dev.weir.store.StoreException;
 import java.util.ArrayList;
 import java.util.List;
 
 /** What one attempt of a streaming effect emits to. Thread-safe. */
 final class EffectSink<T> implements Effect.StreamContext<T> {
     private static final int LOAD_BYTES = 1 << 20;
+    private static final Backoff LOAD_BACKOFF = new Backoff(50, 2000);
 
     private final EffectOperation effect;
     private final Partition partition;
@@ -88,7 +93,7 @@ final class EffectSink<T> implements Effect.StreamContext<T> {
         }
         List<T> items = new ArrayList<>();
         while (items.size() < recordedCount) {
-            Slice slice = Slice.load(partition.store(), stream.id(), head, items.size(), LOAD_BYTES);
+            Slice slice = load(head, items.size());
             for (long at = slice.from(); at < Math.min(slice.to(), recordedCount); at++) {
                 Chunk chunk = slice.chunkAt(at);
                 int start = chunk.offsetOf(at);
@@ -96,6 +101,25 @@ final class EffectSink<T> implements Effect.StreamContext<T> {
             }
         }
         return items;
+    }
+
+    /** A store that is away says nothing about the effect, so it must not use up the attempt or be recorded as its failure. */
+    private Slice load(StreamHead head, long from) {
+        Platform platform = partition.platform();
+        for (int failures = 1; ; failures++) {
+            try {
+                return Slice.load(partition.store(), stream.id(), head, from, LOAD_BYTES);
+            } catch (StoreDamagedException e) {
+                throw e;
+            } catch (StoreException _) {
+                synchronized (partition) {
+                    attempt.requireWanted();
+                }
+                Gate pause = platform.newGate();
+                platform.schedule(LOAD_BACKOFF.pauseMillis(failures, platform.randomLong()), pause::open);
+                pause.pass();
+            }
+        }
     }
 
     @Override
