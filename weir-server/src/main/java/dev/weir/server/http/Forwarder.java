@@ -1,6 +1,8 @@
 package dev.weir.server.http;
 
 import dev.weir.engine.core.Elsewhere;
+import dev.weir.engine.core.Refusal;
+import io.netty.buffer.Unpooled;
 import io.vertx.core.Handler;
 import io.vertx.core.MultiMap;
 import io.vertx.core.buffer.Buffer;
@@ -8,6 +10,7 @@ import io.vertx.core.http.HttpClientRequest;
 import io.vertx.core.http.HttpClientResponse;
 import io.vertx.core.http.HttpHeaders;
 import io.vertx.core.http.HttpServerRequest;
+import io.vertx.core.internal.buffer.BufferInternal;
 import io.vertx.core.net.HostAndPort;
 import java.util.Locale;
 import java.util.Objects;
@@ -25,6 +28,13 @@ public final class Forwarder {
     static final String DRAWN = "weir-drawn";
 
     private static final int BUFFERED_BYTES_MAX = 16 * 1024;
+
+    /** What a request holds while it waits for the owner, with its two connections. Its body is counted as it is read. */
+    private static final int REQUEST_BYTES = 20 * 1024;
+
+    /** What piles up of an answer before the owner is held back. */
+    private static final int BACKLOG_BYTES = 256 * 1024;
+
     private static final Set<String> HOP_BY_HOP = Set.of(
             "connection",
             "keep-alive",
@@ -37,11 +47,19 @@ public final class Forwarder {
             "host",
             "http2-settings");
 
+    private final Budget requests;
+    private final Budget backlogs;
     private final Neighbours neighbours;
     private final Neighbours.Port port;
     private final int bodyBytesMax;
 
     public Forwarder(Neighbours neighbours, Neighbours.Port port, HttpLimits limits) {
+        this(neighbours, port, limits, Runtime.getRuntime().maxMemory());
+    }
+
+    Forwarder(Neighbours neighbours, Neighbours.Port port, HttpLimits limits, long heapBytes) {
+        this.requests = new Budget(heapBytes / 4);
+        this.backlogs = new Budget(heapBytes / 8);
         this.neighbours = neighbours;
         this.port = port;
         this.bodyBytesMax = limits.bodyBytesMax();
@@ -65,10 +83,17 @@ public final class Forwarder {
     }
 
     void forward(Exchange exchange, int partition) {
+        if (!requests.tryTake(REQUEST_BYTES)) {
+            throw new Refusal(
+                    Refusal.Reason.UNAVAILABLE,
+                    "The node is passing on as many requests as it has memory for. Retry later, or raise WEIR_MEMORY.");
+        }
+        exchange.whenReleased(() -> requests.giveBack(REQUEST_BYTES));
         HttpServerRequest request = exchange.request();
         Runnable send = () -> neighbours
                 .request(partition, port, request.method(), request.uri())
-                .compose(upstream -> prepare(exchange, upstream).send(Buffer.buffer(exchange.body())))
+                .compose(upstream -> prepare(exchange, upstream)
+                        .send(BufferInternal.buffer(Unpooled.wrappedBuffer(exchange.body()))))
                 .onComplete(response -> exchange.guard(() -> relay(exchange, response)), _ -> lost(exchange));
         if (exchange.hasUnreadBody()) {
             exchange.readBody(bodyBytesMax, send);
@@ -110,7 +135,7 @@ public final class Forwarder {
         });
     }
 
-    private static void relay(Exchange exchange, HttpClientResponse answer) {
+    private void relay(Exchange exchange, HttpClientResponse answer) {
         if (exchange.isOver()) {
             return;
         }
@@ -128,12 +153,56 @@ public final class Forwarder {
         }
         begin(exchange, answer);
         exchange.response().setStatusCode(answer.statusCode()).setChunked(chunked);
-        // The next part is taken only when the client's socket has taken the last.
+        Parts parts = new Parts(exchange, answer);
+        exchange.whenReleased(parts::release);
         answer.pause()
-                .handler(part -> exchange.write(part.getBytes(), () -> answer.fetch(1)))
+                .handler(parts::pass)
                 .exceptionHandler(_ -> lost(exchange))
                 .endHandler(_ -> exchange.end(answer.statusCode()))
                 .fetch(1);
+    }
+
+    /** Takes the next part of an answer only when the client's socket has taken the last. Confined to the event loop. */
+    private final class Parts {
+        private final Exchange exchange;
+        private final HttpClientResponse answer;
+        private long passed;
+        private long taken;
+        private boolean backlogged;
+
+        Parts(Exchange exchange, HttpClientResponse answer) {
+            this.exchange = exchange;
+            this.answer = answer;
+        }
+
+        void pass(Buffer part) {
+            long number = ++passed;
+            exchange.write(part.getBytes(), () -> {
+                taken = number;
+                release();
+                answer.fetch(1);
+            });
+            if (taken < number) {
+                exchange.later(() -> admitBacklog(number));
+            }
+        }
+
+        /** Only a client that does not keep up costs this memory, so only such a one is cut off when it runs out. */
+        private void admitBacklog(long number) {
+            if (taken < number && !exchange.isOver()) {
+                backlogged = backlogs.tryTake(BACKLOG_BYTES);
+                if (!backlogged) {
+                    exchange.abort();
+                }
+            }
+        }
+
+        void release() {
+            if (backlogged) {
+                backlogged = false;
+                backlogs.giveBack(BACKLOG_BYTES);
+            }
+        }
     }
 
     private static void begin(Exchange exchange, HttpClientResponse answer) {
