@@ -11,6 +11,7 @@ import dev.weir.protocol.streams.MediaTypes;
 import dev.weir.protocol.streams.Messages;
 import java.io.IOException;
 import java.net.URLEncoder;
+import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.util.Arrays;
 import java.util.Base64;
@@ -53,8 +54,12 @@ final class ReadCommand implements Callable<Integer> {
         Stdout stdout = new Stdout();
         try (RemoteStream stream = new RemoteStream(url)) {
             for (String live = ""; !stdout.isClosedByReader(); ) {
-                HttpResponse<byte[]> page =
-                        stream.require(stream.request("offset=" + URLEncoder.encode(offset, UTF_8) + live));
+                HttpRequest.Builder request = stream.request("offset=" + URLEncoder.encode(offset, UTF_8) + live);
+                HttpResponse<byte[]> page = live.isEmpty() ? stream.require(request) : stream.poll(request);
+                if (page == null) {
+                    live = "";
+                    continue;
+                }
                 offset = RemoteStream.nextOffset(page);
                 page.headers().firstValue("Content-Type").ifPresent(type -> json = MediaTypes.isJson(type));
                 print(stdout, page);

@@ -3,19 +3,27 @@ package dev.weir.cli.stream;
 import dev.weir.cli.agent.InvokeException;
 import dev.weir.cli.agent.Report;
 import dev.weir.client.wire.ApiException;
+import dev.weir.engine.core.Backoff;
 import java.io.IOException;
 import java.net.URI;
 import java.net.URISyntaxException;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
+import java.net.http.HttpTimeoutException;
 import java.time.Duration;
 import java.util.Set;
+import java.util.concurrent.ThreadLocalRandom;
+import org.jspecify.annotations.Nullable;
 
-/** The requests to one stream. Each is harmless to repeat, and is repeated while the server is away or busy. */
+/** The requests to one stream. Each is harmless to repeat, and is repeated while the server is away, silent or busy. */
 final class RemoteStream implements AutoCloseable {
     private static final Duration PATIENCE = Duration.ofSeconds(60);
-    private static final Duration PAUSE = Duration.ofMillis(500);
+
+    /** Longer than a server's long poll, unless that was raised. */
+    private static final Duration IDLE_MAX = Duration.ofSeconds(40);
+
+    private static final Backoff BACKOFF = new Backoff(200, 2000);
     private static final Set<Integer> PASSING = Set.of(429, 502, 503, 504);
 
     private final HttpClient http = HttpClient.newBuilder()
@@ -23,11 +31,17 @@ final class RemoteStream implements AutoCloseable {
             .connectTimeout(Duration.ofSeconds(10))
             .build();
     private final URI url;
+    private final Duration idleMax;
     private final String token =
             System.getenv().getOrDefault("WEIR_STREAM_TOKEN", "").strip();
     private boolean wasReached;
 
     RemoteStream(String text) {
+        this(text, IDLE_MAX);
+    }
+
+    RemoteStream(String text, Duration idleMax) {
+        this.idleMax = idleMax;
         try {
             url = new URI(text.strip());
             HttpRequest.newBuilder(url);
@@ -52,7 +66,23 @@ final class RemoteStream implements AutoCloseable {
 
     /** Returns an answer with a status of 2xx, and throws for any other. */
     HttpResponse<byte[]> require(HttpRequest.Builder request) throws IOException, InterruptedException {
-        HttpResponse<byte[]> response = send(request);
+        return successful(send(request));
+    }
+
+    /**
+     * The same for a long poll. It gives null if nothing comes, since only a request that is answered at
+     * once can tell a silent connection from a quiet stream.
+     */
+    @Nullable
+    HttpResponse<byte[]> poll(HttpRequest.Builder request) throws IOException, InterruptedException {
+        try {
+            return successful(send(request, false));
+        } catch (HttpTimeoutException _) {
+            return null;
+        }
+    }
+
+    private static HttpResponse<byte[]> successful(HttpResponse<byte[]> response) {
         if (response.statusCode() / 100 == 2) {
             return response;
         }
@@ -64,24 +94,38 @@ final class RemoteStream implements AutoCloseable {
                         + (response.statusCode() == 401 ? " Set WEIR_STREAM_TOKEN." : "")));
     }
 
-    /** A server that has never answered is more likely misnamed than restarting, so it is not waited for. */
     HttpResponse<byte[]> send(HttpRequest.Builder request) throws IOException, InterruptedException {
-        for (long triesLeft = PATIENCE.dividedBy(PAUSE); ; triesLeft--) {
+        return send(request, true);
+    }
+
+    /** A server that has never answered is more likely misnamed than restarting, so it is not waited for. */
+    private HttpResponse<byte[]> send(HttpRequest.Builder request, boolean repeatsOnSilence)
+            throws IOException, InterruptedException {
+        long deadlineNanos = 0;
+        for (int failures = 0; ; ) {
+            boolean isLast = failures > 0 && System.nanoTime() - deadlineNanos >= 0;
             try {
-                HttpResponse<byte[]> response = http.send(request.build(), HttpResponse.BodyHandlers.ofByteArray());
+                HttpResponse<byte[]> response = Transfer.run(http, request.build(), idleMax);
                 wasReached = true;
-                if (triesLeft == 0 || !PASSING.contains(response.statusCode())) {
+                if (isLast || !PASSING.contains(response.statusCode())) {
                     return response;
                 }
             } catch (IOException e) {
-                if (triesLeft == 0 || !wasReached) {
+                if (e instanceof HttpTimeoutException && !repeatsOnSilence) {
+                    throw e;
+                }
+                if (isLast || !wasReached) {
                     throw new IOException(
                             "Cannot reach " + url.getHost() + (url.getPort() < 0 ? "" : ":" + url.getPort())
                                     + ". Check the URL, and that the server runs.",
                             e);
                 }
             }
-            Thread.sleep(PAUSE);
+            if (failures++ == 0) {
+                deadlineNanos = System.nanoTime() + PATIENCE.toNanos();
+            }
+            Thread.sleep(
+                    BACKOFF.pauseMillis(failures, ThreadLocalRandom.current().nextLong()));
         }
     }
 
