@@ -3,6 +3,7 @@ package dev.weir.tests;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assertions.assertTimeoutPreemptively;
 
+import dev.weir.cluster.FreezingProxy;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -10,6 +11,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Random;
+import java.util.UUID;
 import java.util.concurrent.TimeUnit;
 import java.util.function.IntConsumer;
 import java.util.stream.IntStream;
@@ -24,6 +26,7 @@ class ClusterChaosTest {
 
     private Fleet fleet;
     private final Switchboard network = new Switchboard();
+    private final List<FreezingProxy> databaseLinks = new ArrayList<>();
     private Traffic traffic;
     private String join;
 
@@ -33,7 +36,9 @@ class ClusterChaosTest {
         int number = fleet.nodes.size() + 1;
         int port = Ports.reserve();
         join = join == null ? "127.0.2.1:" + port : join;
+        databaseLinks.add(new FreezingProxy(fleet.postgres.port()));
         return fleet.add(
+                databaseLinks.getLast().inFrontOf(fleet.url),
                 port,
                 Stream.concat(
                                 Stream.of(network.connect(number, port)),
@@ -85,12 +90,50 @@ class ClusterChaosTest {
         fleet.postgres.start();
     }
 
+    /** The node's connections to the database go silent in the middle of a commit that no buffer can take. */
+    private void freezeConnections(int victim) {
+        Weir node = fleet.nodes.get(victim);
+        String path = Stream.generate(() -> "/v1/stream/" + UUID.randomUUID())
+                .filter(each -> node.equals(fleet.ownerOf(each)))
+                .findFirst()
+                .orElseThrow();
+        byte[] content = new byte[12 << 20];
+        Request put = node.request("PUT", path).body("application/octet-stream", content);
+        databaseLinks.get(victim).freezeAfter(3 << 20);
+
+        put.send().expect(503);
+
+        Await.until(() -> put.send().status() != 503);
+        assertThat(node.request("HEAD", path).send().expect(200).nextOffset()).endsWith("0" + content.length);
+        assertThat(node.log()).contains("Write timed out");
+        Await.until(() -> node.api("GET", "/healthz").send().status() == 200);
+    }
+
+    private void moveFewAtATime(Runnable change) {
+        int most = fleet.mostInTransitDuring(() -> {
+            change.run();
+            fleet.awaitSettled(fleet.nodes.size());
+        });
+        System.out.println("At most " + most + " partitions had no owner");
+        assertThat(most).isBetween(1, 16);
+    }
+
     private void restartInTurn(int first) {
-        for (int i = 0; i < fleet.nodes.size(); i++) {
-            Weir node = fleet.nodes.get((first + i) % fleet.nodes.size());
-            node.stop();
-            node.start();
-        }
+        moveFewAtATime(() -> {
+            for (int i = 0; i < fleet.nodes.size(); i++) {
+                Weir node = fleet.nodes.get((first + i) % fleet.nodes.size());
+                node.stop();
+                node.start();
+            }
+        });
+    }
+
+    private void joinUnderLoad(Weir fourth) {
+        List<String> before = fleet.owners();
+        moveFewAtATime(fourth::start);
+        List<String> after = fleet.owners();
+        assertThat(IntStream.range(0, 256).filter(number -> !before.get(number).equals(after.get(number))))
+                .hasSize(256 / 4);
     }
 
     private void suffer(Fault fault, int victim) {
@@ -114,6 +157,7 @@ class ClusterChaosTest {
                 new Fault("SIGSTOP and SIGCONT", this::freeze),
                 new Fault("a cut between nodes", this::cut),
                 new Fault("a crash of PostgreSQL", _ -> restartPostgres()),
+                new Fault("frozen connections to PostgreSQL", this::freezeConnections),
                 new Fault("a rolling restart", this::restartInTurn)));
         fleet = new Fleet(folder);
         try (Fleet _ = fleet;
@@ -130,7 +174,7 @@ class ClusterChaosTest {
                     // The first victim is the node that the others were told to join.
                     IntStream.range(0, faults.size()).forEach(i -> suffer(faults.get(i), i % 3));
                     Weir fourth = addNode();
-                    suffer(new Fault("a node joining", _ -> fourth.start()), 3);
+                    suffer(new Fault("a node joining", _ -> joinUnderLoad(fourth)), 3);
                 });
                 faults.add(new Fault("the loss of the majority", this::killAllBut));
                 for (int round = 1; round < Integer.getInteger("weir.rounds", 1); round++) {
@@ -147,6 +191,7 @@ class ClusterChaosTest {
                 if (traffic != null) {
                     traffic.close();
                 }
+                databaseLinks.forEach(FreezingProxy::close);
             }
         }
     }

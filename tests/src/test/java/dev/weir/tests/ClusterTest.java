@@ -8,12 +8,14 @@ import dev.weir.api.AgentStream;
 import dev.weir.client.Server;
 import dev.weir.client.WeirClient;
 import dev.weir.cluster.LocalPostgres;
+import dev.weir.engine.core.Owner;
 import dev.weir.server.access.TlsFiles;
 import dev.weir.tests.access.SelfSigned;
 import java.io.UncheckedIOException;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.sql.Connection;
 import java.util.Base64;
 import java.util.List;
 import java.util.UUID;
@@ -275,6 +277,48 @@ class ClusterTest {
         }
         names.forEach(name ->
                 assertThat(near.get("/tellers/" + name + "/edition").text()).isEqualTo("\"second\""));
+    }
+
+    @Test
+    @Order(3)
+    void aLockedRowHoldsUpItsOwnPartitionAndFailsTheHealthOfTheNodeThatWantsIt() throws Exception {
+        String locked = streamOn(far);
+        int partition = Owner.named(locked).partition();
+        String other = Stream.generate(() -> streamOn(far))
+                .filter(path -> Owner.named(path).partition() != partition)
+                .findFirst()
+                .orElseThrow();
+        near.request("PUT", locked).json("[1]").send().expect(201);
+        try (Connection lock = LocalPostgres.connect(fleet.url)) {
+            lock.setAutoCommit(false);
+            lock.createStatement().execute("SELECT FROM weir_partitions WHERE number = " + partition + " FOR UPDATE");
+
+            near.append(locked, "2").expect(503);
+            Await.until(() -> far.api("GET", "/healthz").send().status() == 503);
+            near.request("PUT", other).json("[1]").send().expect(201);
+            near.api("GET", "/healthz").send().expect(200);
+        }
+        Await.until(() -> far.api("GET", "/healthz").send().status() == 200);
+        assertThat(far.get(locked + "?offset=-1").expect(200).text()).isEqualTo("[1]");
+    }
+
+    @Test
+    @Order(3)
+    void theRowsOfALargeStreamGoAfterItsDeletion() {
+        String path = streamOn(far);
+        near.request("PUT", path).json("[1]").send().expect(201);
+        String owner = LocalPostgres.sql(fleet.url, "SELECT owner FROM weir_plain_streams WHERE path = '" + path + "'")
+                .getFirst();
+        LocalPostgres.sql(
+                fleet.url,
+                "INSERT INTO weir_entries SELECT key || int4send(n), value FROM weir_records, generate_series(1, 50000) AS n"
+                        + " WHERE kind = 'chunks' AND owner = '" + owner + "'");
+
+        near.request("DELETE", path).send().expect(204);
+
+        Await.until(() -> LocalPostgres.sql(
+                        fleet.url, "SELECT 1 FROM weir_entries WHERE substr(key, 2, 17) = '\\x63" + owner + "' LIMIT 1")
+                .isEmpty());
     }
 
     @Test

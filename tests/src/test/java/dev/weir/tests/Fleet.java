@@ -17,6 +17,10 @@ import dev.weir.engine.core.Owner;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -27,6 +31,7 @@ import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -58,9 +63,14 @@ final class Fleet implements AutoCloseable {
 
     /** Adds a node, which is yet to be started. */
     Weir add(int clusterPort, String... more) {
+        return add(url, clusterPort, more);
+    }
+
+    /** The same, for a node that reaches the database under another URL. */
+    Weir add(String storeUrl, int clusterPort, String... more) {
         List<String> options = new ArrayList<>(List.of(more));
         options.addAll(List.of("--cluster-port", Integer.toString(clusterPort)));
-        Weir node = Weir.onStore(folder, url, options(options.toArray(String[]::new)))
+        Weir node = Weir.onStore(folder, storeUrl, options(options.toArray(String[]::new)))
                 .token(TOKEN)
                 .javaOptions("-Xmx256m");
         nodes.add(node);
@@ -86,6 +96,39 @@ final class Fleet implements AutoCloseable {
                     .summaryStatistics();
             return counts.getCount() == count && counts.getSum() == 256 && counts.getMax() - counts.getMin() <= 1;
         });
+    }
+
+    /** Returns the cluster port of each partition's last owner. */
+    List<String> owners() {
+        return LocalPostgres.sql(
+                url, "SELECT cluster_port FROM weir_partitions LEFT JOIN weir_nodes ON id = node ORDER BY number");
+    }
+
+    /** Returns the most partitions that were seen released and not yet claimed while something went on. */
+    int mostInTransitDuring(Runnable change) {
+        CompletableFuture<Void> done = CompletableFuture.runAsync(change, Thread::startVirtualThread);
+        AtomicInteger most = new AtomicInteger();
+        try (Connection connection = LocalPostgres.connect(url);
+                PreparedStatement count =
+                        connection.prepareStatement("SELECT count(*) FROM weir_partitions WHERE node IS NULL")) {
+            Await.until(() -> {
+                most.accumulateAndGet(numberOf(count), Math::max);
+                return done.isDone();
+            });
+        } catch (SQLException e) {
+            throw new AssertionError(e);
+        }
+        done.join();
+        return most.get();
+    }
+
+    private static int numberOf(PreparedStatement query) {
+        try (ResultSet row = query.executeQuery()) {
+            row.next();
+            return row.getInt(1);
+        } catch (SQLException e) {
+            throw new AssertionError(e);
+        }
     }
 
     /** Returns the node that has an agent or a plain stream, if any. */
