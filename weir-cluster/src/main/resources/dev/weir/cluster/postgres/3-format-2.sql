@@ -61,4 +61,5 @@ CREATE OR REPLACE VIEW weir_kinds (letter, kind) AS VALUES
     ('o', 'holds'), ('p', 'producers'), ('q', 'queued_calls'), ('r', 'session_streams'), ('s', 'sessions'),
     ('t', 'alarms'), ('u', 'plain_streams'), ('v', 'attachments'), ('w', 'lifecycles'), ('x', 'secrets'),
     ('y', 'metadata'), ('i', 'lineages'), ('m', 'ageing_agents'), ('n', 'fork_references'), ('z', 'trim_points'),
-    ('D', 'sent_calls'), ('E', 'key_removals'), ('K', 'checkpoints'), ('M', 'migrated'), ('S', 'replay_starts');
+    ('D', 'sent_calls'), ('E', 'key_removals'), ('K', 'checkpoints'), ('M', 'migrated'), ('S', 'replay_starts'),
+    ('Q', 'quarantines');

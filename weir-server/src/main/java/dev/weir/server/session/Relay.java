@@ -31,17 +31,22 @@ final class Relay {
     }
 
     /**
+     * @param admits tells whether there is memory for a message to the client, which otherwise has to connect again
      * @param countInput is told of bytes that wait for the owner's socket, so that the client can be held back
      * @param onClose is given the owner's close code, or null if the connection broke
      */
-    Relay(WebSocket owner, Socket client, LongConsumer countInput, Consumer<@Nullable Short> onClose) {
+    Relay(WebSocket owner, Socket client, LongPredicate admits, LongConsumer countInput, Consumer<@Nullable Short> onClose) {
         this.owner = owner;
         this.countInput = countInput;
         // Pausing the WebSocket instead would let its closing overtake the frames that it has queued.
         var reading =
                 ((WebSocketInternal) owner).channelHandlerContext().channel().config();
         owner.frameHandler(frame -> {
-            if (frame.isText() || frame.isBinary()) {
+            if (!admits.test(frame.binaryData().length())) {
+                // What follows must not reach the client without it.
+                owner.frameHandler(_ -> {});
+                onClose.accept(null);
+            } else if (frame.isText() || frame.isBinary()) {
                 client.send(new Frame(frame.isText(), frame.binaryData().getBytes()));
                 if (client.isFull() && reading.isAutoRead()) {
                     reading.setAutoRead(false);
