@@ -11,6 +11,7 @@ import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.time.Duration;
 import java.util.Map;
+import java.util.concurrent.Future;
 
 /** The requests around a measurement, whose own speed does not count. */
 public final class StreamClient {
@@ -73,19 +74,35 @@ public final class StreamClient {
                 response.headers().firstValue("Stream-Closed").isPresent());
     }
 
-    private static HttpResponse<byte[]> send(HttpRequest.Builder builder) throws IOException {
-        HttpRequest request = builder.timeout(Duration.ofSeconds(90)).build();
+    /** Makes a call whose answer does not matter. Running the result hangs up. */
+    public static Runnable start(URI endpoint) {
+        Future<?> answer = HTTP.sendAsync(
+                HttpRequest.newBuilder(endpoint)
+                        .POST(HttpRequest.BodyPublishers.noBody())
+                        .build(),
+                HttpResponse.BodyHandlers.discarding());
+        return () -> answer.cancel(true);
+    }
+
+    private static HttpResponse<byte[]> send(HttpRequest.Builder request) throws IOException {
+        return requireSuccess(exchange(request));
+    }
+
+    static HttpResponse<byte[]> exchange(HttpRequest.Builder request) throws IOException {
         try {
-            HttpResponse<byte[]> response = HTTP.send(request, HttpResponse.BodyHandlers.ofByteArray());
-            if (response.statusCode() / 100 != 2) {
-                throw new BenchmarkException(request.method() + " " + request.uri() + " got " + response.statusCode()
-                        + " " + new String(response.body(), UTF_8));
-            }
-            return response;
+            return HTTP.send(request.timeout(Duration.ofSeconds(90)).build(), HttpResponse.BodyHandlers.ofByteArray());
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
             throw new InterruptedIOException();
         }
+    }
+
+    static HttpResponse<byte[]> requireSuccess(HttpResponse<byte[]> response) {
+        if (response.statusCode() / 100 != 2) {
+            throw new BenchmarkException(response.request().method() + " " + response.uri() + " got "
+                    + response.statusCode() + " " + new String(response.body(), UTF_8));
+        }
+        return response;
     }
 
     private static String nextOffset(HttpResponse<?> response) {

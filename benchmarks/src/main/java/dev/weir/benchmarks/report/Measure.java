@@ -32,6 +32,9 @@ public enum Measure {
     SOAK_LONGEST("Soak: longest delivery", "ms"),
     SOAK_HEAP("Soak: live heap", "MiB"),
     SOAK_RESIDENT("Soak: resident memory", "MiB"),
+    NEIGHBOURS_P99("Beside bad neighbours: calls and appends, p99", "ms"),
+    NEIGHBOURS_LONGEST("Beside bad neighbours: longest request", "ms"),
+    NEIGHBOURS_REFUSALS("Beside bad neighbours: retried after a 503", "requests"),
     POSTGRES_APPENDS("Writes to PostgreSQL, 64 clients", "/s"),
     CLUSTER_APPENDS("Plain appends in a cluster", "/s"),
     FAILOVER("From kill -9 to the next append", "s");

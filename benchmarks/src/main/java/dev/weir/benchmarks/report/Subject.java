@@ -9,6 +9,12 @@ public final class Subject {
     public static final String EARLY = "First half";
     public static final String LATE = "Second half";
 
+    public static final String QUIET = "No neighbour";
+    public static final String SPINNER = "A spinner";
+    public static final String LEAK = "A leak";
+    public static final String FLOOD = "A flood";
+    public static final String TIMER_STORM = "A timer storm";
+    public static final String ALL_NEIGHBOURS = "All four";
     public static final String PGBENCH = "pgbench";
     public static final String DIRECT = "Sent to the owner";
     public static final String FORWARDED = "Sent to another node";

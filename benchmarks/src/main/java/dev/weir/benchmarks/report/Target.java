@@ -40,6 +40,11 @@ record Target(Measure measure, String subject, Measure yardstick, String other, 
             level(Measure.RETAINED_DISK),
             level(Measure.SOAK_P99),
             level(Measure.SOAK_HEAP),
+            beside(Subject.SPINNER),
+            beside(Subject.LEAK),
+            beside(Subject.FLOOD),
+            beside(Subject.TIMER_STORM),
+            beside(Subject.ALL_NEIGHBOURS),
             atLeast(3, Measure.POSTGRES_APPENDS, Subject.PGBENCH),
             new Target(Measure.CLUSTER_APPENDS, Subject.FORWARDED, Measure.CLUSTER_APPENDS, Subject.DIRECT, 0.5, true));
 
@@ -57,6 +62,10 @@ record Target(Measure measure, String subject, Measure yardstick, String other, 
 
     private static Target level(Measure measure) {
         return new Target(measure, Subject.LATE, measure, Subject.EARLY, 1.3, false);
+    }
+
+    private static Target beside(String neighbours) {
+        return new Target(Measure.NEIGHBOURS_P99, neighbours, Measure.NEIGHBOURS_P99, Subject.QUIET, 3, false);
     }
 
     boolean isMetBy(double ratio) {

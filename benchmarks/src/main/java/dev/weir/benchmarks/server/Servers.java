@@ -72,11 +72,21 @@ public final class Servers implements AutoCloseable {
 
     /** The same, on a given folder and with more options for {@code weir serve}. */
     public WeirNode newWeir(Path data, List<String> options, Map<String, String> variables) throws IOException {
+        return deployed(measured.resolve("examples/showcase"), data, options, variables);
+    }
+
+    /** Starts another Weir with an application of this checkout, which the caller closes. */
+    public WeirNode newWeirWith(String application, Map<String, String> variables) throws IOException {
+        return deployed(checkout.resolve(application), newFolder(), List.of(), variables);
+    }
+
+    private WeirNode deployed(Path application, Path data, List<String> options, Map<String, String> variables)
+            throws IOException {
         WeirNode node = new WeirNode(
                 measured,
                 Stream.concat(Stream.of("--data=" + data), options.stream()).toList(),
                 variables);
-        var _ = node.cli("deploy", measured.resolve("examples/showcase").toString(), "--yes");
+        var _ = node.cli("deploy", application.toString(), "--yes");
         return node;
     }
 

@@ -21,6 +21,7 @@ public enum Workload {
     RECOVERY,
     RETENTION,
     SOAK,
+    NEIGHBOURS,
     POSTGRES,
     CLUSTER;
 
@@ -43,6 +44,7 @@ public enum Workload {
             case RECOVERY -> OpenStream.recovery(bench);
             case RETENTION -> OpenStream.retention(bench);
             case SOAK -> Soak.run(bench);
+            case NEIGHBOURS -> Neighbours.run(bench);
             case POSTGRES -> Shared.appends(bench);
             case CLUSTER -> Shared.cluster(bench);
         }

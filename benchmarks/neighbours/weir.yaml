@@ -1,0 +1,9 @@
+app: neighbours
+httpApi:
+  deployments:
+    local:
+      - subdomain: neighbours
+        agents:
+          Pipe: {}
+          Counter: {}
+          Hog: {}
