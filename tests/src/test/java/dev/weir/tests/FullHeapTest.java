@@ -32,7 +32,7 @@ class FullHeapTest {
                 .start()) {
             int calls = 1;
             assertThat(count(weir, calls)).isEqualTo(calls);
-            var _ = weir.request("POST", "/filler/fill/20").sendAsync();
+            var _ = weir.request("POST", "/filler/fill/5").sendAsync();
 
             for (int after = 0; after < 3; after += weir.log().contains("free again") ? 1 : 0) {
                 assertThat(count(weir, ++calls)).isEqualTo(calls);

@@ -1,10 +1,9 @@
 package dev.weir.embed;
 
-import dev.weir.engine.core.Backoff;
-import java.util.concurrent.ThreadLocalRandom;
 import dev.weir.api.AgentCallException;
 import dev.weir.engine.Engine;
 import dev.weir.engine.caller.Caller;
+import dev.weir.engine.core.Backoff;
 import dev.weir.engine.core.Futures;
 import dev.weir.engine.core.Refusal;
 import java.time.Duration;
@@ -17,6 +16,7 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
+import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -60,7 +60,10 @@ final class InProcessCaller implements Caller, AutoCloseable {
 
     /** @param deadline when to give up, in {@link System#nanoTime}, or null if nothing has failed yet */
     private <T> void attempt(
-            Function<Engine, CompletableFuture<T>> request, CompletableFuture<T> answer, @Nullable Long deadline, int failures) {
+            Function<Engine, CompletableFuture<T>> request,
+            CompletableFuture<T> answer,
+            @Nullable Long deadline,
+            int failures) {
         if (closed || answer.isDone()) {
             answer.completeExceptionally(closure());
             return;
@@ -84,7 +87,10 @@ final class InProcessCaller implements Caller, AutoCloseable {
 
     private void retryLater(int failures, Runnable attempt) {
         try {
-            var _ = retries.schedule(attempt, BACKOFF.pauseMillis(failures, ThreadLocalRandom.current().nextLong()), TimeUnit.MILLISECONDS);
+            var _ = retries.schedule(
+                    attempt,
+                    BACKOFF.pauseMillis(failures, ThreadLocalRandom.current().nextLong()),
+                    TimeUnit.MILLISECONDS);
         } catch (RejectedExecutionException _) {
             attempt.run();
         }

@@ -1,8 +1,5 @@
 package dev.weir.embed;
 
-import java.util.concurrent.Future;
-import java.util.concurrent.TimeUnit;
-import org.jspecify.annotations.Nullable;
 import dev.weir.server.Application;
 import dev.weir.server.Server;
 import dev.weir.server.ServerSettings;
@@ -16,8 +13,11 @@ import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -126,7 +126,8 @@ final class Node implements AutoCloseable {
         return new Health(draining ? Health.Status.DRAINING : serving, pauses.latest());
     }
 
-    @Nullable String problem() {
+    @Nullable
+    String problem() {
         return failure != null || parts.state() != Future.State.SUCCESS ? failure : server().problem();
     }
 
@@ -149,7 +150,9 @@ final class Node implements AutoCloseable {
         beginClosing();
         // An interrupt is a common way to be told to stop, and join does not let it cut short the commits on their way.
         CompletableFuture.anyOf(released, failed).join();
-        if (!released.copy().completeOnTimeout(false, RELEASE_SECONDS, TimeUnit.SECONDS).join()) {
+        if (!released.copy()
+                .completeOnTimeout(false, RELEASE_SECONDS, TimeUnit.SECONDS)
+                .join()) {
             LOG.warn("Some of Weir's threads are stuck. Its data stays in use until they end, or the program does.");
         }
     }
@@ -157,7 +160,8 @@ final class Node implements AutoCloseable {
     /** On a thread of its own, which may never return if one of the server's is stuck. */
     private synchronized void beginClosing() {
         if (!draining) {
-            var _ = released.completeAsync(this::release, Thread.ofPlatform().name("weir-close").daemon()::start);
+            var _ = released.completeAsync(
+                    this::release, Thread.ofPlatform().name("weir-close").daemon()::start);
             draining = true;
         }
     }

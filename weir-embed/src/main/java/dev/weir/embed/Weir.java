@@ -2,7 +2,6 @@ package dev.weir.embed;
 
 import static java.util.Objects.requireNonNull;
 
-import java.util.Optional;
 import dev.weir.api.AgentRef;
 import dev.weir.api.internal.Host;
 import dev.weir.engine.caller.Caller;
@@ -20,6 +19,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.UUID;
 import java.util.function.Function;
 import java.util.function.Supplier;

@@ -2,11 +2,11 @@ package dev.weir.embed;
 
 import static dev.weir.embed.Labs.A;
 import static dev.weir.embed.Labs.until;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.weir.api.AgentCallException;
 import dev.weir.api.AgentRef;
 import dev.weir.api.Secret;
@@ -86,7 +86,9 @@ class FailureTest {
 
     private HttpURLConnection request(String path) throws IOException {
         HttpURLConnection connection = (HttpURLConnection)
-                URI.create("http://127.0.0.1:" + node.server().apiPort() + path).toURL().openConnection();
+                URI.create("http://127.0.0.1:" + node.server().apiPort() + path)
+                        .toURL()
+                        .openConnection();
         connection.setRequestProperty("Authorization", "Bearer " + node.server().adminToken());
         return connection;
     }
@@ -99,15 +101,15 @@ class FailureTest {
         assertThat(lab.call().add()).isEqualTo(4);
 
         assertThat(errors).isEmpty();
-        assertThat(request("/metrics").getInputStream()).asString(UTF_8)
-                .contains("weir_commit_failures_total 1.0");
+        assertThat(request("/metrics").getInputStream()).asString(UTF_8).contains("weir_commit_failures_total 1.0");
     }
 
     @Test
     void aCommitThatHangsFailsHealthAndThenStopsWeir() throws Exception {
         start(Duration.ofSeconds(10));
         commitsHang = true;
-        CompletableFuture<Integer> call = CompletableFuture.supplyAsync(() -> lab.call().add());
+        CompletableFuture<Integer> call =
+                CompletableFuture.supplyAsync(() -> lab.call().add());
 
         until(() -> node.health().status() != Health.Status.UP);
         assertThat(node.problem()).isEqualTo("the commit thread has stalled");
@@ -119,7 +121,9 @@ class FailureTest {
         assertThat(node.health().status()).isEqualTo(Health.Status.STOPPED);
         assertThatIllegalStateException().isThrownBy(() -> lab.call().add()).withMessageContaining("commit thread");
         until(() -> healthStatus() == 0);
-        assertThat(released.getCount()).as("the store is kept while a commit may land").isOne();
+        assertThat(released.getCount())
+                .as("the store is kept while a commit may land")
+                .isOne();
     }
 
     /** Returns 0 if the port is closed. */

@@ -1,9 +1,9 @@
 package dev.weir.external;
 
-import java.util.concurrent.ThreadLocalRandom;
 import dev.weir.api.DurableStreamException;
 import dev.weir.api.Retry;
 import java.time.Duration;
+import java.util.concurrent.ThreadLocalRandom;
 
 /** Counts failures in a row, and decides on the wait before the next attempt. */
 final class Budget {
@@ -43,7 +43,8 @@ final class Budget {
 
     /** A timer's due time is journaled and its duration is not compared, so a replay need not draw the same. */
     private static Duration withJitter(Duration delay) {
-        return delay.minus(delay.dividedBy(1000).multipliedBy(ThreadLocalRandom.current().nextInt(251)));
+        return delay.minus(
+                delay.dividedBy(1000).multipliedBy(ThreadLocalRandom.current().nextInt(251)));
     }
 
     void refill() {

@@ -1,9 +1,8 @@
 package dev.weir.external;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-
-import java.util.function.Consumer;
 import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.weir.api.Effect;
 import dev.weir.api.Pending;
 import dev.weir.api.Unit;
@@ -23,6 +22,7 @@ import java.util.concurrent.Callable;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
+import java.util.function.Consumer;
 
 /**
  * Makes the calling thread an agent's task, with a journal that a test can read and cut, and timers that take no time.

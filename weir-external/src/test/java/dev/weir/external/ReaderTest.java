@@ -1,6 +1,8 @@
 package dev.weir.external;
 
 import static dev.weir.external.Failures.assertFails;
+import static dev.weir.external.Journaling.backoff;
+import static dev.weir.external.Journaling.exactly;
 import static dev.weir.external.ScriptedServer.CLOSED;
 import static dev.weir.external.ScriptedServer.JSON;
 import static dev.weir.external.ScriptedServer.UP_TO_DATE;
@@ -9,9 +11,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import static dev.weir.external.Journaling.backoff;
-import static dev.weir.external.Journaling.exactly;
-import java.util.stream.Stream;
 import dev.weir.api.AgentStream;
 import dev.weir.api.ByteStream;
 import dev.weir.api.DurableStreamCheckpoint;
@@ -26,6 +25,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CancellationException;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -173,7 +173,8 @@ class ReaderTest {
 
     @Test
     void thoseWhoFailTogetherDoNotReturnTogether() {
-        assertThat(Stream.generate(() -> new Budget(Retry.attempts(2), "Reading").charge(new Failure(Kind.TIMEOUT, "late")))
+        assertThat(Stream.generate(() ->
+                                new Budget(Retry.attempts(2), "Reading").charge(new Failure(Kind.TIMEOUT, "late")))
                         .limit(100)
                         .distinct())
                 .hasSizeGreaterThan(10);
@@ -190,7 +191,8 @@ class ReaderTest {
                 .answer(500, "")
                 .page("[2]", "b", UP_TO_DATE, CLOSED);
         assertThat(read(QUICK).toList()).containsExactly(1, 2);
-        assertThat(agent.timerMillis).satisfiesExactly(backoff(100), backoff(200), exactly(7000), backoff(800), exactly(9000), backoff(100));
+        assertThat(agent.timerMillis)
+                .satisfiesExactly(backoff(100), backoff(200), exactly(7000), backoff(800), exactly(9000), backoff(100));
     }
 
     @Test

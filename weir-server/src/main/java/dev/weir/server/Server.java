@@ -2,9 +2,6 @@ package dev.weir.server;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.weir.server.http.EventLoops;
-import dev.weir.server.supervision.Supervisor;
-import dev.weir.server.supervision.HeapCheck;
 import dev.weir.engine.Engine;
 import dev.weir.engine.core.SystemPlatform;
 import dev.weir.engine.execution.AgentType;
@@ -31,6 +28,7 @@ import dev.weir.server.api.Targets;
 import dev.weir.server.deploy.ClusterRoute;
 import dev.weir.server.deploy.Deployments;
 import dev.weir.server.deploy.DeploymentsRoute;
+import dev.weir.server.http.EventLoops;
 import dev.weir.server.http.Exchanges;
 import dev.weir.server.http.Forwarder;
 import dev.weir.server.http.Gateway;
@@ -44,6 +42,8 @@ import dev.weir.server.session.SigningKeysRoute;
 import dev.weir.server.signals.MeteredStore;
 import dev.weir.server.signals.Metrics;
 import dev.weir.server.signals.MetricsRoute;
+import dev.weir.server.supervision.HeapCheck;
+import dev.weir.server.supervision.Supervisor;
 import dev.weir.state.fields.FieldCodec;
 import dev.weir.store.Store;
 import io.vertx.core.Vertx;
@@ -96,7 +96,8 @@ public final class Server implements AutoCloseable {
     private Server(ServerSettings settings) {
         this.cluster = settings.cluster();
         this.platform = cluster == null ? new SystemPlatform() : new SystemPlatform(SHARED_STORE_THREADS);
-        this.supervisor = new Supervisor(HeapCheck.vital(), platform.vitals(), settings.hangLimit().toMillis(), settings.onFailure());
+        this.supervisor = new Supervisor(
+                HeapCheck.vital(), platform.vitals(), settings.hangLimit().toMillis(), settings.onFailure());
     }
 
     /**
@@ -216,7 +217,8 @@ public final class Server implements AutoCloseable {
         return loops().vertx();
     }
 
-    private Gateway gateway(ServerSettings settings, Engine engine, Code code, Exchanges exchanges, @Nullable JwtVerifier jwts)
+    private Gateway gateway(
+            ServerSettings settings, Engine engine, Code code, Exchanges exchanges, @Nullable JwtVerifier jwts)
             throws IOException {
         Gateway.Auth auth = jwts == null
                 ? null
@@ -270,7 +272,8 @@ public final class Server implements AutoCloseable {
                 new BackupRoute(engine.store(), access, exchanges),
                 new MetricsRoute(metrics, access, exchanges),
                 new ConsoleRoute(exchanges));
-        return new ManagementApi(exchanges, routes, () -> problem() == null, () -> cluster == null || cluster.isServing());
+        return new ManagementApi(
+                exchanges, routes, () -> problem() == null, () -> cluster == null || cluster.isServing());
     }
 
     private static @Nullable JwtVerifier jwtVerifier(@Nullable JwtSettings jwt, List<Route> routes) throws IOException {

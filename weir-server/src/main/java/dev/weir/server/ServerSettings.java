@@ -1,6 +1,5 @@
 package dev.weir.server;
 
-import java.util.function.Consumer;
 import dev.weir.engine.agent.Observer;
 import dev.weir.engine.core.Limits;
 import dev.weir.engine.core.Tracer;
@@ -11,6 +10,7 @@ import dev.weir.server.routes.Origins;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** How a server listens and what it allows. Not to be changed once the server has started. */

@@ -3,13 +3,13 @@ package dev.weir.store;
 import static java.util.Objects.requireNonNull;
 
 import java.io.File;
-import java.util.concurrent.atomic.AtomicLong;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReadWriteLock;
 import java.util.concurrent.locks.ReentrantLock;
@@ -287,7 +287,8 @@ public final class RocksStore implements Store {
             long last = opened.lastCommit();
             long count = opened.commitCount();
             if (count < last || last < acknowledged) {
-                var detail = "it holds " + Math.min(count, last) + " of " + Math.max(last, acknowledged) + " acknowledged commits";
+                var detail = "it holds " + Math.min(count, last) + " of " + Math.max(last, acknowledged)
+                        + " acknowledged commits";
                 throw Failures.damaged(folder.path(), detail, null);
             }
             lastCommit = last;

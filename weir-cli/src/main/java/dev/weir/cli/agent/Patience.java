@@ -1,13 +1,13 @@
 package dev.weir.cli.agent;
 
-import dev.weir.engine.core.Backoff;
-import java.util.concurrent.ThreadLocalRandom;
 import dev.weir.client.wire.ApiException;
 import dev.weir.client.wire.SocketClosedException;
+import dev.weir.engine.core.Backoff;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.time.Duration;
 import java.util.Set;
+import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.Predicate;
 
 /** Repeats a request while a cluster is moving its partition. */
@@ -45,7 +45,8 @@ public final class Patience {
                 }
             }
             try {
-                Thread.sleep(BACKOFF.pauseMillis(failures, ThreadLocalRandom.current().nextLong()));
+                Thread.sleep(BACKOFF.pauseMillis(
+                        failures, ThreadLocalRandom.current().nextLong()));
             } catch (InterruptedException _) {
                 Thread.currentThread().interrupt();
                 throw new InterruptedIOException("Interrupted while waiting for the server");

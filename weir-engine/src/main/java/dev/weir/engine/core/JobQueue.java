@@ -20,7 +20,6 @@ final class JobQueue extends LinkedTransferQueue<Runnable> {
                 }
             } catch (OutOfMemoryError _) {
                 // Waiting takes memory, and a worker that ended for lack of it could not be replaced.
-                Thread.yield();
             }
         }
     }

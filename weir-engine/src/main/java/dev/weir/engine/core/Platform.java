@@ -1,9 +1,9 @@
 package dev.weir.engine.core;
 
-import java.util.function.Consumer;
 import dev.weir.api.internal.Gate;
 import java.util.UUID;
 import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
 
 /** The engine's only source of time, chance and threads, so that a simulation can stand in for all three. */
 public interface Platform {

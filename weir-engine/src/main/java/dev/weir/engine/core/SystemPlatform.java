@@ -19,6 +19,9 @@ import org.slf4j.LoggerFactory;
 public final class SystemPlatform implements Platform, AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(SystemPlatform.class);
 
+    /** The pulse of the job that a thread is running. */
+    private static final ThreadLocal<Pulse> OWN_PULSE = new ThreadLocal<>();
+
     private final SecureRandom random = new SecureRandom();
     private final ThreadFactory agentThreads = Thread.ofVirtual()
             .name("weir-agent")
@@ -40,9 +43,6 @@ public final class SystemPlatform implements Platform, AutoCloseable {
     private final List<Vital> vitals = new CopyOnWriteArrayList<>();
     private volatile BooleanSupplier storeIsWriting = () -> false;
     private volatile Consumer<Error> onLostJob = _ -> {};
-
-    /** The pulse of the job that a thread is running. */
-    private final ThreadLocal<Pulse> ownPulse = new ThreadLocal<>();
 
     public SystemPlatform() {
         this(4);
@@ -114,7 +114,7 @@ public final class SystemPlatform implements Platform, AutoCloseable {
 
     /** Notes that this thread's job, however long it takes, is getting on. */
     public void progressed() {
-        Pulse pulse = Thread.currentThread().isVirtual() ? null : ownPulse.get();
+        Pulse pulse = Thread.currentThread().isVirtual() ? null : OWN_PULSE.get();
         if (pulse != null) {
             pulse.progressed();
         }
@@ -185,7 +185,7 @@ public final class SystemPlatform implements Platform, AutoCloseable {
 
     private void run(Runnable job, Pulse pulse) {
         try {
-            ownPulse.set(pulse);
+            OWN_PULSE.set(pulse);
             job.run();
         } catch (OutOfMemoryError e) {
             onLostJob.accept(e);

@@ -1,10 +1,9 @@
 package dev.weir.engine.node;
 
-import dev.weir.engine.core.Backoff;
-import dev.weir.engine.core.Vital;
 import dev.weir.engine.agent.AgentServices;
 import dev.weir.engine.agent.Agents;
 import dev.weir.engine.core.Alarms;
+import dev.weir.engine.core.Backoff;
 import dev.weir.engine.core.Committer;
 import dev.weir.engine.core.Elsewhere;
 import dev.weir.engine.core.Limits;
@@ -12,6 +11,7 @@ import dev.weir.engine.core.Owner;
 import dev.weir.engine.core.Partition;
 import dev.weir.engine.core.Platform;
 import dev.weir.engine.core.Refusal;
+import dev.weir.engine.core.Vital;
 import dev.weir.engine.execution.Catalog;
 import dev.weir.engine.stream.Streams;
 import dev.weir.store.Store;

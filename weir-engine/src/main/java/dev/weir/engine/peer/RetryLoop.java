@@ -3,15 +3,15 @@ package dev.weir.engine.peer;
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.engine.core.Backoff;
-import dev.weir.engine.core.Platform;
-import java.util.concurrent.atomic.AtomicInteger;
 import dev.weir.engine.core.Futures;
 import dev.weir.engine.core.Partition;
+import dev.weir.engine.core.Platform;
 import dev.weir.engine.core.Refusal;
 import dev.weir.protocol.streams.Ending;
 import java.util.LinkedHashSet;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.slf4j.Logger;

@@ -2,7 +2,6 @@ package dev.weir.engine.core;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import java.util.function.Consumer;
 import dev.weir.store.Batch;
 import dev.weir.store.MemoryStore;
 import dev.weir.store.Store;
@@ -13,6 +12,7 @@ import java.util.List;
 import java.util.Queue;
 import java.util.Random;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.constraints.IntRange;
@@ -93,23 +93,24 @@ class CommitterTest {
         }
 
         private <T> T proxy(Class<T> type, String name, Consumer<Object> action) {
-            return type.cast(Proxy.newProxyInstance(type.getClassLoader(), new Class<?>[] {type}, (_, method, given) -> {
-                if (!method.getName().equals(name)) {
-                    return 0L;
-                }
-                boolean writes = type == Store.class;
-                wroteAfterFailure |= writes && failureIsOpen;
-                try {
-                    maybeFail();
-                    action.accept(given[0]);
-                    maybeFail();
-                } catch (OutOfMemoryError e) {
-                    failureIsOpen |= writes;
-                    failedWrites += writes ? 1 : 0;
-                    throw e;
-                }
-                return null;
-            }));
+            return type.cast(Proxy.newProxyInstance(
+                    type.getClassLoader(), new Class<?>[] {type}, (_, method, given) -> {
+                        if (!method.getName().equals(name)) {
+                            return 0L;
+                        }
+                        boolean writes = type == Store.class;
+                        wroteAfterFailure |= writes && failureIsOpen;
+                        try {
+                            maybeFail();
+                            action.accept(given[0]);
+                            maybeFail();
+                        } catch (OutOfMemoryError e) {
+                            failureIsOpen |= writes;
+                            failedWrites += writes ? 1 : 0;
+                            throw e;
+                        }
+                        return null;
+                    }));
         }
 
         private void maybeFail() {

@@ -40,7 +40,9 @@ public final class ManagementApi implements Handler<HttpServerRequest> {
     public void handle(HttpServerRequest request) {
         if ("/healthz".equals(request.path())) {
             String state = state();
-            exchanges.begin(request).answer(state.equals("ok") ? 200 : 503, "text/plain", (state + "\n").getBytes(US_ASCII));
+            exchanges
+                    .begin(request)
+                    .answer(state.equals("ok") ? 200 : 503, "text/plain", (state + "\n").getBytes(US_ASCII));
         } else if (exchanges.admit(request)) {
             route(request);
         }

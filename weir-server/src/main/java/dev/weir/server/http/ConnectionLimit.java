@@ -10,30 +10,22 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /**
  * Caps a node's client connections. Fewer may be busy than open, so at the cap some are always idle, and those make room
  * for a newcomer. It is then served, or told why not. Each port has a few that the other cannot take.
  */
 final class ConnectionLimit {
-    private static final Logger LOG = LoggerFactory.getLogger(ConnectionLimit.class);
     private static final AttributeKey<Slot> SLOT = AttributeKey.valueOf(Slot.class.getName());
 
     /** How long a new connection is safe without a request, which is enough for a handshake across the world. */
     private static final long GRACE_MILLIS = 1000;
-
-    private static final long WARNING_MILLIS = 60_000;
 
     private final int reserved;
     private final int openMax;
     private final int busyMax;
     private final Set<Slot> slots = ConcurrentHashMap.newKeySet();
     private final AtomicInteger busy = new AtomicInteger();
-
-    /** Confined to the acceptor thread. */
-    private long warnedMillis = Connections.nowMillis() - WARNING_MILLIS;
 
     ConnectionLimit(int max) {
         reserved = Math.clamp(max / 16, 4, 512);
@@ -84,13 +76,6 @@ final class ConnectionLimit {
                     .sorted(Comparator.comparingLong(Idle::sinceMillis))
                     .limit(Math.max(0, wanted))
                     .forEach(idle -> idle.slot.evict());
-            if (now - warnedMillis >= WARNING_MILLIS) {
-                warnedMillis = now;
-                LOG.warn(
-                        "There are {} connections, which is the limit, so idle ones are closed. For more, raise the"
-                                + " limit on open files (ulimit -n) or the memory.",
-                        slots.size());
-            }
         }
     }
 

@@ -59,7 +59,11 @@ public final class EventLoops {
     /** The ports close first, since that needs no event loop. */
     public CompletableFuture<?> close() {
         closing = true;
-        acceptors.stream().filter(Acceptor::isActive).forEach(Acceptor::close);
+        for (Acceptor acceptor : acceptors) {
+            if (acceptor.isActive()) {
+                var _ = acceptor.close();
+            }
+        }
         return vertx.close().toCompletionStage().toCompletableFuture();
     }
 

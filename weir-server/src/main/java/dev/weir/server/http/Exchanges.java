@@ -1,7 +1,7 @@
 package dev.weir.server.http;
 
-import io.vertx.core.Handler;
 import dev.weir.engine.core.Refusal;
+import io.vertx.core.Handler;
 import io.vertx.core.http.HttpConnection;
 import io.vertx.core.http.HttpServerRequest;
 import org.jspecify.annotations.Nullable;

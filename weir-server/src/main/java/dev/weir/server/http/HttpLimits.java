@@ -1,7 +1,7 @@
 package dev.weir.server.http;
 
-import dev.weir.store.Descriptors;
 import dev.weir.server.routes.StreamPolicy;
+import dev.weir.store.Descriptors;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;

@@ -22,12 +22,20 @@ public record MeteredStore(Store store, Metrics metrics, Runnable onAnswer) impl
 
     @Override
     public byte @Nullable [] get(byte[] key) {
-        try { return store.get(key); } finally { onAnswer.run(); }
+        try {
+            return store.get(key);
+        } finally {
+            onAnswer.run();
+        }
     }
 
     @Override
     public List<Store.Entry> scan(byte[] from, byte[] to, int entriesMax, long bytesMax) {
-        try { return store.scan(from, to, entriesMax, bytesMax); } finally { onAnswer.run(); }
+        try {
+            return store.scan(from, to, entriesMax, bytesMax);
+        } finally {
+            onAnswer.run();
+        }
     }
 
     @Override

@@ -33,7 +33,8 @@ final class Threads {
 
     private static String stacks() {
         return all().stream()
-                .filter(thread -> thread.getThreadName().matches("weir-(commit|timer|background).*|vert\\.x-(acceptor|eventloop).*"))
+                .filter(thread -> thread.getThreadName()
+                        .matches("weir-(commit|timer|background).*|vert\\.x-(acceptor|eventloop).*"))
                 .map(Threads::describe)
                 .collect(Collectors.joining());
     }

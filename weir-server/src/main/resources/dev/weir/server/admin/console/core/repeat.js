@@ -1,7 +1,8 @@
 // Work that goes on while a page is shown.
 import { mayPass } from "./api.js";
 
-const RETRY_MILLIS = 2000;
+const RETRY_MILLIS_FIRST = 1000;
+const RETRY_MILLIS_MAX = 5000;
 
 /** The share of the time that a slow question may keep the server busy is one part in this many. */
 const REST_FACTOR = 5;
@@ -25,17 +26,20 @@ async function whenVisible() {
  * @param {() => Promise<number | null>} step returns the milliseconds until the next, or null to stop
  */
 export async function repeat(signal, trouble, step) {
+  let pause = RETRY_MILLIS_FIRST;
   while (!signal.aborted) {
     let rest;
     try {
       rest = await step();
+      pause = RETRY_MILLIS_FIRST;
       trouble.clear();
     } catch (error) {
       if (signal.aborted) {
         return;
       }
       trouble.show(error, mayPass(error));
-      rest = mayPass(error) ? RETRY_MILLIS : null;
+      rest = mayPass(error) ? pause * (1 - Math.random() / 2) : null;
+      pause = Math.min(2 * pause, RETRY_MILLIS_MAX);
     }
     if (rest === null) {
       return;
