@@ -93,15 +93,18 @@ public final class Supervisor implements AutoCloseable {
     /** The verdict needs no memory. */
     void check(long elapsedMillis) {
         long counted = Math.min(elapsedMillis, LATENESS_MAX * limitMillis / CHECKS_PER_LIMIT);
-        // A full heap stalls every thread, and has to be the reason that is given.
-        heapDownMillis = works(heap) ? 0 : heapDownMillis + 2 * counted;
+        boolean heapHasRoom = works(heap);
+        heapDownMillis = heapHasRoom ? 0 : heapDownMillis + 2 * counted;
         Vital worst = heap;
         long longest = heapDownMillis;
         for (int i = 0; i < vitals.size(); i++) {
             if (i == downMillis.length) {
                 downMillis = Arrays.copyOf(downMillis, 2 * i);
             }
-            downMillis[i] = works(vitals.get(i)) ? 0 : downMillis[i] + counted;
+            // A full heap stalls every thread, and would stall this one as it asks.
+            if (heapHasRoom) {
+                downMillis[i] = works(vitals.get(i)) ? 0 : downMillis[i] + counted;
+            }
             if (downMillis[i] > longest) {
                 worst = vitals.get(i);
                 longest = downMillis[i];
