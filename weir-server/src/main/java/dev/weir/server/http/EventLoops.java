@@ -3,6 +3,7 @@ package dev.weir.server.http;
 import dev.weir.engine.core.Platform;
 import dev.weir.engine.core.Pulse;
 import dev.weir.engine.core.Vital;
+import dev.weir.engine.port.Port;
 import io.netty.channel.ChannelFactory;
 import io.netty.channel.EventLoopGroup;
 import io.netty.channel.IoEventLoop;
@@ -59,7 +60,11 @@ public final class EventLoops {
     /** The ports close first, since that needs no event loop. */
     public CompletableFuture<?> close() {
         closing = true;
-        acceptors.stream().filter(Acceptor::isActive).forEach(Acceptor::close);
+        for (Acceptor acceptor : acceptors) {
+            if (acceptor.isActive()) {
+                var _ = acceptor.close();
+            }
+        }
         return vertx.close().toCompletionStage().toCompletableFuture();
     }
 
