@@ -1,8 +1,8 @@
 package runaways;
 
 import dev.weir.api.AgentStream;
+import dev.weir.api.Agents;
 import dev.weir.api.Durable;
-import dev.weir.engine.agent.Agents;
 import java.time.Instant;
 
 public final class TameAgent implements Tame {

@@ -126,7 +126,7 @@ public sealed class AgentStream<T> implements Iterable<T>, AutoCloseable permits
     static void drain(Runnable loop) {
         try {
             loop.run();
-        } catch (OutOfMemoryError e) {
+        } catch (RuntimeException | Error e) {
             Hooks.cleaningUp(e);
             throw e;
         }

@@ -6,6 +6,7 @@ import dev.weir.api.AgentRef;
 import dev.weir.api.internal.Host;
 import dev.weir.engine.caller.Caller;
 import dev.weir.engine.caller.LocalRef;
+import dev.weir.engine.core.Limits;
 import dev.weir.engine.execution.AgentType;
 import dev.weir.schema.agent.DefinitionException;
 import dev.weir.server.Application;
@@ -202,6 +203,7 @@ public final class Weir implements AutoCloseable {
         private @Nullable Jwt jwt;
         private @Nullable TlsFiles tls;
         private Duration drainTimeout = Duration.ofSeconds(20);
+        private Duration stepTimeout = new Limits().stepTimeout();
         private @Nullable Duration retention;
         private boolean acceptFormat1Changes;
         private @Nullable OpenTelemetry openTelemetry;
@@ -346,6 +348,15 @@ public final class Weir implements AutoCloseable {
             return this;
         }
 
+        /** Sets how long an agent's code may run without a step before the agent is paused. The default is 30 seconds. */
+        public Builder stepTimeout(Duration time) {
+            if (!time.isPositive()) {
+                throw new IllegalArgumentException("The step timeout has to be positive, but it is " + time + ".");
+            }
+            stepTimeout = time;
+            return this;
+        }
+
         /** Removes finished sessions, and journal behind a checkpoint, once they are this old. Without it they are kept for ever. */
         public Builder retention(Duration age) {
             if (!age.isPositive()) {
@@ -419,6 +430,7 @@ public final class Weir implements AutoCloseable {
             return new ServerSettings()
                     .host(host)
                     .port(port)
+                    .stepTimeout(stepTimeout)
                     .apiPort(apiPort)
                     .adminToken(token)
                     .clientTokens(clientTokens)

@@ -1,5 +1,6 @@
 package dev.weir.engine;
 
+import dev.weir.api.internal.Initializers;
 import dev.weir.engine.access.ForkAdmission;
 import dev.weir.engine.access.StreamAccess;
 import dev.weir.engine.agent.AgentServices;
@@ -18,6 +19,7 @@ import dev.weir.engine.core.NodeTransport;
 import dev.weir.engine.core.Owner;
 import dev.weir.engine.core.Partition;
 import dev.weir.engine.core.Platform;
+import dev.weir.engine.core.StackHeadroom;
 import dev.weir.engine.core.Table;
 import dev.weir.engine.execution.AgentRecord;
 import dev.weir.engine.execution.AgentType;
@@ -133,6 +135,9 @@ public final class Engine implements AutoCloseable {
             Catalog catalog,
             Observer observer,
             @Nullable NodeTransport transport) {
+        // Neither may be initialized by an agent, whose stack may be nearly full.
+        Initializers.run();
+        StackHeadroom.require();
         Engine engine = new Engine(store, platform, limits, catalog, observer, transport);
         engine.partitions.start(engine::ring);
         Duration retention = limits.retention();

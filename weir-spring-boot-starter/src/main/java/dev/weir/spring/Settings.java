@@ -42,6 +42,7 @@ final class Settings {
         properties.resolved("weir.token").ifPresent(builder::token);
         path("weir.client-tokens").ifPresent(builder::clientTokens);
         properties.get("weir.drain-timeout", Duration.class).ifPresent(builder::drainTimeout);
+        properties.get("weir.step-timeout", Duration.class).ifPresent(builder::stepTimeout);
         properties.get("weir.retention", Duration.class).ifPresent(builder::retention);
         properties.get("weir.accept-format1-changes", Boolean.class).ifPresent(builder::acceptFormat1Changes);
         applyTls(builder);

@@ -67,16 +67,19 @@ public final class Hooks {
         if (cause instanceof Unwind unwind) {
             throw unwind;
         }
-        if (cause instanceof OutOfMemoryError error && Host.current().stopFor(error)) {
+        if (stopsAgent(thrown)) {
             throw new Unwind();
         }
     }
 
     /** Is called as a {@code finally} block begins because of an exception, or a resource is about to be closed for one. */
     public static void cleaningUp(Throwable thrown) {
-        if (thrown instanceof OutOfMemoryError error) {
-            Host.current().stopFor(error);
-        }
+        stopsAgent(thrown);
+    }
+
+    private static boolean stopsAgent(Throwable thrown) {
+        // With the stack full, the less that is called the better.
+        return !(thrown instanceof StackOverflowError) && Host.current().stopIfOutOfMemory(thrown);
     }
 
     /** Is called before a monitor is entered or a lock is taken. */

@@ -44,8 +44,8 @@ public abstract class Host {
 
     public abstract Signal newSignal();
 
-    /** Stops the agent before its code can take a step because of the error. Returns false where there is no agent. */
-    protected boolean stopFor(OutOfMemoryError error) {
+    /** Stops the agent, and returns true, before its code can take a step because of an exception that lack of memory caused. */
+    protected boolean stopIfOutOfMemory(Throwable thrown) {
         return false;
     }
 

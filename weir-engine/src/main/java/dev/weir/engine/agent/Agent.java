@@ -213,18 +213,18 @@ public final class Agent {
                     case CANCELLED -> "goes on running although it was cancelled";
                     case SPINS ->
                         "has computed for " + seconds
-                                + " s without a step. End its loop, move slow work into an effect, or raise --step-timeout";
+                                + " s without a step. End its loop, move slow work into an effect, or raise the step timeout";
                     case LOCKED ->
                         "waits for a lock that another of its tasks holds while it waits. Remove the lock or synchronized";
                     case BLOCKS ->
-                        "has blocked for " + seconds + " s. Move what blocks into an effect, or raise --step-timeout";
+                        "has blocked for " + seconds + " s. Move what blocks into an effect, or raise the step timeout";
                 },
                 progress.call(),
                 null);
         if (stall == StallDetector.Stall.LOCKED || stall == StallDetector.Stall.BLOCKS) {
-            // A lock that is still held once its tasks have ended is another agent's.
+
             var _ = lifecycle.restart(code, cause, () -> {
-                if (!StallDetector.waitsForLock(thread)) {
+                if (stall == StallDetector.Stall.BLOCKS || stalls.wasOwnLock(thread)) {
                     services.suspects().strike(owner(), cause);
                 }
             });

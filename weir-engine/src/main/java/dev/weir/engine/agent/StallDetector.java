@@ -3,8 +3,11 @@ package dev.weir.engine.agent;
 import dev.weir.engine.core.Limits;
 import dev.weir.engine.core.Partition;
 import dev.weir.engine.task.Progress;
-import java.util.concurrent.locks.AbstractOwnableSynchronizer;
+import java.util.Set;
 import java.util.concurrent.locks.LockSupport;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.concurrent.locks.ReentrantReadWriteLock;
+import java.util.concurrent.locks.StampedLock;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -21,6 +24,9 @@ final class StallDetector {
 
     /** A longer gap between two looks is one in which the whole process stood still. */
     private static final long GAP_MILLIS_MAX = 1000;
+
+    private static final Set<Class<?>> LOCKS =
+            Set.of(ReentrantLock.class, ReentrantReadWriteLock.class, StampedLock.class);
 
     /** Why the code has to be stopped. */
     enum Stall {
@@ -40,6 +46,7 @@ final class StallDetector {
     private long busyMillis;
     private long stalledMillis;
     private long cancelledCall;
+    private boolean suspectsOwnLocks = true;
     private @Nullable String finding;
 
     StallDetector(Partition partition, Limits limits) {
@@ -88,6 +95,7 @@ final class StallDetector {
             return Stall.CANCELLED;
         }
         if (stalledMillis >= Math.min(PATIENCE_MILLIS, stepTimeoutMillis)
+                && suspectsOwnLocks
                 && progress.othersWait()
                 && waitsForLock(thread)) {
             return Stall.LOCKED;
@@ -95,9 +103,16 @@ final class StallDetector {
         return !overdue ? null : thread.getState() == Thread.State.RUNNABLE ? Stall.SPINS : Stall.BLOCKS;
     }
 
-    static boolean waitsForLock(Thread thread) {
+    /** Learns whether stopping the agent has let a thread of it have its lock. If not, that lock is somebody else's. */
+    boolean wasOwnLock(Thread thread) {
+        suspectsOwnLocks = !waitsForLock(thread);
+        return suspectsOwnLocks;
+    }
+
+    private static boolean waitsForLock(Thread thread) {
+        Object blocker = LockSupport.getBlocker(thread);
         return thread.getState() == Thread.State.BLOCKED
-                || LockSupport.getBlocker(thread) instanceof AbstractOwnableSynchronizer;
+                || (blocker != null && LOCKS.contains(blocker.getClass().getNestHost()));
     }
 
     @Nullable

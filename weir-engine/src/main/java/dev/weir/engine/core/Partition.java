@@ -498,11 +498,12 @@ public final class Partition {
             if (round == null) {
                 return;
             }
-            committing = null;
             for (DirtyState dirty : round.changed) {
                 dirty.committing = false;
                 dirty.committed(callbacks);
             }
+            // Only now, so that closing still finds those who wait for it if an error breaks this off.
+            committing = null;
         }
         committer.addUnsynced(-round.bytes);
         round.durable.complete(true);
@@ -517,12 +518,12 @@ public final class Partition {
     public void close(Refusal reason, Consumer<List<Runnable>> unload) {
         List<Runnable> callbacks = new ArrayList<>();
         synchronized (this) {
-            if (closed != null) {
-                return;
+            // It is called again if an error breaks it off.
+            if (closed == null) {
+                unload.accept(callbacks);
+                List.copyOf(closeListeners).forEach(listener -> listener.accept(reason));
+                closed = reason;
             }
-            unload.accept(callbacks);
-            List.copyOf(closeListeners).forEach(listener -> listener.accept(reason));
-            closed = reason;
             abandon(committing, reason, callbacks);
             abandon(unsealed, reason, callbacks);
             committing = null;

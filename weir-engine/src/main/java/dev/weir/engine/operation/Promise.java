@@ -62,6 +62,14 @@ final class Promise<T> implements Pending<T> {
 
     /** Runs as a task. If its wait is broken off, what it started itself is cancelled, since nobody else would. */
     static int awaitFirst(Turns turns, List<Promise<?>> promises, Predicate<Task> givesUp) {
+        int first = awaitAny(turns, promises, givesUp);
+        if (first >= 0 && promises.get(first).operation.kind == Entry.Kind.TIMER) {
+            turns.awaitRoom();
+        }
+        return first;
+    }
+
+    private static int awaitAny(Turns turns, List<Promise<?>> promises, Predicate<Task> givesUp) {
         Task[] waiter = new Task[1];
         try {
             return turns.<Integer>callInterruptibly(promises.getFirst()::timeout, task -> {

@@ -3,6 +3,7 @@ package dev.weir.engine.operation;
 import dev.weir.api.AgentRef;
 import dev.weir.api.Pending;
 import dev.weir.api.internal.NotedCall;
+import dev.weir.engine.core.StackHeadroom;
 import dev.weir.engine.task.Task;
 import dev.weir.schema.agent.AgentIds;
 import dev.weir.schema.agent.AgentSchema;
@@ -77,7 +78,8 @@ final class Reference<A> implements AgentRef<A> {
     }
 
     private <T> Pending<T> start(NotedCall noted) {
-        AgentCall<T> call = new AgentCall<>(operations, requestOf(noted), operations.turns.call(Task::scope));
+        Request request = requestOf(noted);
+        AgentCall<T> call = new AgentCall<>(operations, request, operations.turns.call(Task::scope));
         operations.begin(call);
         return call.promise;
     }
@@ -94,6 +96,7 @@ final class Reference<A> implements AgentRef<A> {
     }
 
     private Request requestOf(NotedCall call) {
+        StackHeadroom.require();
         MethodSchema method = schema.method(call.method().getName()).orElseThrow();
         return new Request(address, name + "." + method.name(), method, call.arguments());
     }

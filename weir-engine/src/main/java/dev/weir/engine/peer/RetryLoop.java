@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import dev.weir.engine.core.Backoff;
 import dev.weir.engine.core.Futures;
 import dev.weir.engine.core.Partition;
-import dev.weir.engine.core.Platform;
 import dev.weir.engine.core.Refusal;
 import dev.weir.protocol.streams.Ending;
 import java.util.LinkedHashSet;

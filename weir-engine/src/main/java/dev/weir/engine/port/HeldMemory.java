@@ -23,12 +23,18 @@ public final class HeldMemory {
     }
 
     /** Throws {@link NotReady} until the running task may read so much. What that takes beyond the value lasts until it waits. */
-    public void admit(long bytes) {
+    boolean admit(long bytes) {
         endWork();
         budget.admit(MemoryBudget.Need.AGENT);
         if (bytes >= MemoryBudget.LARGE_BYTES) {
             beginWork(bytes);
         }
+        return true;
+    }
+
+    /** May be asked without the lock. */
+    boolean isOverdrawn() {
+        return !budget.hasRoomToRead(0);
     }
 
     /** Whether {@link #admit} is likely to return at once. */

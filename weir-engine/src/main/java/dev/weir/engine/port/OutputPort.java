@@ -8,6 +8,7 @@ import dev.weir.api.ByteStream;
 import dev.weir.api.StreamFailedException;
 import dev.weir.engine.core.Digests;
 import dev.weir.engine.core.MemoryBudget;
+import dev.weir.engine.core.StackHeadroom;
 import dev.weir.engine.journal.Entry;
 import dev.weir.engine.journal.PortState;
 import dev.weir.engine.stream.Stream;
@@ -130,6 +131,7 @@ public final class OutputPort extends Port {
             bytes.transferTo(this::emitBytes);
         } else {
             source.forEach(item -> {
+                StackHeadroom.require();
                 NestedStreams nested = element.hasStreams() ? new NestedStreams(group) : null;
                 byte[] json = PlainJson.encode(element, item, nested);
                 // A binary item may be as large as any other value before it is written as Base64.

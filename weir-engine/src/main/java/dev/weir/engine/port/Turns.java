@@ -58,6 +58,7 @@ public final class Turns extends Host implements LogContext.Provider {
 
     private @Nullable Runnable releaseCommit;
     private int outputDigest;
+    private boolean hasRunLive;
     private @Nullable CompletableFuture<Boolean> turnOver;
 
     /** Whether the journal has given the code an effect's lack of memory, which format 1 recorded. */
@@ -253,10 +254,15 @@ public final class Turns extends Host implements LogContext.Provider {
             if (task == null) {
                 throw Unwinder.leave(partition.platform());
             }
-            if (work != null) {
-                work.run();
+            try {
+                if (work != null) {
+                    work.run();
+                }
+                scheduler.await(task, keptTurn);
+            } catch (VirtualMachineError e) {
+                // The task may not have the turn, so its code must not go on.
+                throw fail(e);
             }
-            scheduler.await(task, keptTurn);
         }
     }
 
@@ -292,6 +298,17 @@ public final class Turns extends Host implements LogContext.Provider {
         Task task = scheduler.running();
         if (scheduler.isStopped() || (task != null && abort.isDue(history, task))) {
             call(_ -> true);
+        }
+        if (!hasRunLive && history.isLive()) {
+            hasRunLive = true;
+            awaitRoom();
+        }
+    }
+
+    /** Runs as a task that begins work at a moment when many may. What they come to keep is known only afterwards. */
+    public void awaitRoom() {
+        if (memory.isOverdrawn()) {
+            call(_ -> memory.admit(0));
         }
     }
 
@@ -360,9 +377,12 @@ public final class Turns extends Host implements LogContext.Provider {
     }
 
     @Override
-    protected boolean stopFor(OutOfMemoryError error) {
-        stopBy(error);
-        return true;
+    protected boolean stopIfOutOfMemory(Throwable thrown) {
+        boolean stops = lacksMemory(thrown);
+        if (stops) {
+            stopBy(thrown);
+        }
+        return stops;
     }
 
     boolean lacksMemory(Throwable thrown) {
@@ -478,6 +498,7 @@ public final class Turns extends Host implements LogContext.Provider {
 
     @Override
     protected AgentHost agentHost() {
+        StackHeadroom.require();
         return requireNonNull(parts).host().get();
     }
 

@@ -29,7 +29,7 @@ public final class Runaway extends RuntimeException {
                 ? outOfMemory(call, error)
                 : new Runaway(
                         "meets a " + error.getClass().getSimpleName()
-                                + " that is no failure of its own. See the server's log",
+                                + " inside Weir, as when it waits too deep in a recursion. See the server's log",
                         call,
                         error);
     }

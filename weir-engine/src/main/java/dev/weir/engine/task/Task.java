@@ -1,6 +1,7 @@
 package dev.weir.engine.task;
 
 import dev.weir.api.internal.Gate;
+import dev.weir.engine.core.StackHeadroom;
 import java.time.Duration;
 import java.util.List;
 import java.util.function.Consumer;
@@ -115,7 +116,11 @@ public final class Task {
     private void shareCarrier() {
         if (holdsCarrier) {
             holdsCarrier = false;
-            Thread.yield();
+            try {
+                Thread.yield();
+            } catch (StackOverflowError _) {
+                // The JVM cannot put a very deep virtual thread aside.
+            }
         }
     }
 
@@ -201,6 +206,7 @@ public final class Task {
     public void beforeRead(Object inputOrSignal) {
         Consumer<Object> action = onFirstRead;
         if (action != null) {
+            StackHeadroom.require();
             onFirstRead = null;
             action.accept(inputOrSignal);
         }

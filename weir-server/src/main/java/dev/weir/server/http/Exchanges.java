@@ -7,7 +7,6 @@ import io.vertx.core.http.HttpConnection;
 import io.vertx.core.http.HttpServerRequest;
 import org.jspecify.annotations.Nullable;
 
-
 /** Takes up the requests of one port, within its limits on stalls and memory. Each call runs on the connection's loop. */
 public final class Exchanges {
     private final BodyMemory bodies;

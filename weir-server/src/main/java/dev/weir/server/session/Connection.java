@@ -219,8 +219,8 @@ final class Connection implements SessionLink, Socket.Listener {
                             relay = new Relay(
                                     owner,
                                     socket,
- memory::admits,
- this::countInput,
+                                    memory::admits,
+                                    this::countInput,
                                     code -> run(() -> {
                                         machine.lost();
                                         close(code == null ? CLOSE_TRY_AGAIN : code);

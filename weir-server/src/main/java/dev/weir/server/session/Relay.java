@@ -17,6 +17,7 @@ import io.vertx.core.http.impl.websocket.WebSocketFrameImpl;
 import io.vertx.core.internal.http.WebSocketInternal;
 import java.util.function.Consumer;
 import java.util.function.LongConsumer;
+import java.util.function.LongPredicate;
 import org.jspecify.annotations.Nullable;
 
 /** Carries a client's messages to the node that has its session, and that node's back. Confined to one event loop. */
@@ -35,7 +36,12 @@ final class Relay {
      * @param countInput is told of bytes that wait for the owner's socket, so that the client can be held back
      * @param onClose is given the owner's close code, or null if the connection broke
      */
-    Relay(WebSocket owner, Socket client, LongPredicate admits, LongConsumer countInput, Consumer<@Nullable Short> onClose) {
+    Relay(
+            WebSocket owner,
+            Socket client,
+            LongPredicate admits,
+            LongConsumer countInput,
+            Consumer<@Nullable Short> onClose) {
         this.owner = owner;
         this.countInput = countInput;
         // Pausing the WebSocket instead would let its closing overtake the frames that it has queued.

@@ -37,12 +37,13 @@ class ForwarderTest {
     private static final long HEAP_BYTES = 2560 * 1024;
 
     private final SystemPlatform platform = new SystemPlatform();
-private final Vertx vertx = Vertx.vertx();
+    private final Vertx vertx = Vertx.vertx();
     private final BlockingQueue<HttpServerRequest> atOwner = new LinkedBlockingQueue<>();
     private final int ownerPort = listen(atOwner::add);
     private final HttpClient link = vertx.createHttpClient(new PoolOptions().setHttp1MaxSize(100));
     private final Exchanges exchanges = new Exchanges(
-            new HttpLimits(), new MemoryBudget(platform, new Limits()),
+            new HttpLimits(),
+            new MemoryBudget(platform, new Limits()),
             new Forwarder(new Owner(), Neighbours.Port.AGENTS, new HttpLimits(), HEAP_BYTES),
             new Uncounted());
     private final int port = listen(request -> exchanges.refuse(request, new Elsewhere(0)));
@@ -96,7 +97,7 @@ private final Vertx vertx = Vertx.vertx();
             client.close();
         }
         vertx.close().await();
- platform.close();
+        platform.close();
     }
 
     @Test

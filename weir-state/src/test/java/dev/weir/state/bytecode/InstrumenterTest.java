@@ -21,7 +21,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
-class InstrumenterTest {
+public class InstrumenterTest {
     /** Loads one class of this file anew, instrumented. */
     private static Runnable load(Class<? extends Runnable> type) throws Exception {
         byte[] file;
