@@ -5,10 +5,14 @@ import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MutableCallSite;
 import java.lang.reflect.InvocationTargetException;
 import java.util.Arrays;
+import java.util.concurrent.locks.LockSupport;
 
 /** What an application's classes call once Weir has instrumented them. Thread-safe. */
 public final class Hooks {
-    private static final MethodHandle OFF = MethodHandles.constant(boolean.class, false);
+    /** No thread is held for longer, whatever becomes of the one that holds them. */
+ private static final long HOLD_NANOS_MAX = 10_000_000_000L;
+
+private static final MethodHandle OFF = MethodHandles.constant(boolean.class, false);
     private static final MethodHandle ON = MethodHandles.constant(boolean.class, true);
 
     /** The JIT takes a call site's target for a constant, so compiled code has no poll until a thread is to be stopped. */
@@ -17,6 +21,9 @@ public final class Hooks {
     /** Written under the lock of this class. */
     @SuppressWarnings("VolatileArrayField") // It is replaced, never changed.
     private static volatile Thread[] toStop = {};
+
+    private static volatile boolean holding;
+    private static volatile long holdFromNanos;
 
     private Hooks() {}
 
@@ -29,35 +36,72 @@ public final class Hooks {
     }
 
     private static void stopIfAsked() {
-        for (Thread thread : toStop) {
-            if (thread.equals(Thread.currentThread())) {
-                // Only once, so that its finally blocks can release what it holds.
-                spare(thread);
-                // A class whose initializer fails is lost to every agent.
-                if (!StackWalker.getInstance()
-                        .walk(frames ->
-                                frames.anyMatch(frame -> frame.getMethodName().equals("<clinit>")))) {
-                    throw new Unwind();
-                }
+        while (holding && isHoldTime(System.nanoTime() - holdFromNanos) && !isAskedToStop(Thread.currentThread())) {
+            LockSupport.parkNanos(Hooks.class, 1_000_000);
+        }
+        if (isAskedToStop(Thread.currentThread())) {
+            // Only once, so that its finally blocks can release what it holds.
+            spare(Thread.currentThread());
+            // A class whose initializer fails is lost to every agent.
+            if (!StackWalker.getInstance().walk(frames -> frames.anyMatch(frame -> frame.getMethodName().equals("<clinit>")))) {
+                throw new Unwind();
             }
         }
     }
 
+    private static boolean isHoldTime(long nanos) {
+        return nanos >= 0 && nanos < HOLD_NANOS_MAX;
+    }
+
+    private static boolean isAskedToStop(Thread thread) {
+        for (Thread asked : toStop) {
+            if (asked.equals(thread)) {
+                return true;
+            }
+        }
+        return false;
+    }
+
     /** Has a thread throw {@link Unwind} at its next poll. */
     public static synchronized void stop(Thread thread) {
-        if (!Arrays.asList(toStop).contains(thread)) {
+        if (!isAskedToStop(thread)) {
             Thread[] more = Arrays.copyOf(toStop, toStop.length + 1);
             more[toStop.length] = thread;
             toStop = more;
-            POLLING.setTarget(ON);
+            switchPolling();
         }
     }
 
     /** Takes {@link #stop} back. */
     public static synchronized void spare(Thread thread) {
         toStop = Arrays.stream(toStop).filter(other -> !other.equals(thread)).toArray(Thread[]::new);
-        if (toStop.length == 0) {
-            POLLING.setTarget(OFF);
+        switchPolling();
+    }
+
+    /** Has every thread that polls after a delay wait until {@link #release}. It takes no memory. */
+    public static synchronized void holdAfter(long delayNanos) {
+        holdFromNanos = System.nanoTime() + delayNanos;
+        holding = true;
+        switchPolling();
+    }
+
+    public static synchronized void release() {
+        holding = false;
+        switchPolling();
+    }
+
+    /** Whether a thread is running the application's code or is held in it, rather than blocked. */
+    @SuppressWarnings("ReferenceEquality")
+    public static boolean isComputing(Thread thread) {
+        return thread.getState() == Thread.State.RUNNABLE || LockSupport.getBlocker(thread) == Hooks.class;
+    }
+
+    /** Each switch throws the application's compiled code away. */
+    @SuppressWarnings("ReferenceEquality")
+    private static void switchPolling() {
+        MethodHandle wanted = holding || toStop.length > 0 ? ON : OFF;
+        if (POLLING.getTarget() != wanted) {
+            POLLING.setTarget(wanted);
         }
     }
 
@@ -88,6 +132,7 @@ public final class Hooks {
     }
 
     /** Stands for {@code System.exit}. */
+ @SuppressWarnings("DoNotCallSuggester") // Calls of it are added to compiled code.
     public static void exit(int status) {
         throw new ExitRefused(status);
     }

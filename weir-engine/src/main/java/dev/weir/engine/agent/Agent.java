@@ -182,9 +182,9 @@ public final class Agent {
 
     /** Returns what speaks for it as the one that has filled the heap, if anything does. */
     @Nullable
-    HeapSuspect asHeapSuspect(long runningMillisMin) {
+    HeapSuspect asHeapSuspect(long runningSinceMillis) {
         ActiveCode code = running();
-        return code == null ? null : HeapSuspect.of(partition, lifecycle, code, runningMillisMin);
+        return code == null ? null : HeapSuspect.of(partition, lifecycle, code, runningSinceMillis);
     }
 
     /** Does what is due with time. */
@@ -192,6 +192,9 @@ public final class Agent {
         lifecycle.charge();
         ActiveCode code = running();
         if (code == null) {
+            return;
+        }
+        if (code.execution.finishHalt()) {
             return;
         }
         Progress progress = code.progress();

@@ -160,7 +160,9 @@ final class AgentLifecycle {
         CompletableFuture<Boolean> done =
                 partition.<StoredAgent>load(store -> StoredAgent.read(store, owner, services), stored -> {
                     if (isStill(loading)
-                            && (stored.sizeBytes() <= SMALL_BYTES || admit(need, () -> read(need, next)))) {
+                            && (stored.sizeBytes() <= SMALL_BYTES || admit(need, () -> {
+ var _ = read(need, next);
+}))) {
                         next.accept(stored);
                     }
                 });
@@ -411,7 +413,9 @@ final class AgentLifecycle {
             afterwards(
                     partition.durableLocked(),
                     true,
-                    (_, _) -> read(MemoryBudget.Need.AGENT, stored -> start(stored, mode)));
+                    (_, _) -> {
+ var _ = read(MemoryBudget.Need.AGENT, stored -> start(stored, mode));
+});
         }
     }
 

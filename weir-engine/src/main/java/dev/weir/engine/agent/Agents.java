@@ -261,9 +261,9 @@ public final class Agents {
         retries.forEach(agent -> load(agent, LoadMode.AS_STORED));
     }
 
-    public Optional<HeapSuspect> likeliestHeapSuspect(long runningMillisMin) {
+    public Optional<HeapSuspect> likeliestHeapSuspect(long runningSinceMillis) {
         return inMemory.values().stream()
-                .map(agent -> agent.asHeapSuspect(runningMillisMin))
+                .map(agent -> agent.asHeapSuspect(runningSinceMillis))
                 .filter(Objects::nonNull)
                 .max(HeapSuspect.LIKELIEST_LAST);
     }

@@ -33,9 +33,9 @@ public record HeapSuspect(
         LARGE_FIELDS
     }
 
-    /** Code counts as running if it has done so for {@code runningMillisMin}. */
+    /** Code counts as running if it has not rested since {@code runningSinceMillis}. */
     static @Nullable HeapSuspect of(
-            Partition partition, AgentLifecycle lifecycle, ActiveCode code, long runningMillisMin) {
+            Partition partition, AgentLifecycle lifecycle, ActiveCode code, long runningSinceMillis) {
         Progress progress = code.progress();
         Optional<Long> inEffect = code.execution.busyEffects().values().stream().findFirst();
         Evidence evidence;
@@ -45,9 +45,9 @@ public record HeapSuspect(
         } else if (code.size.bytes() > Runtime.getRuntime().maxMemory() / 4) {
             evidence = Evidence.LARGE_FIELDS;
             degree = code.size.bytes();
-        } else if (progress.thread() != null && code.execution.millisSinceRest() >= runningMillisMin) {
+        } else if (progress.thread() != null && progress.busySinceMillis() <= runningSinceMillis) {
             evidence = Evidence.CODE_RUNS;
-            degree = code.execution.millisSinceRest();
+            degree = -progress.busySinceMillis();
         } else if (inEffect.isPresent()) {
             evidence = Evidence.EFFECT_COMPUTES;
         } else if (code.journal.hasStretch()

@@ -1,5 +1,6 @@
 package dev.weir.engine.agent;
 
+import dev.weir.api.internal.Hooks;
 import dev.weir.engine.core.Limits;
 import dev.weir.engine.core.Partition;
 import dev.weir.engine.task.Progress;
@@ -100,7 +101,7 @@ final class StallDetector {
                 && waitsForLock(thread)) {
             return Stall.LOCKED;
         }
-        return !overdue ? null : thread.getState() == Thread.State.RUNNABLE ? Stall.SPINS : Stall.BLOCKS;
+        return !overdue ? null : Hooks.isComputing(thread) ? Stall.SPINS : Stall.BLOCKS;
     }
 
     /** Learns whether stopping the agent has let a thread of it have its lock. If not, that lock is somebody else's. */

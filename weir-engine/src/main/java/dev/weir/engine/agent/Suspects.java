@@ -100,12 +100,17 @@ public final class Suspects {
                                 0,
                                 delay.toMillis()),
                         new CompletableFuture<>());
-        lastTrialOver = begun.handle((_, _) -> over).thenCompose(_ -> within(TRIAL_MILLIS, over.copy()));
-        return begun.exceptionally(_ -> true);
+        lastTrialOver = begun.thenCompose(_ -> within(TRIAL_MILLIS, over.copy()));
+        return begun;
     }
 
     private CompletableFuture<Boolean> within(long millis, CompletableFuture<Boolean> future) {
-        platform.schedule(millis, () -> future.complete(true));
+        try {
+            platform.schedule(millis, () -> future.complete(true));
+        } catch (Error e) {
+            // No later trial may wait for this one in vain.
+            future.complete(true);
+        }
         return future;
     }
 }

@@ -3,7 +3,6 @@ package dev.weir.engine.core;
 import java.lang.ref.Cleaner;
 import java.lang.ref.SoftReference;
 import java.lang.ref.WeakReference;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -11,10 +10,10 @@ import org.jspecify.annotations.Nullable;
  * softly. So its loss tells, under any collector, that the heap is full, and leaves room to do something about that.
  */
 final class HeapReserve {
-    static final long KEEP_MILLIS = 250;
+    static final long KEEP_MILLIS = 100;
 
     private static final long HEAP_BYTES = Runtime.getRuntime().maxMemory();
-    private static final long BYTES = Math.min(HEAP_BYTES / 16, 64L << 20);
+    private static final long BYTES = Math.min(HEAP_BYTES / 10, 64L << 20);
 
     /** Small enough for no collector to need a region of its own. */
     private static final int PIECE_BYTES = 64 * 1024;
@@ -39,7 +38,12 @@ final class HeapReserve {
             pieces = new SoftReference<>(fresh);
             // The cleaner keeps its actions, and must not keep a node that has been closed.
             WeakReference<HeapReserve> self = new WeakReference<>(this);
-            cleaner.register(fresh, () -> Optional.ofNullable(self.get()).ifPresent(HeapReserve::lost));
+            cleaner.register(fresh, () -> {
+                HeapReserve reserve = self.get();
+                if (reserve != null) {
+                    reserve.lost();
+                }
+            });
             held = true;
         }
     }

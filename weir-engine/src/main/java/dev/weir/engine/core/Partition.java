@@ -40,9 +40,7 @@ public final class Partition {
 
     private static final CompletableFuture<Boolean> DONE = CompletableFuture.completedFuture(true);
 
-    private static final Refusal RELOADING = new Refusal(
-            Refusal.Reason.UNAVAILABLE,
-            "The server has met an error, such as lack of memory, and is loading its agents afresh. Retry.");
+    
 
     private final int number;
     private final BooleanSupplier leased;
@@ -151,7 +149,7 @@ public final class Partition {
                 reveal = () -> outcome.completeExceptionally(e);
             } catch (Error e) {
                 spoil(e);
-                reveal = () -> outcome.completeExceptionally(RELOADING);
+                reveal = () -> outcome.completeExceptionally(reloading());
             } finally {
                 gatesToOpen = null;
             }
@@ -177,7 +175,7 @@ public final class Partition {
             if (failure == null) {
                 attempt(operation, outcome, heldBack);
             } else {
-                outcome.completeExceptionally(failure instanceof Error ? RELOADING : failure);
+                outcome.completeExceptionally(failure instanceof Error ? reloading() : failure);
             }
         });
     }
@@ -290,8 +288,12 @@ public final class Partition {
             throw Elsewhere.moving();
         }
         if (spoiledBy != null) {
-            throw RELOADING;
+            throw reloading();
         }
+    }
+
+    private static Refusal reloading() {
+        return new Refusal(Refusal.Reason.UNAVAILABLE, "The server has met an error, such as lack of memory, and is loading its agents afresh. Retry.");
     }
 
     public boolean isOpen() {

@@ -107,7 +107,7 @@ public final class Execution {
                         callToAbort,
                         call -> requireNonNull(invocations.find(call)).cancelOutputs());
         turns.connect(new Turns.Parts(this::deliver, this::host, boundary));
-        turns.partition().onOutcome(turns.halted(), (cause, _) -> {
+        turns.partition().onOutcome(turns.halt().watch(instance::release), (cause, _) -> {
             Throwable explained = cause instanceof Divergence divergence ? explain(divergence) : cause;
             stop();
             halted.complete(requireNonNull(explained));
@@ -151,11 +151,14 @@ public final class Execution {
         return operations.busyEffects();
     }
 
-    public long millisSinceRest() {
-        return turns.scheduler().millisSinceRest();
-    }
+    
 
-    public boolean hasLargeValue() {
+    /** Returns whether it had run out of memory, and has now halted for that. */
+ public boolean finishHalt() {
+ return turns.halt().finishLocked();
+}
+
+public boolean hasLargeValue() {
         return turns.memory().hasLargeValue();
     }
 
@@ -283,7 +286,7 @@ public final class Execution {
                                 ? new Inspection(takeWhole(state), null, false, Map.of(), methods)
                                 : new Inspection(null, obstacle, busy != null, instance.digests(), methods));
             } catch (Throwable e) {
-                turns.stopBy(e);
+                turns.halt().by(e);
             }
         });
         return found;

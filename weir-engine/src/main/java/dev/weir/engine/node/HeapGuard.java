@@ -1,5 +1,6 @@
 package dev.weir.engine.node;
 
+import dev.weir.api.internal.Hooks;
 import dev.weir.engine.agent.AgentServices;
 import dev.weir.engine.agent.HeapSuspect;
 import dev.weir.engine.core.MemoryBudget;
@@ -20,7 +21,7 @@ final class HeapGuard implements Runnable {
     private static final Logger LOG = LoggerFactory.getLogger(HeapGuard.class);
     private static final long HEAP_BYTES = Runtime.getRuntime().maxMemory();
     private static final int SUSPECTS_MAX = 3;
-    private static final long RUNNING_MILLIS = 5;
+    private static final long RUNNING_MILLIS = 3;
     private static final Duration STOP_TIME = Duration.ofSeconds(1);
 
     /** The memory of an agent that was stopped so lately may not have been collected. */
@@ -42,14 +43,19 @@ final class HeapGuard implements Runnable {
         if (!isFull()) {
             return;
         }
+        // A leak would use up the reserve sooner than it could be found. Other code has a moment to finish its turn.
+        Hooks.holdAfter(TimeUnit.MILLISECONDS.toNanos(RUNNING_MILLIS));
         services.memory().setExhausted(true);
         try {
-            for (int stopped = 0; stopped < SUSPECTS_MAX && tryLikeliest(); stopped++) {}
+            long startMillis = platform.nowMillis();
+            LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(RUNNING_MILLIS));
+            for (int stopped = 0; stopped < SUSPECTS_MAX && tryLikeliest(startMillis); stopped++) {}
             partitions.get().forEach(LoadedPartition::evict);
         } catch (InterruptedException _) {
             Thread.currentThread().interrupt();
         } finally {
             services.memory().setExhausted(false);
+            Hooks.release();
         }
     }
 
@@ -58,16 +64,14 @@ final class HeapGuard implements Runnable {
     }
 
     /** Returns whether to go on looking. */
-    private boolean tryLikeliest() throws InterruptedException {
-        // The collector has held every thread up, so only code that is still running a moment later stands out.
-        LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(RUNNING_MILLIS));
+    private boolean tryLikeliest(long startMillis) throws InterruptedException {
         boolean isExplained = services.memory().hasOversizedWork();
-        long runningMillisMin = isExplained ? LATELY_MILLIS : RUNNING_MILLIS;
+        long runningSinceMillis = startMillis - (isExplained ? LATELY_MILLIS : RUNNING_MILLIS);
         HeapSuspect suspect = partitions.get().stream()
                 .flatMap(loaded ->
                         loaded
                                 .partition()
-                                .lockedGet(() -> loaded.agents().likeliestHeapSuspect(runningMillisMin))
+                                .lockedGet(() -> loaded.agents().likeliestHeapSuspect(runningSinceMillis))
                                 .stream())
                 .max(HeapSuspect.LIKELIEST_LAST)
                 .orElse(null);

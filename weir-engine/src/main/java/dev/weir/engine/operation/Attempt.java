@@ -157,7 +157,7 @@ final class Attempt implements Effect.Context {
 
     /** The attempt then counts as interrupted, as it would after a crash. */
     void stopAgent(Throwable cause) {
-        effect.turns.stopBy(
+        effect.turns.halt().by(
                 Runaway.lacksMemory(cause)
                         ? Runaway.outOfMemory(effect.activity().call(), cause)
                         : cause);

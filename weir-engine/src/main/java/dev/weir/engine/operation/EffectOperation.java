@@ -4,6 +4,7 @@ import dev.weir.api.EffectInterruptedException;
 import dev.weir.api.EffectTimeoutException;
 import dev.weir.api.Retry;
 import dev.weir.api.internal.EffectOptions;
+import dev.weir.api.internal.Hooks;
 import dev.weir.engine.core.In;
 import dev.weir.engine.core.Out;
 import dev.weir.engine.core.Owner;
@@ -173,7 +174,7 @@ abstract class EffectOperation extends Operation {
     /** Returns the running attempt's thread if that is computing, and not blocked. */
     final @Nullable Thread busyThread() {
         Thread thread = attempt == null ? null : attempt.thread();
-        return thread != null && thread.getState() == Thread.State.RUNNABLE ? thread : null;
+        return thread != null && Hooks.isComputing(thread) ? thread : null;
     }
 
     /** An effect that may run only once is left to count as interrupted. Returns false while an outcome is on its way. */

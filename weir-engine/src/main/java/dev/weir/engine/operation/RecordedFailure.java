@@ -113,7 +113,7 @@ record RecordedFailure(String type, @Nullable String message, byte[] serialized)
     Throwable rebuild(ClassLoader loader, Turns turns) {
         try {
             Throwable failure = rebuild(loader).fillInStackTrace();
-            turns.replayed(failure);
+            turns.halt().replayed(failure);
             return failure;
         } catch (ReflectiveOperationException e) {
             throw turns.fail(new Fault(

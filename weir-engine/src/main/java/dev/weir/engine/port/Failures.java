@@ -16,9 +16,9 @@ final class Failures {
 
     /** Returns the ending that the failure causes, or throws it on if a replay could not be expected to repeat it. */
     static Ending endingOf(Throwable failure, String code, Turns turns) {
-        if (turns.lacksMemory(failure)) {
-            throw turns.fail(failure);
-        }
+        if (turns.stopIfOutOfMemory(failure)) {
+ throw new Unwind();
+}
         switch (failure) {
             case Unwind.OfCall _ -> {
                 return Ending.CANCELLED;

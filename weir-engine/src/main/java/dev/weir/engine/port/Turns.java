@@ -20,7 +20,6 @@ import dev.weir.engine.stream.Streams;
 import dev.weir.engine.task.Fault;
 import dev.weir.engine.task.Locks;
 import dev.weir.engine.task.LogContext;
-import dev.weir.engine.task.Runaway;
 import dev.weir.engine.task.Scheduler;
 import dev.weir.engine.task.Task;
 import dev.weir.engine.task.Unwinder;
@@ -49,7 +48,7 @@ public final class Turns extends Host implements LogContext.Provider {
     private final CallAbort abort;
     private final PortTable ports = new PortTable();
     private final EventSources sources = new EventSources();
-    private final CompletableFuture<Throwable> halted = new CompletableFuture<>();
+    private final Halt halt;
     private History history;
     private @Nullable Parts parts;
     private boolean turnOpen;
@@ -61,8 +60,7 @@ public final class Turns extends Host implements LogContext.Provider {
     private boolean hasRunLive;
     private @Nullable CompletableFuture<Boolean> turnOver;
 
-    /** Whether the journal has given the code an effect's lack of memory, which format 1 recorded. */
-    private boolean replayedLackOfMemory;
+    
 
     /**
      * The parts of an execution that the loop feeds.
@@ -89,6 +87,7 @@ public final class Turns extends Host implements LogContext.Provider {
         this.values = new ValueReader(this, tolerant);
         this.memory = new HeldMemory(streams.memory());
         this.abort = new CallAbort(scheduler);
+ this.halt = new Halt(partition, scheduler, this::stop);
     }
 
     /** Has to come before the first {@link #dispatch}. */
@@ -101,10 +100,7 @@ public final class Turns extends Host implements LogContext.Provider {
         history = next;
     }
 
-    /** Completes under the lock, with the cause, when the loop has stopped because the agent cannot go on. */
-    public CompletableFuture<Throwable> halted() {
-        return halted;
-    }
+    
 
     /** Gives the turn away if nobody has it. */
     public void dispatch() {
@@ -159,7 +155,7 @@ public final class Turns extends Host implements LogContext.Provider {
             blocked = true;
             partition.whenOver(wait, this::unblock);
         } catch (RuntimeException e) {
-            halt(e);
+            halt.byLocked(e);
         }
         return null;
     }
@@ -170,7 +166,7 @@ public final class Turns extends Host implements LogContext.Provider {
         try {
             work.run();
         } catch (Throwable e) {
-            stopBy(e);
+            halt.by(e);
         }
         unblock(null);
     }
@@ -180,7 +176,7 @@ public final class Turns extends Host implements LogContext.Provider {
             blocked = false;
             scheduler.leaveCode();
             if (failure != null) {
-                halt(failure);
+                halt.byLocked(failure);
             }
             dispatch();
         });
@@ -198,10 +194,11 @@ public final class Turns extends Host implements LogContext.Provider {
         try {
             body.run();
         } catch (Throwable e) {
-            stopBy(e);
+            halt.by(e);
         }
         Runnable work = partition.<@Nullable Runnable>lockedGet(() -> {
-            memory.endWork();
+            halt.finishLocked();
+memory.endWork();
             scheduler.finish(task);
             return advance();
         });
@@ -242,13 +239,13 @@ public final class Turns extends Host implements LogContext.Provider {
                     awaitWithTurn(wait, requireNonNull(task));
                 } catch (Divergence | Fault e) {
                     task = null;
-                    partition.locked(() -> halt(e));
+                    partition.locked(() -> halt.byLocked(e));
                 } catch (Unwind e) {
                     throw e;
                 } catch (Error e) {
                     task = null;
                     partition.spoil(e);
-                    halt(e);
+                    halt.byLocked(e);
                 }
             }
             if (task == null) {
@@ -366,40 +363,13 @@ public final class Turns extends Host implements LogContext.Provider {
 
     /** Stops the agent from one of its tasks, and returns what that task has to throw. */
     public Unwind fail(Throwable cause) {
-        stopBy(cause);
+        halt.by(cause);
         return Unwinder.leave(partition.platform());
-    }
-
-    /** Stops the agent from any thread that runs its code, outside the lock. */
-    public void stopBy(Throwable cause) {
-        boolean lacksMemory = !(cause instanceof Runaway) && lacksMemory(cause);
-        partition.locked(() -> halt(lacksMemory ? Runaway.outOfMemory(scheduler.runningCall(), cause) : cause));
     }
 
     @Override
     protected boolean stopIfOutOfMemory(Throwable thrown) {
-        boolean stops = lacksMemory(thrown);
-        if (stops) {
-            stopBy(thrown);
-        }
-        return stops;
-    }
-
-    boolean lacksMemory(Throwable thrown) {
-        return replayedLackOfMemory ? thrown instanceof OutOfMemoryError : Runaway.lacksMemory(thrown);
-    }
-
-    /** Learns of an exception that the journal has given to the code. */
-    public void replayed(Throwable recorded) {
-        replayedLackOfMemory |= Runaway.lacksMemory(recorded);
-    }
-
-    private void halt(Throwable cause) {
-        if (!scheduler.isStopped()) {
-            stop();
-            halted.complete(
-                    cause instanceof VirtualMachineError error ? Runaway.of(error, scheduler.runningCall()) : cause);
-        }
+        return halt.fenceIfOutOfMemory(thrown);
     }
 
     /** Ends the tasks, with all that they still do discarded, and lets go of the streams. */
@@ -551,7 +521,11 @@ public final class Turns extends Host implements LogContext.Provider {
         return memory;
     }
 
-    public CallAbort abort() {
+    public Halt halt() {
+ return halt;
+}
+
+public CallAbort abort() {
         return abort;
     }
 

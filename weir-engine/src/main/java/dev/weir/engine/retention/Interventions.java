@@ -58,8 +58,8 @@ public final class Interventions {
     private static CompletableFuture<Boolean> awaitTurn(LoadedPartition loaded, Owner owner) {
         Partition partition = loaded.partition();
         return partition
-                .peek(() -> existing(loaded, owner).turnOver())
-                .thenCompose(over -> over)
+                .<Supplier<CompletableFuture<Boolean>>>peek(() -> existing(loaded, owner).turnOver()::copy)
+                .thenCompose(Supplier::get)
                 .thenComposeAsync(
                         over -> over ? partition.submit(() -> true) : awaitTurn(loaded, owner),
                         partition::runInBackground);

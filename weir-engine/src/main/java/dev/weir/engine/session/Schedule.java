@@ -14,6 +14,7 @@ import dev.weir.engine.core.Refusal;
 import dev.weir.engine.core.Table;
 import dev.weir.engine.node.LoadedPartition;
 import dev.weir.engine.node.Partitions;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 import org.slf4j.Logger;
@@ -104,14 +105,17 @@ public final class Schedule {
             return partition.peek(() -> startLocked(loaded, key, call));
         }
         return partition
-                .<CompletableFuture<Boolean>>peek(() -> {
+                .<Optional<NotReady>>peek(() -> {
                     try {
-                        return CompletableFuture.completedFuture(startLocked(loaded, key, call));
+                        var _ = startLocked(loaded, key, call);
+                        return Optional.empty();
                     } catch (NotReady wait) {
-                        return wait.until().thenComposeAsync(_ -> start(key), partition::runInBackground);
+                        return Optional.of(wait);
                     }
                 })
-                .thenCompose(started -> started);
+                .thenCompose(wait -> wait.isEmpty()
+                        ? CompletableFuture.completedFuture(true)
+                        : wait.get().until().thenComposeAsync(_ -> start(key), partition::runInBackground));
     }
 
     private static boolean startLocked(LoadedPartition loaded, Key key, Supplier<Call> content) {

@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
  * @param call that of the task which has the turn, or 0
  * @param cancelled whether that task has been made to throw from a wait
  * @param othersWait whether any other task has begun and not ended
+ * @param busySinceMillis when a task got the turn after the last rest, or {@link Long#MAX_VALUE}
  */
 public record Progress(
-        long rests, long steps, @Nullable Thread thread, long call, boolean cancelled, boolean othersWait) {}
+        long rests, long steps, @Nullable Thread thread, long call, boolean cancelled, boolean othersWait, long busySinceMillis) {}

@@ -34,6 +34,7 @@ public final class Scheduler {
     private long busySinceMillis = -1;
     private @Nullable Locks locks;
     private volatile boolean stopped;
+ private boolean ended;
 
     /** Written without the lock. */
     private volatile @Nullable Thread codeThread;
@@ -187,9 +188,7 @@ public final class Scheduler {
         busySinceMillis = -1;
     }
 
-    public long millisSinceRest() {
-        return busySinceMillis < 0 ? 0 : partition.platform().nowMillis() - busySinceMillis;
-    }
+    
 
     /** {@code steps} counts those that its tasks have taken. */
     public Progress progress(boolean isIdle, long steps) {
@@ -200,7 +199,8 @@ public final class Scheduler {
                 stopped ? null : codeThread,
                 runningCall(),
                 running != null && running.aborts() > 0,
-                gates.size() > 1);
+                gates.size() > 1,
+ busySinceMillis < 0 ? Long.MAX_VALUE : busySinceMillis);
     }
 
     /** Returns the call of the task that has the turn, or 0. */
@@ -238,11 +238,22 @@ public final class Scheduler {
         touched.clear();
     }
 
+    /** From now on no task gets the turn or takes a step. It takes no memory. */
+    public void fence() {
+        stopped = true;
+    }
+
+    /** Whether {@link #stop} has been called, and not only {@link #fence}. */
+    public boolean hasEnded() {
+        return ended;
+    }
+
     /** Fences the tasks off and then lets them end, so that not even a {@code finally} block changes anything. */
     public void stop() {
-        if (!stopped) {
-            stopped = true;
-            ready.clear();
+        if (!ended) {
+ fence();
+ ended = true;
+ ready.clear();
             gates.forEach(Gate::open);
             gates.clear();
             reclaimThread(STOP_MILLIS);

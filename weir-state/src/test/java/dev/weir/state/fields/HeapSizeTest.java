@@ -3,6 +3,7 @@ package dev.weir.state.fields;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -29,7 +30,7 @@ class HeapSizeTest {
     void textsAndArraysCountWithTheirBytesInAnyField() {
         assertThat(sizeOf("x".repeat(400_000), null)).isBetween(400_000L, 401_000L);
         assertThat(sizeOf(null, Map.of("key", "\u4e16".repeat(400_000)))).isBetween(800_000L, 801_000L);
-        assertThat(sizeOf(new long[1000][100], new StringBuilder(1000))).isBetween(800_000L, 850_000L);
+        assertThat(sizeOf(new long[1000][100], new BitSet(8000))).isBetween(800_000L, 850_000L);
     }
 
     @Test
