@@ -21,6 +21,7 @@ import dev.weir.engine.core.Partition;
 import dev.weir.engine.core.Platform;
 import dev.weir.engine.core.StackHeadroom;
 import dev.weir.engine.core.Table;
+import dev.weir.engine.core.WakePermits;
 import dev.weir.engine.execution.AgentRecord;
 import dev.weir.engine.execution.AgentType;
 import dev.weir.engine.execution.Catalog;
@@ -93,7 +94,8 @@ public final class Engine implements AutoCloseable {
                         catalog,
                         this::peersOf,
                         memory,
-                        new Suspects(platform, limits),
+                        new WakePermits(platform),
+new Suspects(platform, limits),
                         new Format1Migration.Progress(),
                         observer),
                 transport != null);

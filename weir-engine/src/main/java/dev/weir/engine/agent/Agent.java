@@ -53,9 +53,13 @@ public final class Agent {
         return lifecycle.owner();
     }
 
-    /** The future completes when it has been read. */
-    CompletableFuture<Boolean> load(LoadMode mode, MemoryBudget.Need need) {
-        return lifecycle.load(mode, need);
+    void load(LoadMode mode, MemoryBudget.Need need) {
+        lifecycle.load(mode, need);
+    }
+
+    /** Completes, under the lock, when it has been read from the store. */
+    CompletableFuture<Boolean> loaded() {
+        return lifecycle.state() instanceof AgentState.Loading loading ? loading.over() : CompletableFuture.completedFuture(true);
     }
 
     private void requireSettled() {

@@ -145,29 +145,26 @@ final class AgentLifecycle {
         }
     }
 
-    /** The future completes when the agent has been read for the first time. */
-    CompletableFuture<Boolean> load(LoadMode mode, MemoryBudget.Need need) {
+    void load(LoadMode mode, MemoryBudget.Need need) {
         charge();
-        return read(need, stored -> {
+        read(need, stored -> {
             queue.restore(stored.calls());
             start(stored, mode);
         });
     }
 
     /** Only a read tells an agent's size. One for which there is no room is dropped, and read again later. */
-    private CompletableFuture<Boolean> read(MemoryBudget.Need need, Consumer<StoredAgent> next) {
+    private void read(MemoryBudget.Need need, Consumer<StoredAgent> next) {
         AgentState loading = state;
         CompletableFuture<Boolean> done =
                 partition.<StoredAgent>load(store -> StoredAgent.read(store, owner, services), stored -> {
                     if (isStill(loading)
-                            && (stored.sizeBytes() <= SMALL_BYTES || admit(need, () -> {
- var _ = read(need, next);
-}))) {
+                            && (stored.sizeBytes() <= SMALL_BYTES || admit(need, () -> read(need, next)))) {
                         next.accept(stored);
                     }
                 });
         afterwards(done, false, (_, failure) -> pause("Agent " + owner, requireNonNull(failure), null));
-        return done;
+        
     }
 
     /** Returns whether there is room, and otherwise has something done once there may be. */
@@ -413,9 +410,7 @@ final class AgentLifecycle {
             afterwards(
                     partition.durableLocked(),
                     true,
-                    (_, _) -> {
- var _ = read(MemoryBudget.Need.AGENT, stored -> start(stored, mode));
-});
+                    (_, _) -> read(MemoryBudget.Need.AGENT, stored -> start(stored, mode)));
         }
     }
 

@@ -4,6 +4,7 @@ import dev.weir.engine.core.Limits;
 import dev.weir.engine.core.MemoryBudget;
 import dev.weir.engine.core.Owner;
 import dev.weir.engine.core.Partition;
+import dev.weir.engine.core.WakePermits;
 import dev.weir.engine.execution.AgentRecord;
 import dev.weir.engine.execution.AgentType;
 import dev.weir.engine.execution.Catalog;
@@ -17,7 +18,8 @@ public record AgentServices(
         Catalog catalog,
         PeersFactory peers,
         MemoryBudget memory,
-        Suspects suspects,
+        WakePermits wakes,
+Suspects suspects,
         Format1Migration.Progress migrations,
         Observer observer) {
     /** Gives one run of an agent its way to the others. */

@@ -1,7 +1,6 @@
 package dev.weir.engine.agent;
 
 import dev.weir.engine.core.Alarms;
-import dev.weir.engine.core.Futures;
 import dev.weir.engine.core.In;
 import dev.weir.engine.core.Limits;
 import dev.weir.engine.core.MemoryBudget;
@@ -47,7 +46,7 @@ public final class Agents {
         this.streams = streams;
         this.alarms = alarms;
         this.services = services;
-        this.wakeQueue = new WakeQueue(streams.partition(), this::loadQueued);
+        this.wakeQueue = new WakeQueue(streams.partition(), services.wakes(), this::loadQueued);
         this.migration = new Format1Migration(streams.partition(), services.migrations(), this::enqueue, paused::size);
         this.catalogVersion = services.catalog().version();
     }
@@ -99,20 +98,11 @@ public final class Agents {
         if (agent != null) {
             return agent;
         }
-        streams.partition().fences().pass(owner);
         if (named != null) {
             migration.beforeCreation();
         }
-        agent = newAgent(owner, named);
-        services.memory().beginWake();
-        inMemory.put(owner, agent);
-        CompletableFuture<Boolean> read = CompletableFuture.completedFuture(true);
-        try {
-            read = agent.load(LoadMode.AS_STORED, MemoryBudget.Need.WAKE);
-        } finally {
-            Futures.onOutcome(read, (_, _) -> services.memory().endWake());
-        }
-        return agent;
+        services.memory().admit(MemoryBudget.Need.WAKE);
+        return load(newAgent(owner, named), LoadMode.AS_STORED, MemoryBudget.Need.WAKE);
     }
 
     /** Returns an agent that exists, which starts to load if it is not in memory. */
@@ -154,10 +144,8 @@ public final class Agents {
         }
     }
 
-    private void loadQueued(Owner owner) {
-        if (!streams.partition().fences().isAround(owner)) {
-            var _ = admitWoken(owner, null);
-        }
+    private CompletableFuture<Boolean> loadQueued(Owner owner) {
+        return streams.partition().fences().isAround(owner) ? CompletableFuture.completedFuture(true) : admitWoken(owner, null).loaded();
     }
 
     /** Tells the agent that one of its streams was changed from outside, now or as soon as it is loaded. */
@@ -178,7 +166,7 @@ public final class Agents {
                 partition.runInBackground(() -> {
                     partition.locked(() -> {
                         if (!agent.isUnloaded()) {
-                            var _ = agent.load(LoadMode.AS_STORED, MemoryBudget.Need.AGENT);
+                            agent.load(LoadMode.AS_STORED, MemoryBudget.Need.AGENT);
                         }
                     });
                 });
@@ -227,9 +215,13 @@ public final class Agents {
     }
 
     private Agent load(Agent agent, LoadMode mode) {
+        return load(agent, mode, MemoryBudget.Need.AGENT);
+    }
+
+    private Agent load(Agent agent, LoadMode mode, MemoryBudget.Need need) {
         streams.partition().fences().pass(agent.owner());
         inMemory.put(agent.owner(), agent);
-        var _ = agent.load(mode, MemoryBudget.Need.AGENT);
+        agent.load(mode, need);
         return agent;
     }
 

@@ -1,15 +1,19 @@
 package dev.weir.engine.agent;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.weir.engine.core.Key;
 import dev.weir.engine.core.NotReady;
 import dev.weir.engine.core.Owner;
 import dev.weir.engine.core.Partition;
 import dev.weir.engine.core.Table;
+import dev.weir.engine.core.WakePermits;
 import dev.weir.store.Store;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
-import java.util.function.Consumer;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -25,7 +29,8 @@ final class WakeQueue {
 
     private final Partition partition;
 
-    private final Consumer<Owner> load;
+    private final WakePermits permits;
+ private final Function<Owner, CompletableFuture<Boolean>> load;
     private final Key table;
     /** Where the pass that is under way goes on. */
     private @Nullable Key next;
@@ -40,7 +45,8 @@ final class WakeQueue {
     private final Deque<Owner> found = new ArrayDeque<>(0);
 
     /** {@code load} throws {@link NotReady} while there is no room. */
-    WakeQueue(Partition partition, Consumer<Owner> load) {
+    WakeQueue(Partition partition, WakePermits permits, Function<Owner, CompletableFuture<Boolean>> load) {
+ this.permits = permits;
         this.partition = partition;
 
         this.load = load;
@@ -71,18 +77,9 @@ final class WakeQueue {
         if (waiting || !partition.isWritable()) {
             return;
         }
-        try {
-            for (; !found.isEmpty(); found.remove()) {
-                load.accept(found.element());
-            }
-        } catch (NotReady wait) {
+        if (!found.isEmpty()) {
             waiting = true;
-            partition.whenOver(
-                    wait,
-                    _ -> partition.locked(() -> {
-                        waiting = false;
-                        advance();
-                    }));
+            partition.onOutcome(permits.acquire(), (permit, _) -> partition.runInBackground(() -> partition.locked(() -> loadNext(requireNonNull(permit)))));
             return;
         }
         if (isEmpty()) {
@@ -109,6 +106,25 @@ final class WakeQueue {
                         partition.runInBackground(this::stopWaiting);
                     }
                 });
+    }
+
+    private void loadNext(WakePermits.Permit permit) {
+        CompletableFuture<Boolean> read = CompletableFuture.completedFuture(true);
+        try {
+            if (partition.isWritable()) {
+                read = load.apply(found.element());
+                found.remove();
+            }
+            goOn();
+        } catch (NotReady wait) {
+            partition.whenOver(wait, _ -> partition.locked(this::goOn));
+        }
+        partition.onOutcome(read, (_, _) -> permit.release());
+    }
+
+    private void goOn() {
+        waiting = false;
+        advance();
     }
 
     private void stopWaiting() {

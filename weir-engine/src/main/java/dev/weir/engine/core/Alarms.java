@@ -1,5 +1,7 @@
 package dev.weir.engine.core;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.weir.store.Store;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -30,6 +32,7 @@ public final class Alarms {
     private static final Backoff RETRIES = new Backoff(500, 30_000);
 
     private final Partition partition;
+ private final WakePermits permits;
 
     /** No stored alarm is earlier than this, apart from those that the pass under way has yet to deal with. */
     private long earliestMillis;
@@ -68,7 +71,8 @@ public final class Alarms {
         CompletableFuture<Boolean> ring(Key record);
     }
 
-    public Alarms(Partition partition) {
+    public Alarms(Partition partition, WakePermits permits) {
+ this.permits = permits;
         this.partition = partition;
     }
 
@@ -204,7 +208,7 @@ public final class Alarms {
                 Key record = new Key(in.bytes());
                 Ring earlier = slow.get(record.owner());
                 if (earlier == null) {
-                    ring(alarm, dueMillis, record);
+                    partition.onOutcome(permits.acquire(), (permit, _) -> partition.runInBackground(() -> ring(alarm, record, requireNonNull(permit))));
                     return;
                 }
                 earlier.leftMillis = Math.min(earlier.leftMillis, dueMillis);
@@ -216,24 +220,23 @@ public final class Alarms {
             }
         }
 
-        private void ring(byte[] alarm, long dueMillis, Key record) {
+        /** Runs outside the lock, since a bell may block. */
+        private void ring(byte[] alarm, Key record, WakePermits.Permit permit) {
             Ring ring = new Ring(record.owner(), partition.platform().nowMillis());
-            awaited = ring;
-            CompletableFuture<Boolean> answer =
-                    CompletableFuture.completedFuture(record).thenComposeAsync(bell::ring, partition::runInBackground);
-            partition.onOutcome(
-                    answer,
-                    (_, failure) -> partition.runInBackground(() -> partition.locked(() -> {
-                        ring.answered = true;
-                        if (failure == null && partition.isWritable()) {
-                            partition.writeLocked(alarm.length, batch -> batch.delete(alarm));
-                        } else if (failure != null) {
-                            failed(failure);
-                            ring.failed = true;
-                            ring.leftMillis = dueMillis;
-                            passOver(ring);
-                        }
-                        if (ring.equals(awaited)) {
+            partition.locked(() -> awaited = ring);
+            CompletableFuture<Boolean> answer = CompletableFuture.completedFuture(record).thenCompose(bell::ring);
+            partition.onOutcome(answer, (_, failure) -> partition.runInBackground(() -> partition.locked(() -> {
+                ring.answered = true;
+                if (failure == null && partition.isWritable()) {
+                    partition.writeLocked(alarm.length, batch -> batch.delete(alarm));
+                } else if (failure != null) {
+                    failed(failure);
+                    ring.failed = true;
+                    ring.leftMillis = dueMillis(alarm);
+                    passOver(ring);
+                }
+                permit.releaseAfter(partition.durableLocked());
+                if (ring.equals(awaited)) {
                             ringNext();
                         } else {
                             sweep(partition.platform().nowMillis(), bell);

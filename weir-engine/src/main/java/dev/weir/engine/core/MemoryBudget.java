@@ -25,11 +25,10 @@ public final class MemoryBudget {
     /** One value whose copies are more than the budget is read alone, once idle agents have left this many budgets for it. */
     private static final double OVERSIZED_SHARE = 1.8;
 
-    /** A load's size is not known until it has been read, and its read delays those of callers. */
-    private static final int WAKES_MAX = 32;
+    
 
     private static final long TICK_MILLIS = 50;
-    private static final int SIGNALS_PER_TICK = 64;
+    private static final int SIGNALS_PER_TICK = 128;
     private static final long CALLER_WAIT_MILLIS = 2000;
     private static final int CALLERS_WAITING_MAX = 1024;
     private static final long PASS_MILLIS = 500;
@@ -72,7 +71,7 @@ public final class MemoryBudget {
     // Guarded by this.
     private final Map<Need, Waiters> waiters = new EnumMap<>(Need.class);
     private final Deque<CompletableFuture<Boolean>> waitingToWork = new ArrayDeque<>();
-    private int wakes;
+    
     private long workBytes;
     private long workMillis;
     private boolean hasWorkPass;
@@ -180,23 +179,7 @@ public final class MemoryBudget {
         return new NotReady(queue.getLast());
     }
 
-    /** Admits the load of an agent that wakes by itself. {@link #endWake} follows once it has been read. */
-    public synchronized void beginWake() {
-        if (wakes >= WAKES_MAX) {
-            throw waitIn(waitersFor(Need.WAKE).queue);
-        }
-        admit(Need.WAKE);
-        wakes++;
-    }
-
-    public void endWake() {
-        List<CompletableFuture<Boolean>> next = new ArrayList<>(1);
-        synchronized (this) {
-            wakes--;
-            take(waitersFor(Need.WAKE).queue, hasRoom(Need.WAKE) ? WAKES_MAX - wakes : 0, next);
-        }
-        signal(next);
-    }
+    
 
     /** Admits the reading of a large value, or throws {@link NotReady}. The largest is admitted alone. {@link #endWork} follows. */
     public synchronized void beginWork(long valueBytes) {
@@ -252,7 +235,7 @@ public final class MemoryBudget {
 
     private int countToSignal(Need need, Waiters line) {
         if (line.queue.isEmpty() || hasRoom(need)) {
-            return need == Need.WAKE ? WAKES_MAX - wakes : SIGNALS_PER_TICK;
+            return SIGNALS_PER_TICK;
         }
         // The clock may have stepped back.
         long waitedMillis = Math.abs(platform.nowMillis() - line.admittedMillis);

@@ -12,6 +12,7 @@ import dev.weir.engine.core.Partition;
 import dev.weir.engine.core.Platform;
 import dev.weir.engine.core.Refusal;
 import dev.weir.engine.core.Vital;
+import dev.weir.engine.core.WakePermits;
 import dev.weir.engine.execution.Catalog;
 import dev.weir.engine.stream.Streams;
 import dev.weir.store.Store;
@@ -132,7 +133,11 @@ public final class Partitions {
         return platform;
     }
 
-    public Catalog catalog() {
+    public WakePermits wakes() {
+ return services.wakes();
+}
+
+public Catalog catalog() {
         return services.catalog();
     }
 
@@ -200,7 +205,7 @@ public final class Partitions {
     LoadedPartition newPartition(int number, @Nullable Refusal readOnly, BooleanSupplier leased) {
         Partition partition = new Partition(number, store, platform, committer, readOnly, leased);
         Streams streams = new Streams(partition, services.limits(), services.memory(), services.observer());
-        Alarms alarms = new Alarms(partition);
+        Alarms alarms = new Alarms(partition, services.wakes());
         return new LoadedPartition(partition, streams, new Agents(streams, alarms, services), alarms);
     }
 
@@ -327,6 +332,7 @@ public final class Partitions {
             committer.runOrFail(this::retryStore);
         }
         long nowMillis = platform.nowMillis();
+ services.wakes().sweep(nowMillis);
         for (int number = 0; number < Partition.COUNT; number++) {
             LoadedPartition loaded = at(number);
             if (loaded.partition().isLeased()) {

@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNull;
 import dev.weir.api.AgentCallException;
 import dev.weir.engine.access.Address;
 import dev.weir.engine.agent.AgentId;
+import dev.weir.engine.core.Futures;
 import dev.weir.engine.core.Owner;
 import dev.weir.engine.core.Partition;
 import dev.weir.engine.core.Refusal;
@@ -44,7 +45,11 @@ final class Outbox implements Peers {
 
     @Override
     public Conversation send(Message message, Consumer<Answer> onAnswer) {
-        Delivery delivery = new Delivery(messaging, partition, owner, message, onAnswer);
+        CompletableFuture<Boolean> answered = new CompletableFuture<>();
+        Delivery delivery = new Delivery(messaging, partition, owner, message, answer -> {
+            answered.complete(true);
+            onAnswer.accept(answer);
+        });
         Address to = Objects.requireNonNullElse(
                 message.to(), new Address(type.schema().name(), agent.id(), agent.phantom()));
         String lane = to.type() + new String(to.id(), UTF_8) + to.phantom();
@@ -52,6 +57,7 @@ final class Outbox implements Peers {
         CompletableFuture<Boolean> before =
                 Objects.requireNonNullElse(lastTo.put(lane, queued), CompletableFuture.completedFuture(true));
         Runnable next = () -> queued.complete(true);
+ delivery.retries.hold(() -> answered.complete(true));
         // A call that is given up makes room for the next once neither it nor an earlier one can still be accepted.
         delivery.retries.hold(
                 () -> partition.onOutcome(CompletableFuture.allOf(before, delivery.inFlight()), (_, _) -> next.run()));
@@ -61,8 +67,8 @@ final class Outbox implements Peers {
                     partition.locked(() -> lastTo.remove(lane, queued));
                 }));
         delivery.retries.whenDurable(() -> delivery.retries.then(
-                before,
-                _ -> {
+ message.awaited() ? before : before.thenCompose(_ -> pace(answered)),
+ _ -> {
                     try {
                         delivery.handOver(callOf(message), next);
                     } catch (Refusal | InvalidValueException e) {
@@ -72,6 +78,14 @@ final class Outbox implements Peers {
                 },
                 _ -> {}));
         return delivery;
+    }
+
+    /** One turn can trigger thousands of calls, for which nobody is waiting. */
+    private CompletableFuture<Boolean> pace(CompletableFuture<Boolean> answered) {
+        return messaging.partitions.wakes().acquire().thenApply(permit -> {
+            Futures.onOutcome(answered, (_, _) -> permit.release());
+            return true;
+        });
     }
 
     /** Runs the application's code, which decodes an id. */
