@@ -9,21 +9,17 @@ import java.io.Serializable;
 import java.lang.classfile.ClassFile;
 import java.lang.classfile.ClassModel;
 import java.lang.classfile.constantpool.ClassEntry;
-import java.net.JarURLConnection;
-import java.net.URI;
 import java.net.URL;
 import java.net.URLClassLoader;
-import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.security.CodeSigner;
 import java.security.CodeSource;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
+import java.util.jar.Manifest;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -40,7 +36,7 @@ public final class ApplicationClassLoader extends URLClassLoader implements Inst
     }
 
     private final Map<String, byte[]> classFiles;
-    private final Set<String> packages = new HashSet<>();
+    private final LibraryFiles libraries = new LibraryFiles();
     private @Nullable Path ownFolder;
 
     /** The class path holds the application's resources and libraries. */
@@ -58,9 +54,7 @@ public final class ApplicationClassLoader extends URLClassLoader implements Inst
     }
 
     public List<Path> classPath() {
-        return Stream.of(getURLs())
-                .map(url -> Path.of(URI.create(url.toString())))
-                .toList();
+        return Stream.of(getURLs()).map(LibraryFiles::pathOf).toList();
     }
 
     /**
@@ -89,6 +83,7 @@ public final class ApplicationClassLoader extends URLClassLoader implements Inst
     @Override
     public void close() throws IOException {
         super.close();
+        libraries.close();
         if (ownFolder != null) {
             Folders.delete(ownFolder);
         }
@@ -110,48 +105,31 @@ public final class ApplicationClassLoader extends URLClassLoader implements Inst
             byte[] file = Objects.requireNonNullElse(Instrumenter.instrument(own, locksOf(own)), own);
             return defineClass(name, file, 0, file.length);
         }
+        LibraryFiles.Found found = findInLibraries(name);
+        String packageName = name.substring(0, Math.max(0, name.lastIndexOf('.')));
+        synchronized (libraries) {
+            // A library may ask its package for the versions that its jar states.
+            if (getDefinedPackage(packageName) == null) {
+                definePackage(
+                        packageName, Objects.requireNonNullElseGet(found.manifest(), Manifest::new), found.source());
+            }
+        }
+        byte[] file = Objects.requireNonNullElse(
+                Instrumenter.instrument(found.bytes(), Instrumenter.Locks.NONE), found.bytes());
+        return defineClass(name, file, 0, file.length, new CodeSource(found.source(), (CodeSigner[]) null));
+    }
+
+    private LibraryFiles.Found findInLibraries(String name) throws ClassNotFoundException {
         String path = name.replace('.', '/') + ".class";
         URL url = findResource(path);
         if (url == null) {
             throw new ClassNotFoundException(name);
         }
         try {
-            byte[] original = read(path);
-            byte[] file =
-                    Objects.requireNonNullElse(Instrumenter.instrument(original, Instrumenter.Locks.NONE), original);
-            return defineClass(name, file, 0, file.length, sourceOf(name, url));
+            return libraries.read(url, path);
         } catch (IOException e) {
             throw new ClassNotFoundException(name, e);
         }
-    }
-
-    private byte[] read(String path) throws IOException {
-        try (InputStream in = getResourceAsStream(path)) {
-            if (in == null) {
-                throw new NoSuchFileException(path);
-            }
-            return in.readAllBytes();
-        }
-    }
-
-    /** Returns the jar or folder of a library's class, and defines its package with the versions that the jar states. */
-    private CodeSource sourceOf(String name, URL url) throws IOException {
-        if (!(url.openConnection() instanceof JarURLConnection jar)) {
-            String place = url.toString();
-            return new CodeSource(
-                    Stream.of(getURLs())
-                            .filter(root -> place.startsWith(root.toString()))
-                            .findFirst()
-                            .orElse(url),
-                    (CodeSigner[]) null);
-        }
-        String packageName = name.substring(0, Math.max(0, name.lastIndexOf('.')));
-        synchronized (packages) {
-            if (packages.add(packageName) && getDefinedPackage(packageName) == null && jar.getManifest() != null) {
-                definePackage(packageName, jar.getManifest(), jar.getJarFileURL());
-            }
-        }
-        return new CodeSource(jar.getJarFileURL(), (CodeSigner[]) null);
     }
 
     private Instrumenter.Locks locksOf(byte[] file) throws ClassNotFoundException {
@@ -172,9 +150,8 @@ public final class ApplicationClassLoader extends URLClassLoader implements Inst
         try {
             return own != null
                     ? Instrumenter.instrument(own, locksOf(own))
-                    : Instrumenter.instrument(
-                            read(type.getName().replace('.', '/') + ".class"), Instrumenter.Locks.NONE);
-        } catch (IOException | ClassNotFoundException _) {
+                    : Instrumenter.instrument(findInLibraries(type.getName()).bytes(), Instrumenter.Locks.NONE);
+        } catch (ClassNotFoundException _) {
             // It was generated at run time.
             return null;
         }
