@@ -20,5 +20,8 @@ public interface Tame {
     @Endpoint(method = "POST", path = "/plan/{count}")
     void plan(int count);
 
+    @Endpoint(method = "POST", path = "/sleep")
+    void sleep(String text);
+
     void work(String planner);
 }

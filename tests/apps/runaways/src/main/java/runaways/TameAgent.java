@@ -3,6 +3,7 @@ package runaways;
 import dev.weir.api.AgentStream;
 import dev.weir.api.Agents;
 import dev.weir.api.Durable;
+import java.time.Duration;
 import java.time.Instant;
 
 public final class TameAgent implements Tame {
@@ -41,6 +42,11 @@ public final class TameAgent implements Tame {
         for (int job = 0; job < count; job++) {
             Agents.get(Tame.class, new Id(name + job)).schedule(due, other -> other.work(planner));
         }
+    }
+
+    @Override
+    public void sleep(String text) {
+        Durable.sleep(Duration.ofHours(1));
     }
 
     @Override

@@ -22,6 +22,10 @@ public final class WildAgent implements Wild {
     private final transient ReentrantLock reentrant = new ReentrantLock();
     private int total;
 
+    private static final class Cache {
+        static final List<byte[]> ENTRIES = new ArrayList<>();
+    }
+
     @Override
     public List<String> notes() {
         return notes;
@@ -73,6 +77,7 @@ public final class WildAgent implements Wild {
             switch (where) {
                 case "field" -> fill(kept);
                 case "variable" -> fill(new ArrayList<>());
+                case "static" -> Durable.run("fill", _ -> fill(Cache.ENTRIES));
                 default -> Durable.run("fill", _ -> fill(new ArrayList<>()));
             }
         } catch (Throwable e) {
@@ -133,7 +138,11 @@ public final class WildAgent implements Wild {
 
     @Override
     public int enter(String lock) {
-        return locked(lock, () -> total);
+        var _ = locked(lock, () -> total);
+        // A producer that is pulled has a thread of its own.
+        try (AgentStream<Integer> again = AgentStream.produce(out -> out.emit(locked(lock, () -> total)))) {
+            return again.pull().orElseThrow();
+        }
     }
 
     private int locked(String lock, IntSupplier work) {

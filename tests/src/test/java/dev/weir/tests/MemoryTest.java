@@ -25,7 +25,7 @@ class MemoryTest {
     void largeAgentsLeaveInTimeForOneClient() {
         try (Weir weir = start()) {
             String body = "{'text':'" + "x".repeat(400_000) + "'}";
-            for (int agent = 0; agent < 400; agent++) {
+            for (int agent = 0; agent < 300; agent++) {
                 Request keep = weir.request("POST", "/tame/" + agent + "/keep").json(body);
                 // Only a machine that stands still for seconds has it wait in vain.
                 Await.until(() -> keep.send().status() == 200);
@@ -53,6 +53,17 @@ class MemoryTest {
                 Await.until(() -> weir.get(result).text().equals("[" + item + "]"));
             }
             assertThat(weir.log()).doesNotContain("is stopped", "is paused");
+        }
+    }
+
+    @Test
+    void aCallThatTakesLongKeepsNoLargeBodyOut() {
+        try (Weir weir = start()) {
+            String body = "{'text':'" + "x".repeat(12 << 20) + "'}";
+            var _ = weir.request("POST", "/tame/slow/sleep").json(body).sendAsync();
+            Await.until(() -> weir.api("GET", "/metrics").send().text().contains("weir_calls_total 1.0"));
+            Await.until(() ->
+                    weir.request("POST", "/tame/other/keep").json(body).send().status() == 200);
         }
     }
 

@@ -121,6 +121,17 @@ class RunawayCodeTest {
     }
 
     @Test
+    void aLeakThatOutlastsItsAgentIsNotRepeatedAfterARestart() throws IOException {
+        start(List.of());
+        var _ = post("/wild/a/leak/static").sendAsync();
+        Await.until(() -> weir.log().contains("Wild(\"a\") is paused"));
+        assertThat(post("/wild/a/notes").send().expect(503).text()).contains("call 1");
+        weir.killAndRestart();
+        checkNeighbour();
+        assertThat(post("/wild/a/notes").send().expect(503).text()).contains("is paused: call 1");
+    }
+
+    @Test
     void anAgentThatEndsTheProcessTwiceIsPausedByName() throws IOException {
         start(List.of("-XX:+ExitOnOutOfMemoryError"));
         var _ = post("/wild/a/allocate").sendAsync();

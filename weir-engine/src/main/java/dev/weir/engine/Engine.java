@@ -6,6 +6,7 @@ import dev.weir.engine.access.StreamAccess;
 import dev.weir.engine.agent.AgentServices;
 import dev.weir.engine.agent.Format1Migration;
 import dev.weir.engine.agent.Observer;
+import dev.weir.engine.agent.ProcessorShare;
 import dev.weir.engine.agent.Suspects;
 import dev.weir.engine.attachment.Attachments;
 import dev.weir.engine.attachment.SigningKeys;
@@ -95,7 +96,8 @@ public final class Engine implements AutoCloseable {
                         this::peersOf,
                         memory,
                         new WakePermits(platform),
-new Suspects(platform, limits),
+                        new Suspects(platform, limits),
+                        new ProcessorShare(Runtime.getRuntime().availableProcessors()),
                         new Format1Migration.Progress(),
                         observer),
                 transport != null);

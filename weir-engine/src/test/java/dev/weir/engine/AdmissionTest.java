@@ -24,7 +24,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** What is let into memory, with room for a hundred small agents. */
 class AdmissionTest {
-    private static final int BUDGET_BYTES = 100 * 4096;
+    private static final int BUDGET_BYTES = 100 * 6144;
 
     private World world;
     private int mostLoaded;

@@ -30,6 +30,7 @@ final class EnginePlatform implements Platform {
     int threadsMax;
 
     long readMillis;
+    long heapShortages;
     Consumer<Error> onLostJob = _ -> {};
 
     EnginePlatform(SimulatedPlatform platform) {
@@ -80,6 +81,11 @@ final class EnginePlatform implements Platform {
     public long nowMillis() {
         step();
         return platform.nowMillis();
+    }
+
+    @Override
+    public long heapShortages() {
+        return heapShortages;
     }
 
     @Override

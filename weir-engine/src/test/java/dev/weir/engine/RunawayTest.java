@@ -58,6 +58,23 @@ class RunawayTest {
     }
 
     @Test
+    void norDoesOneThatTheCodeCatches() {
+        Client agent = Scripted.Actor.answering(world, _ -> {
+            try {
+                if (world.steps.heapShortages == 0) {
+                    world.steps.heapShortages++;
+                    throw new OutOfMemoryError();
+                }
+                return "done";
+            } catch (OutOfMemoryError e) {
+                return "failed";
+            }
+        });
+        assertThat(agent.call("answer")).isEqualTo("\"done\"");
+        assertThat(agent.call("notes")).isEqualTo("[\"done\"]");
+    }
+
+    @Test
     void anEffectThatLacksMemoryOnceRunsAgain() {
         Client agent = Scripted.Actor.answering(
                 world,
@@ -216,6 +233,19 @@ class RunawayTest {
                 .resume(world.engine.agentIndex().paused().getFirst().owner(), false));
         assertThat(List.of(world.agent("a").call("notes"), world.agent("b").call("notes")))
                 .containsOnly("[\"done\"]");
+    }
+
+    @Test
+    void aNewForkIsNoSuspect() {
+        world.limits.suspectDelay(Duration.ofHours(1));
+        Scripted.Actor.replying = AgentStream::of;
+        Session origin =
+                world.deploy(Scripted.class, Scripted.Actor.class).agent("a").open("reply");
+        origin.append("input", "['a','b']");
+        world.settle();
+        Session fork = origin.fork("f", "input", 1);
+        fork.append("input", "'c'");
+        assertThat(fork.read("$result").items()).isEqualTo("'a','c'");
     }
 
     @Test

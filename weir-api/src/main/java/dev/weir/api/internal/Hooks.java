@@ -10,9 +10,9 @@ import java.util.concurrent.locks.LockSupport;
 /** What an application's classes call once Weir has instrumented them. Thread-safe. */
 public final class Hooks {
     /** No thread is held for longer, whatever becomes of the one that holds them. */
- private static final long HOLD_NANOS_MAX = 10_000_000_000L;
+    private static final long HOLD_NANOS_MAX = 10_000_000_000L;
 
-private static final MethodHandle OFF = MethodHandles.constant(boolean.class, false);
+    private static final MethodHandle OFF = MethodHandles.constant(boolean.class, false);
     private static final MethodHandle ON = MethodHandles.constant(boolean.class, true);
 
     /** The JIT takes a call site's target for a constant, so compiled code has no poll until a thread is to be stopped. */
@@ -43,7 +43,9 @@ private static final MethodHandle OFF = MethodHandles.constant(boolean.class, fa
             // Only once, so that its finally blocks can release what it holds.
             spare(Thread.currentThread());
             // A class whose initializer fails is lost to every agent.
-            if (!StackWalker.getInstance().walk(frames -> frames.anyMatch(frame -> frame.getMethodName().equals("<clinit>")))) {
+            if (!StackWalker.getInstance()
+                    .walk(frames ->
+                            frames.anyMatch(frame -> frame.getMethodName().equals("<clinit>")))) {
                 throw new Unwind();
             }
         }
@@ -132,7 +134,7 @@ private static final MethodHandle OFF = MethodHandles.constant(boolean.class, fa
     }
 
     /** Stands for {@code System.exit}. */
- @SuppressWarnings("DoNotCallSuggester") // Calls of it are added to compiled code.
+    @SuppressWarnings("DoNotCallSuggester") // Calls of it are added to compiled code.
     public static void exit(int status) {
         throw new ExitRefused(status);
     }

@@ -1,7 +1,5 @@
 package dev.weir.engine.agent;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.weir.engine.core.MemoryBudget;
 import dev.weir.engine.core.NotReady;
 import dev.weir.engine.core.Owner;
@@ -12,23 +10,19 @@ import dev.weir.engine.execution.AgentType;
 import dev.weir.engine.execution.Execution;
 import dev.weir.engine.execution.Invocations;
 import dev.weir.engine.journal.Entry;
-import dev.weir.engine.task.Progress;
-import dev.weir.engine.task.Runaway;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /** An agent that is in memory, as the rest of the engine sees it. Guarded by the partition's lock. */
 public final class Agent {
-    /** Each has a thread and its streams in memory whenever the agent is. */
-    private static final int UNFINISHED_CALLS_MAX = 10_000;
 
     private final Partition partition;
     private final AgentServices services;
     private final AgentLifecycle lifecycle;
     private final CallQueue queue;
     private final LifecycleRecord record;
-    private final StallDetector stalls;
+    private final RunawayWatch runaways;
     private long usedMillis;
 
     /** Whether it has had work since it was loaded. Until then, whoever had it loaded may be on the way to it. */
@@ -40,7 +34,7 @@ public final class Agent {
         this.lifecycle = lifecycle;
         this.queue = lifecycle.queue;
         this.record = lifecycle.lifecycleRecord;
-        this.stalls = new StallDetector(partition, services.limits());
+        this.runaways = new RunawayWatch(partition, services, lifecycle);
         this.usedMillis = partition.platform().nowMillis();
     }
 
@@ -59,7 +53,9 @@ public final class Agent {
 
     /** Completes, under the lock, when it has been read from the store. */
     CompletableFuture<Boolean> loaded() {
-        return lifecycle.state() instanceof AgentState.Loading loading ? loading.over() : CompletableFuture.completedFuture(true);
+        return lifecycle.state() instanceof AgentState.Loading loading
+                ? loading.over()
+                : CompletableFuture.completedFuture(true);
     }
 
     private void requireSettled() {
@@ -90,7 +86,7 @@ public final class Agent {
                 lifecycle.state() instanceof AgentState.Paused paused
                         ? paused.refusal().getMessage()
                         : null,
-                stalls.finding());
+                runaways.stalls.finding());
     }
 
     /** Returns the number that the next call gets. Waits for the replay, and refuses if no call can be accepted. */
@@ -98,13 +94,9 @@ public final class Agent {
         ActiveCode code = live();
         queue.requireRoom();
         lifecycle.charge();
-        // The limit for one agent leaves room for others, and lets that agent load at all.
-        long most = Math.min(UNFINISHED_CALLS_MAX, services.memory().agentBytesMax() / 2 / AgentLifecycle.CALL_BYTES);
-        if (streaming && code.invocations().unfinishedCount() >= most) {
-            throw new Refusal(
-                    Refusal.Reason.TOO_MANY,
-                    "The agent has its limit of " + most
-                            + " open sessions. Close or delete some, or give them an expiry.");
+        if (streaming) {
+            MemoryCharge.requireRoomForSession(
+                    services.memory(), code.invocations().unfinishedCount());
         }
         return Math.max(code.lastInvocation(), queue.lastInvocation()) + 1;
     }
@@ -168,7 +160,7 @@ public final class Agent {
 
     /** Learns that an operator has cancelled a call, and returns whether that call's code is running. */
     public boolean cancelled(long call) {
-        stalls.cancelled(call);
+        runaways.stalls.cancelled(call);
         return live().progress().call() == call;
     }
 
@@ -177,66 +169,20 @@ public final class Agent {
         return live().execution.turnOver();
     }
 
-    /** Returns its code if that may be running. */
-    private @Nullable ActiveCode running() {
-        return lifecycle.state() instanceof AgentState.Paused
-                ? null
-                : lifecycle.state().activeCode();
-    }
-
     /** Returns what speaks for it as the one that has filled the heap, if anything does. */
     @Nullable
     HeapSuspect asHeapSuspect(long runningSinceMillis) {
-        ActiveCode code = running();
+        ActiveCode code = lifecycle.state().runningCode();
         return code == null ? null : HeapSuspect.of(partition, lifecycle, code, runningSinceMillis);
     }
 
     /** Does what is due with time. */
     void watch(long nowMillis) {
         lifecycle.charge();
-        ActiveCode code = running();
-        if (code == null) {
-            return;
-        }
-        if (code.execution.finishHalt()) {
-            return;
-        }
-        Progress progress = code.progress();
-        StallDetector.Stall stall =
-                stalls.observe(code.record().name(), progress, code.journal.isReplaying(), nowMillis);
-        if (stall != null) {
-            stop(code, stall, progress);
-        } else if (lifecycle.state() instanceof AgentState.Live) {
+        ActiveCode code = lifecycle.state().runningCode();
+        if (code != null && runaways.check(code, nowMillis) && lifecycle.state() instanceof AgentState.Live) {
             code.poll();
             code.execution.sweep(services.limits().inputWaitTimeout(), nowMillis);
-        }
-    }
-
-    private void stop(ActiveCode code, StallDetector.Stall stall, Progress progress) {
-        Thread thread = requireNonNull(progress.thread());
-        long seconds = services.limits().stepTimeout().toSeconds();
-        Runaway cause = new Runaway(
-                switch (stall) {
-                    case CANCELLED -> "goes on running although it was cancelled";
-                    case SPINS ->
-                        "has computed for " + seconds
-                                + " s without a step. End its loop, move slow work into an effect, or raise the step timeout";
-                    case LOCKED ->
-                        "waits for a lock that another of its tasks holds while it waits. Remove the lock or synchronized";
-                    case BLOCKS ->
-                        "has blocked for " + seconds + " s. Move what blocks into an effect, or raise the step timeout";
-                },
-                progress.call(),
-                null);
-        if (stall == StallDetector.Stall.LOCKED || stall == StallDetector.Stall.BLOCKS) {
-
-            var _ = lifecycle.restart(code, cause, () -> {
-                if (stall == StallDetector.Stall.BLOCKS || stalls.wasOwnLock(thread)) {
-                    services.suspects().strike(owner(), cause);
-                }
-            });
-        } else if (stall == StallDetector.Stall.SPINS || !lifecycle.abort(code, progress.call())) {
-            lifecycle.convict(code, cause);
         }
     }
 

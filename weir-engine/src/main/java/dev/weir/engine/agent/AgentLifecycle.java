@@ -16,8 +16,6 @@ import dev.weir.engine.journal.StoredJournal;
 import dev.weir.engine.stream.Streams;
 import dev.weir.engine.task.Fault;
 import dev.weir.engine.task.Runaway;
-import dev.weir.engine.upgrade.UpgradeCheck;
-import dev.weir.engine.upgrade.UpgradePlan;
 import dev.weir.store.StoreDamagedException;
 import dev.weir.store.StoreException;
 import java.util.LinkedHashSet;
@@ -35,11 +33,6 @@ import org.slf4j.LoggerFactory;
 final class AgentLifecycle {
     private static final Logger LOG = LoggerFactory.getLogger(Agent.class);
 
-    /** Measured with {@code benchmarks/run sessions}, and rounded up. */
-    static final long AGENT_BYTES = 4096;
-
-    static final long CALL_BYTES = 12_288;
-
     /** A stored agent up to this size is loaded once it has been read, whatever room there is. */
     private static final long SMALL_BYTES = 64 * 1024;
 
@@ -54,14 +47,13 @@ final class AgentLifecycle {
     private final Owner owner;
     private final AgentServices services;
     private final Set<Owner> pausedAgents;
+    private final MemoryCharge charge;
     /** Whom to tell if it pauses. */
     private final Set<Consumer<Refusal>> callers = new LinkedHashSet<>();
 
     private AgentState state = new AgentState.Loading(new CompletableFuture<>());
     /** Kept only until the agent exists, since it holds on to a revision. */
     private @Nullable AgentId named;
-
-    private long chargedBytes;
 
     /** The last call that was to be aborted. */
     private long abortedCall;
@@ -84,6 +76,7 @@ final class AgentLifecycle {
         this.owner = owner;
         this.lifecycleRecord = lifecycleRecord;
         this.pausedAgents = pausedAgents;
+        this.charge = new MemoryCharge(services.memory());
         this.upgrades = new UpgradePolicy(services.catalog());
         this.quarantineRecord = new QuarantineRecord(partition, owner, services);
         this.queue = new CallQueue(partition, owner, services.memory());
@@ -118,16 +111,7 @@ final class AgentLifecycle {
 
     /** Brings its part of the node's memory budget up to date. */
     void charge() {
-        ActiveCode code = state.activeCode();
-        long own = code == null ? 0 : code.invocations().unfinishedCount() * CALL_BYTES + code.size.bytes();
-        // One agent must leave room for others. It is paused if it grows far beyond that.
-        long bytes = state instanceof AgentState.Unloaded
-                ? 0
-                : AGENT_BYTES + Math.min(own, services.memory().agentBytesMax() / 2);
-        if (bytes != chargedBytes) {
-            services.memory().addAgentBytes(bytes - chargedBytes);
-            chargedBytes = bytes;
-        }
+        charge.update(state);
     }
 
     /** Learns that its fields have been measured. */
@@ -164,7 +148,6 @@ final class AgentLifecycle {
                     }
                 });
         afterwards(done, false, (_, failure) -> pause("Agent " + owner, requireNonNull(failure), null));
-        
     }
 
     /** Returns whether there is room, and otherwise has something done once there may be. */
@@ -209,7 +192,7 @@ final class AgentLifecycle {
         } else {
             StoredJournal journal = mode.accepts() ? stored.journal().accepted() : stored.journal();
             ActiveCode code = prepare(stored.type(), new StoredHistory(streams, record, journal));
-            Quarantine quarantine = quarantineRecord.loaded(stored, mode.releases());
+            Quarantine quarantine = quarantineRecord.loaded(stored, mode);
             if (quarantine == null) {
                 run(code, mode, stored.lifecycle() == null || stored.lifecycle() instanceof Lifecycle.Asleep);
             } else {
@@ -289,7 +272,7 @@ final class AgentLifecycle {
     }
 
     private void halted(ActiveCode code, Throwable cause) {
-        if (!code.equals(state.activeCode()) || state instanceof AgentState.Paused) {
+        if (!code.equals(state.runningCode())) {
             return;
         }
         quarantineRecord.liftIfOnTrial();
@@ -350,19 +333,7 @@ final class AgentLifecycle {
             reload(code, LoadMode.AS_STORED);
             return;
         }
-        record Planned(StoredJournal journal, UpgradePlan plan) {}
-        CompletableFuture<Planned> planned = partition
-                .durableLocked()
-                .thenComposeAsync(
-                        _ -> {
-                            StoredJournal journal = StoredJournal.load(partition.store(), owner);
-                            UpgradeCheck check =
-                                    new UpgradeCheck(code.execution.stored().with(journal), code.type(), offered);
-                            return (pause == null ? check.plan() : check.planWithoutOwnCode())
-                                    .thenApply(plan -> new Planned(journal, plan));
-                        },
-                        partition::runInBackground);
-        afterwards(planned, true, (found, failure) -> {
+        afterwards(UpgradePolicy.plan(code, offered, pause == null), true, (found, failure) -> {
             if (found != null
                     && partition.isWritable()
                     && UpgradePolicy.applyLocked(found.plan(), partition, found.journal(), offered.revision())) {

@@ -19,7 +19,8 @@ public record AgentServices(
         PeersFactory peers,
         MemoryBudget memory,
         WakePermits wakes,
-Suspects suspects,
+        Suspects suspects,
+        ProcessorShare processor,
         Format1Migration.Progress migrations,
         Observer observer) {
     /** Gives one run of an agent its way to the others. */

@@ -48,6 +48,11 @@ sealed interface AgentState {
         };
     }
 
+    /** Returns its code unless that has stopped for good. */
+    default @Nullable ActiveCode runningCode() {
+        return this instanceof Paused ? null : activeCode();
+    }
+
     default boolean mayBecome(AgentState next) {
         return next instanceof Unloaded
                 || switch (this) {

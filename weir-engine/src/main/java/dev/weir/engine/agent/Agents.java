@@ -145,7 +145,9 @@ public final class Agents {
     }
 
     private CompletableFuture<Boolean> loadQueued(Owner owner) {
-        return streams.partition().fences().isAround(owner) ? CompletableFuture.completedFuture(true) : admitWoken(owner, null).loaded();
+        return streams.partition().fences().isAround(owner)
+                ? CompletableFuture.completedFuture(true)
+                : admitWoken(owner, null).loaded();
     }
 
     /** Tells the agent that one of its streams was changed from outside, now or as soon as it is loaded. */
@@ -166,7 +168,7 @@ public final class Agents {
                 partition.runInBackground(() -> {
                     partition.locked(() -> {
                         if (!agent.isUnloaded()) {
-                            agent.load(LoadMode.AS_STORED, MemoryBudget.Need.AGENT);
+                            agent.load(LoadMode.NEW_COPY, MemoryBudget.Need.AGENT);
                         }
                     });
                 });

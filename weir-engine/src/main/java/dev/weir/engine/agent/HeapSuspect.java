@@ -2,6 +2,7 @@ package dev.weir.engine.agent;
 
 import dev.weir.engine.core.Owner;
 import dev.weir.engine.core.Partition;
+import dev.weir.engine.operation.BusyEffect;
 import dev.weir.engine.task.Progress;
 import dev.weir.engine.task.Runaway;
 import java.lang.ref.WeakReference;
@@ -15,10 +16,17 @@ import org.jspecify.annotations.Nullable;
  * An agent that may be what has filled the heap. It is made and stopped under its partition's lock.
  *
  * @param degree tells those with the same evidence apart
+ * @param computingSinceMillis {@link Long#MAX_VALUE} if it is not
  * @param stop returns the threads that it has broken off
  */
 public record HeapSuspect(
-        Partition partition, Owner owner, Runaway cause, Evidence evidence, long degree, Supplier<Set<Thread>> stop) {
+        Partition partition,
+        Owner owner,
+        Runaway cause,
+        Evidence evidence,
+        long degree,
+        long computingSinceMillis,
+        Supplier<Set<Thread>> stop) {
     public static final Comparator<HeapSuspect> LIKELIEST_LAST =
             Comparator.comparing(HeapSuspect::evidence).thenComparingLong(HeapSuspect::degree);
 
@@ -37,7 +45,8 @@ public record HeapSuspect(
     static @Nullable HeapSuspect of(
             Partition partition, AgentLifecycle lifecycle, ActiveCode code, long runningSinceMillis) {
         Progress progress = code.progress();
-        Optional<Long> inEffect = code.execution.busyEffects().values().stream().findFirst();
+        Optional<BusyEffect> inEffect =
+                code.execution.busyEffects().stream().min(Comparator.comparingLong(BusyEffect::sinceMillis));
         Evidence evidence;
         long degree = code.journal.work();
         if (code.execution.hasLargeValue()) {
@@ -50,6 +59,7 @@ public record HeapSuspect(
             degree = -progress.busySinceMillis();
         } else if (inEffect.isPresent()) {
             evidence = Evidence.EFFECT_COMPUTES;
+            degree = -inEffect.get().sinceMillis();
         } else if (code.journal.hasStretch()
                 && code.invocations().unfinishedCount() > 0
                 && degree >= UNCHECKPOINTED_STEPS_MIN) {
@@ -60,15 +70,23 @@ public record HeapSuspect(
         Runaway cause = Runaway.outOfMemory(
                 progress.call() > 0
                         ? progress.call()
-                        : inEffect.orElse(code.invocations().onlyUnfinished()),
+                        : inEffect.map(BusyEffect::call)
+                                .orElse(code.invocations().onlyUnfinished()),
                 null);
         // It must not keep the execution, whose memory is to be freed.
         WeakReference<ActiveCode> suspected = new WeakReference<>(code);
-        return new HeapSuspect(partition, lifecycle.owner(), cause, evidence, degree, () -> {
-            ActiveCode now = lifecycle.state().activeCode();
-            return now != null && now.equals(suspected.get()) && !(lifecycle.state() instanceof AgentState.Paused)
-                    ? lifecycle.restart(now, cause, () -> {})
-                    : Set.of();
-        });
+        return new HeapSuspect(
+                partition,
+                lifecycle.owner(),
+                cause,
+                evidence,
+                degree,
+                evidence == Evidence.CODE_RUNS || evidence == Evidence.EFFECT_COMPUTES ? -degree : Long.MAX_VALUE,
+                () -> {
+                    ActiveCode now = lifecycle.state().runningCode();
+                    return now != null && now.equals(suspected.get())
+                            ? lifecycle.restart(now, cause, () -> {})
+                            : Set.of();
+                });
     }
 }

@@ -22,6 +22,7 @@ final class QuarantineRecord {
     private final Owner owner;
     private final AgentServices services;
     private boolean isStored;
+    private boolean isSuspect;
     private @Nullable CompletableFuture<Boolean> written;
     private @Nullable Trial trial;
 
@@ -33,11 +34,12 @@ final class QuarantineRecord {
         this.services = services;
     }
 
-    /** Learns what a load has found, and returns the quarantine that holds. With {@code release}, none does. */
+    /** Learns what a load has found, and returns the quarantine that holds. */
     @Nullable
-    Quarantine loaded(StoredAgent stored, boolean release) {
+    Quarantine loaded(StoredAgent stored, LoadMode mode) {
+        isSuspect = !mode.isNewCopy() && services.suspects().areTried();
         isStored = stored.hasQuarantineRecord();
-        Quarantine holding = release ? null : stored.quarantine();
+        Quarantine holding = mode.releases() ? null : stored.quarantine();
         if (holding == null) {
             lift();
         } else {
@@ -63,7 +65,7 @@ final class QuarantineRecord {
 
     /** Throws {@link NotReady} until the agent may go on. */
     void awaitTrial(AgentType type, String name) {
-        if (trial == null && services.suspects().areTried() && partition.isWritable()) {
+        if (trial == null && isSuspect && partition.isWritable()) {
             CompletableFuture<Boolean> over = new CompletableFuture<>();
             trial = new Trial(
                     services.suspects()

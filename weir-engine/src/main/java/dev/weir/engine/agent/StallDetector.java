@@ -1,7 +1,6 @@
 package dev.weir.engine.agent;
 
 import dev.weir.api.internal.Hooks;
-import dev.weir.engine.core.Limits;
 import dev.weir.engine.core.Partition;
 import dev.weir.engine.task.Progress;
 import java.util.Set;
@@ -23,6 +22,9 @@ final class StallDetector {
     /** How long a call that an operator has cancelled may go on without a step. */
     private static final long CANCELLED_MILLIS = 1000;
 
+    /** A wait for a lock may be so many times as long as the step timeout, since whoever holds that is the cause. */
+    private static final int LOCK_PATIENCE = 10;
+
     /** A longer gap between two looks is one in which the whole process stood still. */
     private static final long GAP_MILLIS_MAX = 1000;
 
@@ -40,19 +42,25 @@ final class StallDetector {
     }
 
     private final Partition partition;
+    private final ProcessorShare processor;
     private final long stepTimeoutMillis;
     private long rests = -1;
     private long steps = -1;
     private long seenMillis;
     private long busyMillis;
     private long stalledMillis;
+
+    /** The part of that which counts against the step timeout. */
+    private long ownMillis;
+
     private long cancelledCall;
     private boolean suspectsOwnLocks = true;
     private @Nullable String finding;
 
-    StallDetector(Partition partition, Limits limits) {
+    StallDetector(Partition partition, AgentServices services) {
         this.partition = partition;
-        this.stepTimeoutMillis = limits.stepTimeout().toMillis();
+        this.processor = services.processor();
+        this.stepTimeoutMillis = services.limits().stepTimeout().toMillis();
     }
 
     void cancelled(long call) {
@@ -66,6 +74,7 @@ final class StallDetector {
         long passedMillis = Math.clamp(nowMillis - seenMillis, 0, GAP_MILLIS_MAX);
         busyMillis = progress.rests() != rests || replaying ? 0 : busyMillis + passedMillis;
         stalledMillis = progress.steps() != steps || thread == null ? 0 : stalledMillis + passedMillis;
+        ownMillis = stalledMillis == 0 || thread == null ? 0 : ownMillis + ownPart(passedMillis, thread);
         rests = progress.rests();
         steps = progress.steps();
         seenMillis = nowMillis;
@@ -88,8 +97,14 @@ final class StallDetector {
         return stall;
     }
 
+    private long ownPart(long millis, Thread thread) {
+        return Hooks.isComputing(thread)
+                ? processor.of(millis)
+                : waitsForLock(thread) ? millis / LOCK_PATIENCE : millis;
+    }
+
     private @Nullable Stall judge(Progress progress, Thread thread) {
-        boolean overdue = stalledMillis >= stepTimeoutMillis;
+        boolean overdue = ownMillis >= stepTimeoutMillis;
         if (progress.call() > 0
                 && ((overdue && progress.cancelled())
                         || (progress.call() == cancelledCall && stalledMillis >= CANCELLED_MILLIS))) {

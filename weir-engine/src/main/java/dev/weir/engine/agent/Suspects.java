@@ -25,7 +25,7 @@ public final class Suspects {
     /** How long a trial holds up the next. */
     private static final long TRIAL_MILLIS = 3000;
 
-    private record Strike(Runaway cause, long atMillis, boolean convicts) {}
+    private record Strike(Runaway cause, long atMillis, int count) {}
 
     private final Platform platform;
     private final @Nullable Duration delay;
@@ -47,31 +47,33 @@ public final class Suspects {
         return process;
     }
 
-    /** Notes what may be another agent's doing, and convicts if it is the second time in the same call. */
+    /** Notes what may be another agent's doing, and convicts if it has happened often enough in the same call. */
     public synchronized void strike(Owner owner, Runaway cause) {
         Strike earlier = strikes.get(owner);
         put(
                 owner,
                 cause,
                 earlier != null
-                        && earlier.cause.call() == cause.call()
-                        && platform.nowMillis() - earlier.atMillis < MEMORY_MILLIS);
+                                && earlier.cause.call() == cause.call()
+                                && platform.nowMillis() - earlier.atMillis < MEMORY_MILLIS
+                        ? earlier.count + 1
+                        : 1);
     }
 
-    synchronized void convict(Owner owner, Runaway cause) {
-        put(owner, cause, true);
+    public synchronized void convict(Owner owner, Runaway cause) {
+        put(owner, cause, cause.strikes());
     }
 
-    private void put(Owner owner, Runaway cause, boolean convicts) {
-        lastStrikeMillis = platform.nowMillis();
+    private void put(Owner owner, Runaway cause, int count) {
+        lastStrikeMillis = cause.isLikelyCause() ? platform.nowMillis() : lastStrikeMillis;
         // Its own cause may keep the application's classes loaded.
-        strikes.put(owner, new Strike(cause.withoutCause(), lastStrikeMillis, convicts));
+        strikes.put(owner, new Strike(cause.withoutCause(), platform.nowMillis(), count));
         if (strikes.size() > STRIKES_MAX) {
             strikes.remove(strikes.keySet().iterator().next());
         }
     }
 
-    /** When any agent was last stopped. */
+    /** When an agent was last stopped as the likely cause. */
     public synchronized long lastStrikeMillis() {
         return lastStrikeMillis;
     }
@@ -79,7 +81,7 @@ public final class Suspects {
     /** Returns why an agent has to be quarantined, until that is stored. */
     synchronized @Nullable Runaway conviction(Owner owner) {
         Strike strike = strikes.get(owner);
-        return strike != null && strike.convicts ? strike.cause : null;
+        return strike != null && strike.count >= strike.cause.strikes() ? strike.cause : null;
     }
 
     synchronized void forget(Owner owner) {

@@ -3,10 +3,13 @@ package dev.weir.engine.agent;
 import dev.weir.engine.core.Partition;
 import dev.weir.engine.execution.AgentType;
 import dev.weir.engine.execution.Catalog;
+import dev.weir.engine.execution.StoredHistory;
 import dev.weir.engine.journal.Checkpoint;
 import dev.weir.engine.journal.Journal;
 import dev.weir.engine.journal.StoredJournal;
+import dev.weir.engine.upgrade.UpgradeCheck;
 import dev.weir.engine.upgrade.UpgradePlan;
+import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -86,6 +89,24 @@ final class UpgradePolicy {
         if (refused != null) {
             refused = new Refused(refused.revision, false, refused.openCalls, refused.why);
         }
+    }
+
+    record Planned(StoredJournal journal, UpgradePlan plan) {}
+
+    /** Tries other code on what the agent has stored, once all of that is durable. */
+    static CompletableFuture<Planned> plan(ActiveCode code, AgentType offered, boolean ownCodeRuns) {
+        StoredHistory stored = code.execution.stored();
+        Partition partition = stored.partition();
+        return partition
+                .durableLocked()
+                .thenComposeAsync(
+                        _ -> {
+                            StoredJournal journal = StoredJournal.load(partition.store(), stored.owner());
+                            UpgradeCheck check = new UpgradeCheck(stored.with(journal), code.type(), offered);
+                            return (ownCodeRuns ? check.plan() : check.planWithoutOwnCode())
+                                    .thenApply(plan -> new Planned(journal, plan));
+                        },
+                        partition::runInBackground);
     }
 
     /** Stores what a plan changes, in one commit. Returns false if the agent does not move. */

@@ -30,7 +30,7 @@ final class WakeQueue {
     private final Partition partition;
 
     private final WakePermits permits;
- private final Function<Owner, CompletableFuture<Boolean>> load;
+    private final Function<Owner, CompletableFuture<Boolean>> load;
     private final Key table;
     /** Where the pass that is under way goes on. */
     private @Nullable Key next;
@@ -46,7 +46,7 @@ final class WakeQueue {
 
     /** {@code load} throws {@link NotReady} while there is no room. */
     WakeQueue(Partition partition, WakePermits permits, Function<Owner, CompletableFuture<Boolean>> load) {
- this.permits = permits;
+        this.permits = permits;
         this.partition = partition;
 
         this.load = load;
@@ -79,7 +79,10 @@ final class WakeQueue {
         }
         if (!found.isEmpty()) {
             waiting = true;
-            partition.onOutcome(permits.acquire(), (permit, _) -> partition.runInBackground(() -> partition.locked(() -> loadNext(requireNonNull(permit)))));
+            partition.onOutcome(
+                    permits.acquire(),
+                    (permit, _) ->
+                            partition.runInBackground(() -> partition.locked(() -> loadNext(requireNonNull(permit)))));
             return;
         }
         if (isEmpty()) {

@@ -32,7 +32,7 @@ public final class Alarms {
     private static final Backoff RETRIES = new Backoff(500, 30_000);
 
     private final Partition partition;
- private final WakePermits permits;
+    private final WakePermits permits;
 
     /** No stored alarm is earlier than this, apart from those that the pass under way has yet to deal with. */
     private long earliestMillis;
@@ -72,7 +72,7 @@ public final class Alarms {
     }
 
     public Alarms(Partition partition, WakePermits permits) {
- this.permits = permits;
+        this.permits = permits;
         this.partition = partition;
     }
 
@@ -208,7 +208,10 @@ public final class Alarms {
                 Key record = new Key(in.bytes());
                 Ring earlier = slow.get(record.owner());
                 if (earlier == null) {
-                    partition.onOutcome(permits.acquire(), (permit, _) -> partition.runInBackground(() -> ring(alarm, record, requireNonNull(permit))));
+                    partition.onOutcome(
+                            permits.acquire(),
+                            (permit, _) ->
+                                    partition.runInBackground(() -> ring(alarm, record, requireNonNull(permit))));
                     return;
                 }
                 earlier.leftMillis = Math.min(earlier.leftMillis, dueMillis);
@@ -224,19 +227,22 @@ public final class Alarms {
         private void ring(byte[] alarm, Key record, WakePermits.Permit permit) {
             Ring ring = new Ring(record.owner(), partition.platform().nowMillis());
             partition.locked(() -> awaited = ring);
-            CompletableFuture<Boolean> answer = CompletableFuture.completedFuture(record).thenCompose(bell::ring);
-            partition.onOutcome(answer, (_, failure) -> partition.runInBackground(() -> partition.locked(() -> {
-                ring.answered = true;
-                if (failure == null && partition.isWritable()) {
-                    partition.writeLocked(alarm.length, batch -> batch.delete(alarm));
-                } else if (failure != null) {
-                    failed(failure);
-                    ring.failed = true;
-                    ring.leftMillis = dueMillis(alarm);
-                    passOver(ring);
-                }
-                permit.releaseAfter(partition.durableLocked());
-                if (ring.equals(awaited)) {
+            CompletableFuture<Boolean> answer =
+                    CompletableFuture.completedFuture(record).thenCompose(bell::ring);
+            partition.onOutcome(
+                    answer,
+                    (_, failure) -> partition.runInBackground(() -> partition.locked(() -> {
+                        ring.answered = true;
+                        if (failure == null && partition.isWritable()) {
+                            partition.writeLocked(alarm.length, batch -> batch.delete(alarm));
+                        } else if (failure != null) {
+                            failed(failure);
+                            ring.failed = true;
+                            ring.leftMillis = dueMillis(alarm);
+                            passOver(ring);
+                        }
+                        permit.releaseAfter(partition.durableLocked());
+                        if (ring.equals(awaited)) {
                             ringNext();
                         } else {
                             sweep(partition.platform().nowMillis(), bell);

@@ -3,6 +3,7 @@ package dev.weir.engine.core;
 import java.lang.ref.Cleaner;
 import java.lang.ref.SoftReference;
 import java.lang.ref.WeakReference;
+import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,16 +23,24 @@ final class HeapReserve {
     private static final long FAR_BYTES = 2L << 30;
 
     private final Cleaner cleaner = Cleaner.create();
-    private final Runnable onExhausted;
+    private final LongConsumer onExhausted;
     private volatile SoftReference<byte @Nullable [][]> pieces = new SoftReference<>(null);
     private volatile boolean held;
+    private volatile long roomyUntilMillis;
 
-    HeapReserve(Runnable onExhausted) {
+    HeapReserve(LongConsumer onExhausted) {
         this.onExhausted = onExhausted;
     }
 
     /** Is called often, since the JVM also gives up what has not been used for a while. */
-    synchronized void keep() {
+    void keep(long nowMillis) {
+        if (MemoryBudget.freeHeapBytes() > HEAP_BYTES / 3) {
+            roomyUntilMillis = nowMillis + 2 * KEEP_MILLIS;
+        }
+        renew();
+    }
+
+    private synchronized void renew() {
         long freeBytes = MemoryBudget.freeHeapBytes();
         if (pieces.get() == null && !held && freeBytes < FAR_BYTES && freeBytes > 3 * BYTES) {
             byte[][] fresh = new byte[(int) (BYTES / PIECE_BYTES)][PIECE_BYTES];
@@ -50,10 +59,10 @@ final class HeapReserve {
 
     private void lost() {
         try {
-            onExhausted.run();
+            onExhausted.accept(roomyUntilMillis);
         } finally {
             held = false;
         }
-        keep();
+        renew();
     }
 }

@@ -25,8 +25,6 @@ public final class MemoryBudget {
     /** One value whose copies are more than the budget is read alone, once idle agents have left this many budgets for it. */
     private static final double OVERSIZED_SHARE = 1.8;
 
-    
-
     private static final long TICK_MILLIS = 50;
     private static final int SIGNALS_PER_TICK = 128;
     private static final long CALLER_WAIT_MILLIS = 2000;
@@ -71,7 +69,7 @@ public final class MemoryBudget {
     // Guarded by this.
     private final Map<Need, Waiters> waiters = new EnumMap<>(Need.class);
     private final Deque<CompletableFuture<Boolean>> waitingToWork = new ArrayDeque<>();
-    
+
     private long workBytes;
     private long workMillis;
     private boolean hasWorkPass;
@@ -178,8 +176,6 @@ public final class MemoryBudget {
         queue.add(new CompletableFuture<>());
         return new NotReady(queue.getLast());
     }
-
-    
 
     /** Admits the reading of a large value, or throws {@link NotReady}. The largest is admitted alone. {@link #endWork} follows. */
     public synchronized void beginWork(long valueBytes) {

@@ -9,7 +9,6 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
-import java.util.function.BiConsumer;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -23,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  * under it. When a commit fails the partition is closed, and with it all that ran ahead of the disk; a new object then
  * loads the same keys again.
  */
-public final class Partition {
+public final class Partition extends GuardedLock {
     public static final int COUNT = 256;
 
     /** The lease of a partition in a store that no other node shares. */
@@ -40,12 +39,10 @@ public final class Partition {
 
     private static final CompletableFuture<Boolean> DONE = CompletableFuture.completedFuture(true);
 
-    
-
     private final int number;
     private final BooleanSupplier leased;
     private final Store store;
-    private final Platform platform;
+
     private final Committer committer;
     private final @Nullable Refusal readOnly;
     private final Records records = new Records(this);
@@ -86,10 +83,11 @@ public final class Partition {
             Committer committer,
             @Nullable Refusal readOnly,
             BooleanSupplier leased) {
+        super(platform);
         this.number = number;
         this.leased = leased;
         this.store = store;
-        this.platform = platform;
+
         this.committer = committer;
         this.readOnly = readOnly;
     }
@@ -100,10 +98,6 @@ public final class Partition {
 
     public Store store() {
         return store;
-    }
-
-    public Platform platform() {
-        return platform;
     }
 
     public Records records() {
@@ -180,59 +174,6 @@ public final class Partition {
         });
     }
 
-    /** Makes a change under the lock. An error spoils the partition before anybody can see what it has left. */
-    public synchronized void locked(Runnable change) {
-        guarded(change);
-    }
-
-    /** Like {@link #locked}, with a result. */
-    public synchronized <T extends @Nullable Object> T lockedGet(Supplier<T> change) {
-        try {
-            return change.get();
-        } catch (Error e) {
-            spoil(e);
-            throw e;
-        }
-    }
-
-    /** Runs a step of work that nothing would take up again if an error broke it off. */
-    public void guarded(Runnable step) {
-        try {
-            step.run();
-        } catch (Error e) {
-            spoil(e);
-            throw e;
-        }
-    }
-
-    /** The platform's method, for a {@link #guarded} step. */
-    public void runInBackground(Runnable step) {
-        guarded(() -> platform.runInBackground(() -> guarded(step)));
-    }
-
-    /** The platform's method, for a {@link #guarded} step. */
-    public void schedule(long delayMillis, Runnable step) {
-        guarded(() -> platform.schedule(delayMillis, () -> guarded(step)));
-    }
-
-    /** Returns a wait that is over after a time. */
-    public NotReady pause(long millis) {
-        CompletableFuture<Boolean> over = new CompletableFuture<>();
-        schedule(millis, () -> over.complete(true));
-        return new NotReady(over);
-    }
-
-    /** As {@link Futures#onOutcome}, for a {@link #guarded} step. */
-    public <T extends @Nullable Object> void onOutcome(
-            CompletableFuture<T> future, BiConsumer<@Nullable T, @Nullable Throwable> step) {
-        Futures.onOutcome(future, (value, failure) -> guarded(() -> step.accept(value, failure)));
-    }
-
-    /** Goes on in the background once a wait is over, with its failure if it has one. */
-    public void whenOver(NotReady wait, Consumer<@Nullable Throwable> step) {
-        wait.whenOver(failure -> runInBackground(() -> step.accept(failure)));
-    }
-
     /** Returns a future that completes when all changes so far are durable. */
     public CompletableFuture<Boolean> durableLocked() {
         assertLocked();
@@ -293,7 +234,9 @@ public final class Partition {
     }
 
     private static Refusal reloading() {
-        return new Refusal(Refusal.Reason.UNAVAILABLE, "The server has met an error, such as lack of memory, and is loading its agents afresh. Retry.");
+        return new Refusal(
+                Refusal.Reason.UNAVAILABLE,
+                "The server has met an error, such as lack of memory, and is loading its agents afresh. Retry.");
     }
 
     public boolean isOpen() {
@@ -417,20 +360,6 @@ public final class Partition {
         return holdTimerRuns;
     }
 
-    /** Checks the rule of a method that changes or reads what this lock guards. */
-    public void assertLocked() {
-        if (!Thread.holdsLock(this)) {
-            throw new AssertionError("The lock of partition " + number + " is not held");
-        }
-    }
-
-    /** Checks the rule of a method that blocks or runs an application's code. */
-    public void assertUnlocked() {
-        if (Thread.holdsLock(this)) {
-            throw new AssertionError("The lock of partition " + number + " is held");
-        }
-    }
-
     /** Adds writes to the next commit, after those of everything that has changed so far. */
     public void writeLocked(long bytes, Consumer<Batch> writes) {
         changedLocked(
@@ -443,10 +372,8 @@ public final class Partition {
                 bytes);
     }
 
-    /**
-     * Learns that an error may have broken a change off half made, or lost the job that something waits for. From now on no
-     * operation starts and the next commit fails, after which everything is loaded afresh.
-     */
+    /** From now on no operation starts and the next commit fails, after which everything is loaded afresh. */
+    @Override
     public synchronized void spoil(Error cause) {
         if (cause instanceof Unwind || !isWritable()) {
             return;
@@ -542,5 +469,10 @@ public final class Partition {
                 round.durable.completeExceptionally(reason);
             });
         }
+    }
+
+    @Override
+    public String toString() {
+        return "partition " + number;
     }
 }

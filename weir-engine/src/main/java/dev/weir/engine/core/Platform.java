@@ -4,6 +4,7 @@ import dev.weir.api.internal.Gate;
 import java.util.UUID;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
+import java.util.function.LongConsumer;
 
 /** The engine's only source of time, chance and threads, so that a simulation can stand in for all three. */
 public interface Platform {
@@ -54,8 +55,15 @@ public interface Platform {
     /** Stops the application's code on a thread that nothing waits for any more, unless that ends in time. */
     default void reclaim(Thread thread, long graceMillis) {}
 
-    /** Has a job run, on a thread of its own, each time that the heap is about to run out. It may block. */
-    default void watchHeap(Runnable onExhausted) {}
+    /** Has a job run, on a thread of its own, each time that the heap is about to run out. It may block, and is told
+     * until when the heap may still have had a third free.
+     */
+    default void watchHeap(LongConsumer onExhausted) {}
+    /** Returns a number that has grown whenever the JVM may have thrown an {@link OutOfMemoryError}, by the time that it has. */
+    default long heapShortages() {
+        return 0;
+    }
+
     /** Has the node fail its health check, and later end, while something does not work. */
     default void watch(Vital vital) {}
 

@@ -14,6 +14,7 @@ import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
+import java.util.function.LongConsumer;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -25,6 +26,7 @@ public final class SystemPlatform implements Platform, AutoCloseable {
     private static final ThreadLocal<Pulse> OWN_PULSE = new ThreadLocal<>();
 
     private final SecureRandom random = new SecureRandom();
+    private final HeapShortages shortages = new HeapShortages();
     private final ThreadFactory agentThreads = Thread.ofVirtual()
             .name("weir-agent")
             .inheritInheritableThreadLocals(false)
@@ -228,12 +230,18 @@ public final class SystemPlatform implements Platform, AutoCloseable {
     }
 
     @Override
-    public void watchHeap(Runnable onExhausted) {
+    public void watchHeap(LongConsumer onExhausted) {
         HeapReserve reserve = new HeapReserve(onExhausted);
         repeat(HeapReserve.KEEP_MILLIS, () -> {
-            reserve.keep();
+            var _ = shortages.count();
+            reserve.keep(nowMillis());
             return true;
         });
+    }
+
+    @Override
+    public long heapShortages() {
+        return shortages.count();
     }
 
     @Override

@@ -1,10 +1,10 @@
 package dev.weir.engine.core;
 
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Deque;
-import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
-import java.util.Map;
+import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 
@@ -40,10 +40,14 @@ public final class WakePermits {
         /** Releases it once a commit is over. */
         void releaseAfter(CompletableFuture<?> commit) {
             long startMillis = platform.nowMillis();
-            Futures.onOutcome(commit, (_, _) -> grant(() -> {
-                commitMillis += (Math.clamp(platform.nowMillis() - startMillis, 0, HELD_MILLIS_MAX) - commitMillis) / 64;
-                held.remove(this);
-            }));
+            Futures.onOutcome(
+                    commit,
+                    (_, _) -> grant(() -> {
+                        commitMillis +=
+                                (Math.clamp(platform.nowMillis() - startMillis, 0, HELD_MILLIS_MAX) - commitMillis)
+                                        / 64;
+                        held.remove(this);
+                    }));
         }
     }
 
@@ -64,19 +68,21 @@ public final class WakePermits {
     }
 
     private void grant(Runnable first) {
-        Map<CompletableFuture<Permit>, Permit> next = new LinkedHashMap<>(2);
+        List<Runnable> next = new ArrayList<>(1);
         try {
             synchronized (this) {
                 first.run();
-                while (!waiting.isEmpty() && held.size() < Math.min(PERMITS_MAX, PERMITS_MIN + PERMITS_PER_MILLI * commitMillis)) {
+                while (!waiting.isEmpty()
+                        && held.size() < Math.min(PERMITS_MAX, PERMITS_MIN + PERMITS_PER_MILLI * commitMillis)) {
                     Permit permit = new Permit();
                     held.add(permit);
-                    next.put(waiting.element(), permit);
+                    CompletableFuture<Permit> waiter = waiting.element();
+                    next.add(() -> waiter.complete(permit));
                     waiting.remove();
                 }
             }
         } finally {
-            next.forEach(CompletableFuture::complete);
+            next.forEach(Runnable::run);
         }
     }
 }

@@ -9,6 +9,7 @@ import dev.weir.engine.journal.Checkpoint;
 import dev.weir.engine.journal.Divergence;
 import dev.weir.engine.journal.Entry;
 import dev.weir.engine.journal.History;
+import dev.weir.engine.operation.BusyEffect;
 import dev.weir.engine.operation.NotedOnce;
 import dev.weir.engine.operation.Operations;
 import dev.weir.engine.operation.Peers;
@@ -138,7 +139,8 @@ public final class Execution {
 
     /** Like {@link #stop}, and breaks off at once whatever of its code is computing. Returns those threads. */
     public Set<Thread> breakOff() {
-        Set<Thread> threads = new LinkedHashSet<>(busyEffects().keySet());
+        Set<Thread> threads = new LinkedHashSet<>(
+                busyEffects().stream().map(BusyEffect::thread).toList());
         threads.forEach(thread -> turns.partition().platform().reclaim(thread, 0));
         Optional.ofNullable(progress(0).thread()).ifPresent(threads::add);
         turns.scheduler().reclaimThread(0);
@@ -146,19 +148,16 @@ public final class Execution {
         return threads;
     }
 
-    /** Returns the threads of the effects that are computing, with their calls. */
-    public Map<Thread, Long> busyEffects() {
+    public List<BusyEffect> busyEffects() {
         return operations.busyEffects();
     }
 
-    
-
     /** Returns whether it had run out of memory, and has now halted for that. */
- public boolean finishHalt() {
- return turns.halt().finishLocked();
-}
+    public boolean finishHalt() {
+        return turns.halt().finishLocked();
+    }
 
-public boolean hasLargeValue() {
+    public boolean hasLargeValue() {
         return turns.memory().hasLargeValue();
     }
 

@@ -5,23 +5,29 @@ import dev.weir.engine.agent.AgentServices;
 import dev.weir.engine.agent.HeapSuspect;
 import dev.weir.engine.core.MemoryBudget;
 import dev.weir.engine.core.Platform;
+import dev.weir.engine.task.Runaway;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.LongConsumer;
 import java.util.function.Supplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
  * Finds the agent that has filled the heap, by stopping the likeliest and collecting garbage. Only memory that comes free
- * counts against an agent. It runs on a thread of its own, in the room that the heap's reserve has left.
+ * counts against an agent, unless none does. It runs on a thread of its own, in the room that the heap's reserve has left.
  */
-final class HeapGuard implements Runnable {
+final class HeapGuard implements LongConsumer {
     private static final Logger LOG = LoggerFactory.getLogger(HeapGuard.class);
     private static final long HEAP_BYTES = Runtime.getRuntime().maxMemory();
     private static final int SUSPECTS_MAX = 3;
     private static final long RUNNING_MILLIS = 3;
+    /** Code that has computed all through a rise that took less is taken for its cause. */
+    private static final long QUICK_FILL_MILLIS = 60_000;
+
     private static final Duration STOP_TIME = Duration.ofSeconds(1);
 
     /** The memory of an agent that was stopped so lately may not have been collected. */
@@ -38,7 +44,7 @@ final class HeapGuard implements Runnable {
     }
 
     @Override
-    public void run() {
+    public void accept(long roomyUntilMillis) {
         // One allocation that could never have fitted takes the reserve too.
         if (!isFull()) {
             return;
@@ -49,7 +55,17 @@ final class HeapGuard implements Runnable {
         try {
             long startMillis = platform.nowMillis();
             LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(RUNNING_MILLIS));
-            for (int stopped = 0; stopped < SUSPECTS_MAX && tryLikeliest(startMillis); stopped++) {}
+            List<HeapSuspect> stopped = new ArrayList<>();
+            while (stopped.size() < SUSPECTS_MAX && tryLikeliest(startMillis, stopped)) {}
+            if (isFull() && startMillis - roomyUntilMillis < QUICK_FILL_MILLIS) {
+                // Such a leak outlasts its agent, and a second try would leave no room to store the quarantine.
+                stopped.stream()
+                        .filter(suspect -> suspect.computingSinceMillis() <= roomyUntilMillis)
+                        .forEach(suspect -> services.suspects()
+                                .convict(
+                                        suspect.owner(),
+                                        Runaway.leaksOutside(suspect.cause().call())));
+            }
             partitions.get().forEach(LoadedPartition::evict);
         } catch (InterruptedException _) {
             Thread.currentThread().interrupt();
@@ -64,7 +80,7 @@ final class HeapGuard implements Runnable {
     }
 
     /** Returns whether to go on looking. */
-    private boolean tryLikeliest(long startMillis) throws InterruptedException {
+    private boolean tryLikeliest(long startMillis, List<HeapSuspect> stopped) throws InterruptedException {
         boolean isExplained = services.memory().hasOversizedWork();
         long runningSinceMillis = startMillis - (isExplained ? LATELY_MILLIS : RUNNING_MILLIS);
         HeapSuspect suspect = partitions.get().stream()
@@ -80,6 +96,7 @@ final class HeapGuard implements Runnable {
         if (suspect == null || !isFull() || (isExplained && suspect.evidence() == HeapSuspect.Evidence.LONG_CALL)) {
             return false;
         }
+        stopped.add(suspect);
         long freeBytes = MemoryBudget.freeHeapBytes();
         for (Thread thread : suspect.partition().lockedGet(suspect.stop())) {
             var _ = thread.join(STOP_TIME);

@@ -134,10 +134,10 @@ public final class Partitions {
     }
 
     public WakePermits wakes() {
- return services.wakes();
-}
+        return services.wakes();
+    }
 
-public Catalog catalog() {
+    public Catalog catalog() {
         return services.catalog();
     }
 
@@ -332,7 +332,8 @@ public Catalog catalog() {
             committer.runOrFail(this::retryStore);
         }
         long nowMillis = platform.nowMillis();
- services.wakes().sweep(nowMillis);
+        services.wakes().sweep(nowMillis);
+        services.processor().beginSweep();
         for (int number = 0; number < Partition.COUNT; number++) {
             LoadedPartition loaded = at(number);
             if (loaded.partition().isLeased()) {

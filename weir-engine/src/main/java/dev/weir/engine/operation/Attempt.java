@@ -157,10 +157,12 @@ final class Attempt implements Effect.Context {
 
     /** The attempt then counts as interrupted, as it would after a crash. */
     void stopAgent(Throwable cause) {
-        effect.turns.halt().by(
-                Runaway.lacksMemory(cause)
-                        ? Runaway.outOfMemory(effect.activity().call(), cause)
-                        : cause);
+        effect.turns
+                .halt()
+                .by(
+                        Runaway.lacksMemory(cause)
+                                ? Runaway.outOfMemory(effect.activity().call(), cause)
+                                : cause);
     }
 
     @Nullable

@@ -171,10 +171,11 @@ abstract class EffectOperation extends Operation {
         return attemptOpen && attempt != null && isActive();
     }
 
-    /** Returns the running attempt's thread if that is computing, and not blocked. */
-    final @Nullable Thread busyThread() {
+    final @Nullable BusyEffect asBusy() {
         Thread thread = attempt == null ? null : attempt.thread();
-        return thread != null && Hooks.isComputing(thread) ? thread : null;
+        return attempt != null && thread != null && Hooks.isComputing(thread)
+                ? new BusyEffect(thread, activity().call(), attempt.progressMillis())
+                : null;
     }
 
     /** An effect that may run only once is left to count as interrupted. Returns false while an outcome is on its way. */

@@ -15,7 +15,6 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -237,13 +236,8 @@ public final class Operations {
         return effects().filter(effect -> !effect.suspend()).count() == 0;
     }
 
-    /** Returns the threads of the effects that are computing, with their calls. */
-    public Map<Thread, Long> busyEffects() {
-        Map<Thread, Long> busy = new LinkedHashMap<>();
-        effects()
-                .forEach(effect -> Optional.ofNullable(effect.busyThread())
-                        .ifPresent(thread -> busy.put(thread, effect.activity().call())));
-        return busy;
+    public List<BusyEffect> busyEffects() {
+        return effects().map(EffectOperation::asBusy).filter(Objects::nonNull).toList();
     }
 
     private java.util.stream.Stream<EffectOperation> effects() {

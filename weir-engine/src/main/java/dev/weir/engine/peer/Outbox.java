@@ -57,7 +57,7 @@ final class Outbox implements Peers {
         CompletableFuture<Boolean> before =
                 Objects.requireNonNullElse(lastTo.put(lane, queued), CompletableFuture.completedFuture(true));
         Runnable next = () -> queued.complete(true);
- delivery.retries.hold(() -> answered.complete(true));
+        delivery.retries.hold(() -> answered.complete(true));
         // A call that is given up makes room for the next once neither it nor an earlier one can still be accepted.
         delivery.retries.hold(
                 () -> partition.onOutcome(CompletableFuture.allOf(before, delivery.inFlight()), (_, _) -> next.run()));
@@ -67,8 +67,8 @@ final class Outbox implements Peers {
                     partition.locked(() -> lastTo.remove(lane, queued));
                 }));
         delivery.retries.whenDurable(() -> delivery.retries.then(
- message.awaited() ? before : before.thenCompose(_ -> pace(answered)),
- _ -> {
+                message.awaited() ? before : before.thenCompose(_ -> pace(answered)),
+                _ -> {
                     try {
                         delivery.handOver(callOf(message), next);
                     } catch (Refusal | InvalidValueException e) {

@@ -17,8 +17,8 @@ final class Failures {
     /** Returns the ending that the failure causes, or throws it on if a replay could not be expected to repeat it. */
     static Ending endingOf(Throwable failure, String code, Turns turns) {
         if (turns.stopIfOutOfMemory(failure)) {
- throw new Unwind();
-}
+            throw new Unwind();
+        }
         switch (failure) {
             case Unwind.OfCall _ -> {
                 return Ending.CANCELLED;

@@ -14,14 +14,18 @@ public final class Halt {
     private final Partition partition;
     private final Scheduler scheduler;
     private final Runnable stop;
+    private final boolean instrumented;
     private final CompletableFuture<Throwable> cause = new CompletableFuture<>();
     private Runnable dropObject = () -> {};
+    private long shortagesAtGrant;
     private volatile @Nullable Throwable lackOfMemory;
 
     /** Whether the journal has given the code an effect's lack of memory, which format 1 recorded. */
     private volatile boolean replayedLackOfMemory;
 
-    Halt(Partition partition, Scheduler scheduler, Runnable stop) {
+    /** With {@code instrumented}, the code's handlers report lack of memory themselves. */
+    Halt(Partition partition, Scheduler scheduler, Runnable stop, boolean instrumented) {
+        this.instrumented = instrumented;
         this.partition = partition;
         this.scheduler = scheduler;
         this.stop = stop;
@@ -72,6 +76,17 @@ public final class Halt {
                     lack != null
                             ? Runaway.outOfMemory(call, lack)
                             : thrown instanceof VirtualMachineError error ? Runaway.of(error, call) : thrown);
+        }
+    }
+
+    void turnGranted() {
+        shortagesAtGrant = instrumented ? 0 : partition.platform().heapShortages();
+    }
+
+    /** Is called before each step. Code that is not instrumented may be taking it because it has caught lack of memory. */
+    void checkHeapLocked() {
+        if (!instrumented && partition.platform().heapShortages() != shortagesAtGrant) {
+            byLocked(Runaway.metShortage(scheduler.runningCall()));
         }
     }
 

@@ -23,6 +23,7 @@ import dev.weir.engine.task.LogContext;
 import dev.weir.engine.task.Scheduler;
 import dev.weir.engine.task.Task;
 import dev.weir.engine.task.Unwinder;
+import dev.weir.state.bytecode.Instrumented;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -60,8 +61,6 @@ public final class Turns extends Host implements LogContext.Provider {
     private boolean hasRunLive;
     private @Nullable CompletableFuture<Boolean> turnOver;
 
-    
-
     /**
      * The parts of an execution that the loop feeds.
      *
@@ -87,7 +86,7 @@ public final class Turns extends Host implements LogContext.Provider {
         this.values = new ValueReader(this, tolerant);
         this.memory = new HeldMemory(streams.memory());
         this.abort = new CallAbort(scheduler);
- this.halt = new Halt(partition, scheduler, this::stop);
+        this.halt = new Halt(partition, scheduler, this::stop, loader instanceof Instrumented);
     }
 
     /** Has to come before the first {@link #dispatch}. */
@@ -99,8 +98,6 @@ public final class Turns extends Host implements LogContext.Provider {
     public void setHistory(History next) {
         history = next;
     }
-
-    
 
     /** Gives the turn away if nobody has it. */
     public void dispatch() {
@@ -183,6 +180,7 @@ public final class Turns extends Host implements LogContext.Provider {
     }
 
     private void grantTurn() {
+        halt.turnGranted();
         Runnable body = scheduler.grantNext();
         if (body != null) {
             Task task = requireNonNull(scheduler.running());
@@ -198,7 +196,7 @@ public final class Turns extends Host implements LogContext.Provider {
         }
         Runnable work = partition.<@Nullable Runnable>lockedGet(() -> {
             halt.finishLocked();
-memory.endWork();
+            memory.endWork();
             scheduler.finish(task);
             return advance();
         });
@@ -224,6 +222,7 @@ memory.endWork();
             boolean keptTurn = false;
             synchronized (partition) {
                 try {
+                    halt.checkHeapLocked();
                     if (!scheduler.isStopped()) {
                         task = runningTask();
                         T result = apply(operation, task);
@@ -440,7 +439,7 @@ memory.endWork();
 
     @Override
     public void startHelper(Runnable body) {
-        StackHeadroom.require();
+        scheduler.handOver();
         startThread(body);
     }
 
@@ -522,10 +521,10 @@ memory.endWork();
     }
 
     public Halt halt() {
- return halt;
-}
+        return halt;
+    }
 
-public CallAbort abort() {
+    public CallAbort abort() {
         return abort;
     }
 

@@ -58,7 +58,8 @@ public final class Interventions {
     private static CompletableFuture<Boolean> awaitTurn(LoadedPartition loaded, Owner owner) {
         Partition partition = loaded.partition();
         return partition
-                .<Supplier<CompletableFuture<Boolean>>>peek(() -> existing(loaded, owner).turnOver()::copy)
+                .<Supplier<CompletableFuture<Boolean>>>peek(
+                        () -> existing(loaded, owner).turnOver()::copy)
                 .thenCompose(Supplier::get)
                 .thenComposeAsync(
                         over -> over ? partition.submit(() -> true) : awaitTurn(loaded, owner),

@@ -14,4 +14,10 @@ import org.jspecify.annotations.Nullable;
  * @param busySinceMillis when a task got the turn after the last rest, or {@link Long#MAX_VALUE}
  */
 public record Progress(
-        long rests, long steps, @Nullable Thread thread, long call, boolean cancelled, boolean othersWait, long busySinceMillis) {}
+        long rests,
+        long steps,
+        @Nullable Thread thread,
+        long call,
+        boolean cancelled,
+        boolean othersWait,
+        long busySinceMillis) {}

@@ -8,20 +8,50 @@ import org.jspecify.annotations.Nullable;
 public final class Runaway extends RuntimeException {
     private static final int CAUSES_MAX = 16;
 
+    private static final int STRIKES = 2;
+    private static final int STRIKES_OF_BYSTANDER = 8;
+
     private final long call;
+    private final int strikes;
 
     /** {@code call} is the one whose code was running, or 0. */
     public Runaway(String what, long call, @Nullable Throwable cause) {
-        this(call, (call > 0 ? "call " + call : "it") + " " + what, cause);
+        this((call > 0 ? "call " + call : "it") + " " + what, call, cause, STRIKES);
     }
 
-    private Runaway(long call, String message, @Nullable Throwable cause) {
+    private Runaway(String message, long call, @Nullable Throwable cause, int strikes) {
         super(message, cause, false, false);
         this.call = call;
+        this.strikes = strikes;
     }
 
     public Runaway withoutCause() {
-        return new Runaway(call, requireNonNull(getMessage()), null);
+        return new Runaway(requireNonNull(getMessage()), call, null, strikes);
+    }
+
+    public static Runaway leaksOutside(long call) {
+        return new Runaway(
+                "was computing while the heap filled with what no agent holds. Look for a static field or a cache that it fills",
+                call,
+                null);
+    }
+
+    /** For code that was merely running when somebody's memory ran out. */
+    public static Runaway metShortage(long call) {
+        return new Runaway(
+                "the heap has run out while its code ran. Make it keep less, or raise -Xmx",
+                call,
+                null,
+                STRIKES_OF_BYSTANDER);
+    }
+
+    /** How often this has to happen in one call before the agent is taken for the cause. */
+    public int strikes() {
+        return strikes;
+    }
+
+    public boolean isLikelyCause() {
+        return strikes == STRIKES;
     }
 
     public static Runaway of(VirtualMachineError error, long call) {

@@ -34,7 +34,7 @@ public final class Scheduler {
     private long busySinceMillis = -1;
     private @Nullable Locks locks;
     private volatile boolean stopped;
- private boolean ended;
+    private boolean ended;
 
     /** Written without the lock. */
     private volatile @Nullable Thread codeThread;
@@ -177,6 +177,14 @@ public final class Scheduler {
         codeThread = null;
     }
 
+    /** Is called by a thread of the running task before it lets another of that task's threads run. */
+    public void handOver() {
+        StackHeadroom.require();
+        if (locks != null && !stopped) {
+            locks.prune();
+        }
+    }
+
     /** For the task that has the turn. */
     public Locks locks() {
         locks = locks == null ? new Locks() : locks;
@@ -188,8 +196,6 @@ public final class Scheduler {
         busySinceMillis = -1;
     }
 
-    
-
     /** {@code steps} counts those that its tasks have taken. */
     public Progress progress(boolean isIdle, long steps) {
         rests += isIdle || stopped ? 1 : 0;
@@ -200,7 +206,7 @@ public final class Scheduler {
                 runningCall(),
                 running != null && running.aborts() > 0,
                 gates.size() > 1,
- busySinceMillis < 0 ? Long.MAX_VALUE : busySinceMillis);
+                busySinceMillis < 0 ? Long.MAX_VALUE : busySinceMillis);
     }
 
     /** Returns the call of the task that has the turn, or 0. */
@@ -251,9 +257,9 @@ public final class Scheduler {
     /** Fences the tasks off and then lets them end, so that not even a {@code finally} block changes anything. */
     public void stop() {
         if (!ended) {
- fence();
- ended = true;
- ready.clear();
+            fence();
+            ended = true;
+            ready.clear();
             gates.forEach(Gate::open);
             gates.clear();
             reclaimThread(STOP_MILLIS);
@@ -279,10 +285,7 @@ public final class Scheduler {
         return new Gate() {
             @Override
             public void open() {
-                StackHeadroom.require();
-                if (locks != null && !stopped) {
-                    locks.prune();
-                }
+                handOver();
                 partition.guarded(gate::open);
             }
 

@@ -16,7 +16,7 @@ final class BodyMemory {
     /** Each holds the start of its body. */
     private static final int WAITING_MAX = 32;
 
-    final Budget small = new Budget(Math.max(16L << 20, SHARE_BYTES));
+    final Budget small = new Budget(Math.max(20L << 20, SHARE_BYTES));
 
     /** The engine's, which parsing a large body takes its copies from. */
     final MemoryBudget work;
@@ -27,11 +27,19 @@ final class BodyMemory {
     /** The room for one large body. */
     final class Reservation {
         final CompletableFuture<Boolean> granted = new CompletableFuture<>();
-        private final long bytes;
+        private long bytes;
         private boolean isHeld;
 
         private Reservation(long bytes) {
             this.bytes = bytes;
+        }
+
+        void shrinkTo(long neededBytes) {
+            synchronized (BodyMemory.this) {
+                largeBytes -= isHeld ? bytes - neededBytes : 0;
+                bytes = neededBytes;
+                grant();
+            }
         }
 
         /** Gives the room back, or stops waiting for it. It may be called again. */

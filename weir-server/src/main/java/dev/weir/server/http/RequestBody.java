@@ -95,6 +95,7 @@ final class RequestBody {
             deadlineMillis = Long.MAX_VALUE;
             if (!discarding && !exchange.isOver()) {
                 bytes = size == bytes.length ? bytes : Arrays.copyOf(bytes, size);
+                settleReservation();
                 if (kind == Kind.JSON_ARGUMENTS && Arrays.mismatch(bytes, BYTE_ORDER_MARK) == BYTE_ORDER_MARK.length) {
                     bytes = Arrays.copyOfRange(bytes, BYTE_ORDER_MARK.length, size);
                 }
@@ -160,6 +161,19 @@ final class RequestBody {
             }
             deadlineMillis = Connections.nowMillis() + exchange.stallMillis();
         });
+    }
+
+    /** A call may take hours, and must not keep every other large body out for that long. */
+    private void settleReservation() {
+        if (reservation == null) {
+            return;
+        }
+        if (!isOfItems() && memory.small.tryTake(size - countedBytes)) {
+            countedBytes = size;
+            reservation.release();
+        } else {
+            reservation.shrinkTo(size);
+        }
     }
 
     boolean isOverdue(long nowMillis) {

@@ -96,7 +96,8 @@ public final class Instrumenter {
                 if (element instanceof MethodModel method && method.code().isPresent()) {
                     boolean entersMonitor = locks == Locks.ALL
                             && method.flags().has(AccessFlag.SYNCHRONIZED)
-                            && !method.flags().has(AccessFlag.STATIC);
+                            && !method.flags().has(AccessFlag.STATIC)
+                            && keepsThis(method);
                     out.transformMethod(method, (builder, part) -> write(builder, part, locks, entersMonitor, model));
                 } else {
                     out.with(element);
@@ -105,6 +106,14 @@ public final class Instrumenter {
         } catch (IllegalArgumentException _) {
             return null;
         }
+    }
+
+    /** Other compilers than Java's may drop the variable, which the added handler needs. */
+    private static boolean keepsThis(MethodModel method) {
+        return method.code().orElseThrow().findAttribute(Attributes.stackMapTable()).stream()
+                .flatMap(table -> table.entries().stream())
+                .allMatch(frame -> !frame.locals().isEmpty()
+                        && frame.locals().getFirst() instanceof StackMapFrameInfo.ObjectVerificationTypeInfo);
     }
 
     /** Returns, for each method of an instrumented file, the bytecode indexes of the calls that were there before. */
