@@ -33,8 +33,11 @@ class SchedulingTest {
 
     @Test
     void aProducerThatNeverWaitsStillLetsCallsInAndCanBeCancelled() {
+        // The clock has to move, since an agent that is overdue for a checkpoint puts new calls off for a second.
+        world.platform.syncMillis = 1000;
         Session endless = bank.open("endless");
         assertThat(bank.call("add", 5)).isEqualTo("5");
+        world.platform.syncMillis = 0;
         world.await(world.engine.sessions().cancel(endless.name()));
         Session.Content content = endless.read("$result");
         assertThat(content.ending()).isEqualTo(Ending.CANCELLED);

@@ -4,37 +4,20 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.weir.cluster.FreezingProxy;
-import dev.weir.cluster.LocalPostgres;
 import dev.weir.store.Batch;
 import dev.weir.store.StoreException;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** What a connection is given by its URL and its server, and what happens when it goes silent. */
-class ConnectionTest {
+class ConnectionTest extends OnPostgres {
     private static final byte[] KEY = {1, 'c'};
-
-    private static LocalPostgres server;
-
-    @BeforeAll
-    static void start() throws IOException {
-        server = FencingTest.onFreePort();
-    }
-
-    @AfterAll
-    static void stop() {
-        if (server != null) {
-            server.close();
-        }
-    }
 
     private final OwnedDatabase database = new OwnedDatabase(server);
 

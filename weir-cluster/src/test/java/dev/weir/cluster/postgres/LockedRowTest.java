@@ -3,43 +3,25 @@ package dev.weir.cluster.postgres;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.weir.cluster.LocalPostgres;
 import dev.weir.store.Batch;
 import dev.weir.store.FencedException;
-import java.io.IOException;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
-import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Another transaction's lock holds up one partition, and no other. */
-class LockedRowTest {
+class LockedRowTest extends OnPostgres {
     private static final byte[] IN_ONE = {1, 'c'};
     private static final byte[] IN_TWO = {2, 'c'};
     private static final byte[] OLD = {0};
     private static final byte[] NEW = {1};
-
-    private static LocalPostgres server;
-
-    @BeforeAll
-    static void start() throws IOException {
-        server = FencingTest.onFreePort();
-    }
-
-    @AfterAll
-    static void stop() {
-        if (server != null) {
-            server.close();
-        }
-    }
 
     private final OwnedDatabase database = new OwnedDatabase(server);
     private final PostgresStore store = database.open();

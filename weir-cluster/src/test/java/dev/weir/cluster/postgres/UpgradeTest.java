@@ -5,41 +5,24 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.weir.cluster.LocalPostgres;
 import dev.weir.store.Batch;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.List;
 import java.util.Set;
 import java.util.UUID;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
 /** A database of format 1, and the statements that a node of that format sends. */
-class UpgradeTest {
+class UpgradeTest extends OnPostgres {
     private static final byte[] KEY = {0, 'y'};
     private static final String OLD = "'" + new UUID(1, 1) + "'";
     private static final String REGISTER = "INSERT INTO weir_nodes VALUES (" + OLD
             + ", '', 0, 0, 'alone', NULL, -1, clock_timestamp() + interval '1 hour')";
     private static final String CLAIM = "SELECT epoch FROM weir_claim(" + OLD + ", '{0}')";
 
-    private static LocalPostgres server;
-
     private String url;
-
-    @BeforeAll
-    static void start() throws IOException {
-        server = FencingTest.onFreePort();
-    }
-
-    @AfterAll
-    static void stop() {
-        if (server != null) {
-            server.close();
-        }
-    }
 
     @BeforeEach
     void runAnOldNode() throws IOException {

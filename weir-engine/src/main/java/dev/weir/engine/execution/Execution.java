@@ -16,6 +16,7 @@ import dev.weir.engine.operation.Peers;
 import dev.weir.engine.operation.Self;
 import dev.weir.engine.operation.TaskHost;
 import dev.weir.engine.port.CallAbort;
+import dev.weir.engine.port.EventLoop;
 import dev.weir.engine.port.EventSource;
 import dev.weir.engine.port.TurnBoundary;
 import dev.weir.engine.port.Turns;
@@ -107,7 +108,7 @@ public final class Execution {
                 .prepare(
                         callToAbort,
                         call -> requireNonNull(invocations.find(call)).cancelOutputs());
-        turns.connect(new Turns.Parts(this::deliver, this::host, boundary));
+        turns.loop().connect(new EventLoop.Parts(this::deliver, this::host, boundary));
         turns.partition().onOutcome(turns.halt().watch(instance::release), (cause, _) -> {
             Throwable explained = cause instanceof Divergence divergence ? explain(divergence) : cause;
             stop();
@@ -115,11 +116,12 @@ public final class Execution {
         });
         Checkpoint checkpoint = stored.journal().checkpoint();
         if (checkpoint != null) {
-            turns.setHistory(new Rebuild(
-                    this,
-                    checkpoint,
-                    turns.history(),
-                    stored.journal().stretch().isEmpty()));
+            turns.loop()
+                    .setHistory(new Rebuild(
+                            this,
+                            checkpoint,
+                            turns.history(),
+                            stored.journal().stretch().isEmpty()));
         }
         invocations.proceed();
     }
@@ -131,7 +133,7 @@ public final class Execution {
 
     /** Ends the tasks with all that they still do discarded, and cancels the effects. */
     public void stop() {
-        turns.stop();
+        turns.loop().stop();
         operations.stop();
         invocations.unfinished().forEach(Invocation::drop);
         instance.release();
@@ -161,14 +163,14 @@ public final class Execution {
         return turns.memory().hasLargeValue();
     }
 
-    /** As {@link Turns#turnOver}. */
+    /** As {@link EventLoop#turnOver}. */
     public CompletableFuture<Boolean> turnOver() {
-        return turns.turnOver();
+        return turns.loop().turnOver();
     }
 
     /** Has it look for something to do, unless a task has the turn. */
     public void poll() {
-        turns.dispatch();
+        turns.loop().dispatch();
     }
 
     public AgentType type() {
@@ -185,7 +187,7 @@ public final class Execution {
 
     /** {@code steps} counts those that it has taken. */
     public Progress progress(long steps) {
-        return turns.scheduler().progress(turns.isIdle(), steps);
+        return turns.scheduler().progress(turns.loop().isIdle(), steps);
     }
 
     /** Whether every task is at a rest point. The one that has the turn counts if it is about to read. */
@@ -195,7 +197,7 @@ public final class Execution {
 
     /** Whether only a new call, a change to one of its streams or a distant timer can make the agent do anything. */
     public boolean canLeaveMemory() {
-        return turns.isIdle() && invocations.noBodyAwaitsOutsider() && operations.areAtRest();
+        return turns.loop().isIdle() && invocations.noBodyAwaitsOutsider() && operations.areAtRest();
     }
 
     /** Whether another execution could take over between two turns, and lose nothing. */
@@ -206,7 +208,7 @@ public final class Execution {
     /** Whether nothing is left of any call: no task, no effect, no timer. */
     public boolean isQuiescent() {
         // The last task is gone from here a moment before its turn is closed.
-        return turns.isIdle() && invocations.unfinishedCount() == 0 && operations.areAllFinished();
+        return turns.loop().isIdle() && invocations.unfinishedCount() == 0 && operations.areAllFinished();
     }
 
     /** Whether this is an ephemeral agent that has done its one call, and that no stream or fork can need again. */

@@ -47,7 +47,7 @@ public final class Invocations {
 
     /** Has the next call start when it can. */
     public void proceed() {
-        turns.announce(nextCall);
+        turns.loop().announce(nextCall);
     }
 
     private Entry.@Nullable Event nextCall() {
@@ -174,8 +174,10 @@ public final class Invocations {
 
     /** Has a call's body throw from its wait, unless it has returned. */
     public void cancelBody(long number) {
-        turns.announce(() ->
-                inBody != null && inBody.number() == number && inBody.outcome().isCancellable()
+        turns.loop()
+                .announce(() -> inBody != null
+                                && inBody.number() == number
+                                && inBody.outcome().isCancellable()
                         ? new Entry.Cancelled(StreamRef.outcomeOf(number))
                         : null);
     }
@@ -197,7 +199,8 @@ public final class Invocations {
     void timeOutBody(Duration waitLimit, long nowMillis) {
         OutputPort body = inBody == null ? null : inBody.outcome();
         if (body != null && body.taskHasWaited(waitLimit, nowMillis)) {
-            turns.announce(() -> body.taskHasWaited(waitLimit, nowMillis) ? new Entry.TimedOut(body.ref()) : null);
+            turns.loop()
+                    .announce(() -> body.taskHasWaited(waitLimit, nowMillis) ? new Entry.TimedOut(body.ref()) : null);
         }
     }
 }

@@ -172,7 +172,7 @@ final class Rebuild implements History {
     }
 
     private void finish() {
-        turns.setHistory(next);
+        turns.loop().setHistory(next);
         execution.restored(checkpoint, context, prologues.stream().anyMatch(Prologue::hasDrawn));
     }
 

@@ -102,7 +102,7 @@ final class AgentCall<T> extends Operation {
                 toldToLeave = true;
                 sent.conversation().leave(() -> {
                     left = true;
-                    turns.announce(this);
+                    turns.loop().announce(this);
                 });
             }
         }

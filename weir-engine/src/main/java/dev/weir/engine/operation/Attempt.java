@@ -228,7 +228,7 @@ final class Attempt implements Effect.Context {
             endSpan(how instanceof Failure failure ? failure.recorded().type() : null);
             if (!abandoned) {
                 outcome = how;
-                effect.turns.announce(effect);
+                effect.turns.loop().announce(effect);
             }
         });
     }

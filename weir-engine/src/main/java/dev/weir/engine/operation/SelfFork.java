@@ -49,7 +49,7 @@ final class SelfFork extends Operation {
         if (stop == null) {
             stop = operations.peers().fork(number, requireNonNull(phantom), given -> {
                 answer = given;
-                turns.announce(this);
+                turns.loop().announce(this);
             });
         }
         return answer == null ? null : Answers.finished(this, answer);

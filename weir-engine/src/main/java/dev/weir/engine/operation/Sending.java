@@ -66,7 +66,7 @@ final class Sending {
                     operation.activity().traceparent());
             conversation = operation.operations.peers().send(message, given -> {
                 answer = given;
-                operation.turns.announce(operation);
+                operation.turns.loop().announce(operation);
             });
         }
         return answer;

@@ -87,7 +87,7 @@ public final class Timers {
                 turns.sources().add(operation);
             }
             arm();
-            turns.dispatch();
+            turns.loop().dispatch();
         });
     }
 

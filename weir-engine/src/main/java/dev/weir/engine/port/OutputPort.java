@@ -235,7 +235,7 @@ public final class OutputPort extends Port {
         if (!turns.history().isReplaying()) {
             stream();
             turns.partition().requireRoomLocked();
-            turns.holdCommit();
+            turns.loop().holdCommit();
         }
     }
 
@@ -268,7 +268,7 @@ public final class OutputPort extends Port {
 
     private boolean finishLocked(Task caller, Ending ending) {
         caller.finishCode();
-        turns.holdCommit();
+        turns.loop().holdCommit();
         boolean isNew = endLocked(ending);
         group.ended(ending, isNew);
         ended = true;

@@ -46,7 +46,7 @@ public abstract class Port implements EventSource {
         Stream watched = stream();
         if (!listening) {
             listening = true;
-            watched.listen(() -> turns.announce(this));
+            watched.listen(() -> turns.loop().announce(this));
         }
         return eventFor(watched.head());
     }

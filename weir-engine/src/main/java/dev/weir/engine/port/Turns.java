@@ -11,7 +11,6 @@ import dev.weir.engine.core.Owner;
 import dev.weir.engine.core.Partition;
 import dev.weir.engine.core.StackHeadroom;
 import dev.weir.engine.journal.Divergence;
-import dev.weir.engine.journal.Entry;
 import dev.weir.engine.journal.History;
 import dev.weir.engine.stream.Stream;
 import dev.weir.engine.stream.StreamId;
@@ -24,18 +23,13 @@ import dev.weir.engine.task.Scheduler;
 import dev.weir.engine.task.Task;
 import dev.weir.engine.task.Unwinder;
 import dev.weir.state.bytecode.Instrumented;
-import java.util.concurrent.CompletableFuture;
-import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The event loop of one execution: it delivers one event, lets the tasks run until all of them wait, and delivers the
- * next. Recorded events come first, then new ones from their sources.
- *
- * <p>There is no scheduling thread. A task that has to wait runs the loop until another task has the turn. If that is the
- * task itself, no thread switches. Guarded by the partition's lock.
+ * What the tasks of one execution call to take a step or to wait, and what their threads are started by. Guarded by the
+ * partition's lock.
  */
 public final class Turns extends Host implements LogContext.Provider {
     private final String agentName;
@@ -47,31 +41,12 @@ public final class Turns extends Host implements LogContext.Provider {
     private final ValueReader values;
     private final HeldMemory memory;
     private final CallAbort abort;
-    private final PortTable ports = new PortTable();
-    private final EventSources sources = new EventSources();
-    private final Halt halt;
-    private History history;
-    private @Nullable Parts parts;
-    private boolean turnOpen;
-    /** Whether the loop waits for the store, or for work between two turns. */
-    private boolean blocked;
 
-    private @Nullable Runnable releaseCommit;
+    private final Halt halt;
+    private final EventLoop loop;
+
     private int outputDigest;
     private boolean hasRunLive;
-    private @Nullable CompletableFuture<Boolean> turnOver;
-
-    /**
-     * The parts of an execution that the loop feeds.
-     *
-     * @param receiver takes the events that are not about a stream
-     * @param host what the API calls for effects, timers and calls. It is asked for by the task that has the turn
-     * @param boundary null unless the history can be live
-     */
-    public record Parts(
-            Consumer<Entry.Event> receiver,
-            Supplier<AgentHost> host,
-            @Nullable TurnBoundary boundary) {}
 
     /** {@code owner} has the streams that the code reads. {@code tolerant} is as for {@link ValueReader}. */
     public Turns(
@@ -80,129 +55,14 @@ public final class Turns extends Host implements LogContext.Provider {
         this.owner = owner;
         this.streams = streams;
         this.partition = streams.partition();
-        this.history = history;
+
         this.classLoader = loader;
         this.scheduler = new Scheduler(partition);
         this.values = new ValueReader(this, tolerant);
         this.memory = new HeldMemory(streams.memory());
         this.abort = new CallAbort(scheduler);
-        this.halt = new Halt(partition, scheduler, this::stop, loader instanceof Instrumented);
-    }
-
-    /** Has to come before the first {@link #dispatch}. */
-    public void connect(Parts connected) {
-        parts = connected;
-    }
-
-    /** Goes on with another history, between two turns. */
-    public void setHistory(History next) {
-        history = next;
-    }
-
-    /** Gives the turn away if nobody has it. */
-    public void dispatch() {
-        Runnable work = advance();
-        if (work != null) {
-            startThread(work);
-        }
-    }
-
-    /** Runs the loop until a task has the turn or nothing is left. Returns work for a thread of the agent, if any. */
-    private @Nullable Runnable advance() {
-        partition.assertLocked();
-        try {
-            while (isIdle() && !scheduler.isStopped()) {
-                if (scheduler.hasReady()) {
-                    // What a task gives out is in memory before it can be made to wait.
-                    partition.requireRoomOnNode();
-                    grantTurn();
-                    continue;
-                }
-                if (turnOpen) {
-                    turnOpen = false;
-                    if (history.take(new Entry.Idle())) {
-                        abort.turnEndedLive();
-                    }
-                }
-                Entry.Event event = history.nextRecorded();
-                if (event == null && history.isLive()) {
-                    TurnBoundary boundary = requireNonNull(requireNonNull(parts).boundary());
-                    Runnable work = boundary.pendingWork();
-                    if (work != null) {
-                        blocked = true;
-                        return () -> runBetweenTurns(work);
-                    }
-                    releaseCommit();
-                    endTurn(true);
-                    event = sources.next(boundary);
-                    if (event != null) {
-                        history.record(event);
-                    }
-                }
-                if (event == null) {
-                    scheduler.rested();
-                    return null;
-                }
-                turnOpen = true;
-                if (!ports.deliver(event)) {
-                    requireNonNull(parts).receiver().accept(event);
-                }
-            }
-        } catch (NotReady wait) {
-            blocked = true;
-            partition.whenOver(wait, this::unblock);
-        } catch (RuntimeException e) {
-            halt.byLocked(e);
-        }
-        return null;
-    }
-
-    private void runBetweenTurns(Runnable work) {
-        partition.assertUnlocked();
-        scheduler.enterCode();
-        try {
-            work.run();
-        } catch (Throwable e) {
-            halt.by(e);
-        }
-        unblock(null);
-    }
-
-    private void unblock(@Nullable Throwable failure) {
-        partition.locked(() -> {
-            blocked = false;
-            scheduler.leaveCode();
-            if (failure != null) {
-                halt.byLocked(failure);
-            }
-            dispatch();
-        });
-    }
-
-    private void grantTurn() {
-        halt.turnGranted();
-        Runnable body = scheduler.grantNext();
-        if (body != null) {
-            Task task = requireNonNull(scheduler.running());
-            startThread(() -> run(task, body));
-        }
-    }
-
-    private void run(Task task, Runnable body) {
-        try {
-            body.run();
-        } catch (Throwable e) {
-            halt.by(e);
-        }
-        Runnable work = partition.<@Nullable Runnable>lockedGet(() -> {
-            halt.finishLocked();
-            memory.endWork();
-            scheduler.finish(task);
-            return advance();
-        });
-        if (work != null) {
-            work.run();
-        }
+        this.loop = new EventLoop(this, partition, scheduler, history);
+        this.halt = new Halt(partition, scheduler, loop::stop, loader instanceof Instrumented);
     }
 
     /**
@@ -231,7 +91,7 @@ public final class Turns extends Host implements LogContext.Provider {
                         }
                         memory.endWork();
                         scheduler.suspend(task);
-                        work = advance();
+                        work = loop.advance();
                     }
                 } catch (NotReady wait) {
                     keptTurn = true;
@@ -269,11 +129,11 @@ public final class Turns extends Host implements LogContext.Provider {
         } catch (NotReady | Divergence | Fault e) {
             throw e;
         } catch (RuntimeException e) {
-            abort.throwIfDue(history, task);
+            abort.throwIfDue(history(), task);
             throw e;
         }
         if (result != null) {
-            abort.throwIfDue(history, task);
+            abort.throwIfDue(history(), task);
         }
         return result;
     }
@@ -284,7 +144,7 @@ public final class Turns extends Host implements LogContext.Provider {
             if (failure == null) {
                 partition.guarded(task::release);
             } else {
-                partition.runInBackground(() -> unblock(failure));
+                partition.runInBackground(() -> loop.unblock(failure));
             }
         });
     }
@@ -292,10 +152,10 @@ public final class Turns extends Host implements LogContext.Provider {
     /** Runs as a task, before any of its code has. */
     public void beginCode() {
         Task task = scheduler.running();
-        if (scheduler.isStopped() || (task != null && abort.isDue(history, task))) {
+        if (scheduler.isStopped() || (task != null && abort.isDue(history(), task))) {
             call(_ -> true);
         }
-        if (!hasRunLive && history.isLive()) {
+        if (!hasRunLive && history().isLive()) {
             hasRunLive = true;
             awaitRoom();
         }
@@ -344,22 +204,6 @@ public final class Turns extends Host implements LogContext.Provider {
         }
     }
 
-    /** Keeps the turn's outputs out of any commit that would lack its checkpoint. May throw {@link NotReady}. */
-    void holdCommit() {
-        if (releaseCommit == null
-                && history.isLive()
-                && requireNonNull(requireNonNull(parts).boundary()).expectsCheckpoint()) {
-            releaseCommit = partition.holdCommitLocked();
-        }
-    }
-
-    private void releaseCommit() {
-        if (releaseCommit != null) {
-            releaseCommit.run();
-            releaseCommit = null;
-        }
-    }
-
     /** Stops the agent from one of its tasks, and returns what that task has to throw. */
     public Unwind fail(Throwable cause) {
         halt.by(cause);
@@ -369,36 +213,6 @@ public final class Turns extends Host implements LogContext.Provider {
     @Override
     protected boolean stopIfOutOfMemory(Throwable thrown) {
         return halt.fenceIfOutOfMemory(thrown);
-    }
-
-    /** Ends the tasks, with all that they still do discarded, and lets go of the streams. */
-    public void stop() {
-        scheduler.stop();
-        memory.release();
-        releaseCommit();
-        ports.release();
-        endTurn(false);
-    }
-
-    /** Whether no task can run until something new happens. */
-    public boolean isIdle() {
-        return scheduler.running() == null && !blocked;
-    }
-
-    /** Gives true, under the lock, once the turn that is under way and the work after it are over, and false if the loop stops first. */
-    public CompletableFuture<Boolean> turnOver() {
-        if (isIdle() || scheduler.isStopped()) {
-            return CompletableFuture.completedFuture(!scheduler.isStopped());
-        }
-        turnOver = turnOver == null ? new CompletableFuture<>() : turnOver;
-        return turnOver;
-    }
-
-    private void endTurn(boolean finished) {
-        if (turnOver != null) {
-            turnOver.complete(finished);
-            turnOver = null;
-        }
     }
 
     @Override
@@ -413,12 +227,6 @@ public final class Turns extends Host implements LogContext.Provider {
                 partition.locked(() -> scheduler.locks().stopWaiting(task));
             }
         }
-    }
-
-    /** Adds a source from outside the agent's turn. */
-    public void announce(EventSource source) {
-        sources.add(source);
-        dispatch();
     }
 
     /** Adds the digest of a step to {@link #outputDigest}. */
@@ -468,7 +276,7 @@ public final class Turns extends Host implements LogContext.Provider {
     @Override
     protected AgentHost agentHost() {
         StackHeadroom.require();
-        return requireNonNull(parts).host().get();
+        return loop.host();
     }
 
     /** Called by the agent's own threads, of which only that with the turn runs until the scheduler stops. */
@@ -477,7 +285,9 @@ public final class Turns extends Host implements LogContext.Provider {
         Task task = scheduler.running();
         return task == null
                 ? new LogContext("", 0, null, true)
-                : task.scope().activity().logContext(scheduler.isStopped() || !history.isLive());
+                : task.scope()
+                        .activity()
+                        .logContext(scheduler.isStopped() || !history().isLive());
     }
 
     Stream stream(StreamRef ref) {
@@ -501,7 +311,7 @@ public final class Turns extends Host implements LogContext.Provider {
     }
 
     public History history() {
-        return history;
+        return loop.history();
     }
 
     public Scheduler scheduler() {
@@ -509,15 +319,19 @@ public final class Turns extends Host implements LogContext.Provider {
     }
 
     public EventSources sources() {
-        return sources;
+        return loop.sources;
     }
 
     public PortTable ports() {
-        return ports;
+        return loop.ports;
     }
 
     public HeldMemory memory() {
         return memory;
+    }
+
+    public EventLoop loop() {
+        return loop;
     }
 
     public Halt halt() {
