@@ -95,10 +95,14 @@ class AdmissionTest {
     }
 
     private void start(long seed) {
+        start(seed, BUDGET_BYTES);
+    }
+
+    private void start(long seed, long budgetBytes) {
         Runner.RUNS.clear();
         Runner.mostAtWork = 0;
         world = new World(seed);
-        world.limits.agentBytesMax(BUDGET_BYTES);
+        world.limits.agentBytesMax(budgetBytes);
         world.deploy(Job.class, Runner.class);
     }
 
@@ -130,18 +134,19 @@ class AdmissionTest {
     @ParameterizedTest
     @ValueSource(longs = {1, 2})
     void callsAndTimersThatAreDueAtOnceAllRunWithinTheBudgetAndBesideACaller(long seed) {
-        start(seed);
+        // What is left for callers has to be more than the open calls of the agents that are being read at once.
+        start(seed, 5 * BUDGET_BYTES);
         long due = world.platform.nowMillis() + 300_000;
-        for (int job = 0; job < 500; job++) {
+        for (int job = 0; job < 1000; job++) {
             schedule("called" + job, due, 0, 300);
             world.agent("asleep" + job).open("sleep", due);
         }
         world.pass(Duration.ofMillis(due - 3000 - world.platform.nowMillis()));
         world.steps.threadsMax = 2;
         world.steps.readMillis = seed;
-        runUntil(() -> Runner.RUNS.size() == 1000);
+        runUntil(() -> Runner.RUNS.size() == 2000);
         assertThat(Runner.RUNS.values()).containsOnly(List.of(0));
-        assertThat(mostLoaded).isBetween(10, 100);
+        assertThat(mostLoaded).isBetween(50, 500);
     }
 
     @ParameterizedTest

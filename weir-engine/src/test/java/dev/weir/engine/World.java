@@ -172,8 +172,11 @@ final class World implements AutoCloseable {
     void calm() {
         mishaps.clear();
         exposed = false;
+        steps.readMillis = 0;
         if (cluster != null) {
             cluster.calm();
+        } else {
+            runUntil(() -> engine.isWritable());
         }
     }
 

@@ -3,9 +3,11 @@ package dev.weir.api.internal;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MutableCallSite;
+import java.lang.ref.Reference;
 import java.lang.reflect.InvocationTargetException;
 import java.util.Arrays;
 import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
 
 /** What an application's classes call once Weir has instrumented them. Thread-safe. */
 public final class Hooks {
@@ -22,6 +24,7 @@ public final class Hooks {
     @SuppressWarnings("VolatileArrayField") // It is replaced, never changed.
     private static volatile Thread[] toStop = {};
 
+    private static volatile @Nullable Reference<?> heapReserve;
     private static volatile boolean holding;
     private static volatile long holdFromNanos;
 
@@ -33,6 +36,33 @@ public final class Hooks {
         if (POLLING.getTarget() != OFF) {
             stopIfAsked();
         }
+    }
+
+    /**
+     * Stands for {@link #poll} in an application's own loops that may allocate. On a busy machine, a leak would use the heap's
+     * reserve up before any other thread got to run and to hold it.
+     */
+    public static void pollHeap() {
+        Reference<?> reserve = heapReserve;
+        if (reserve != null && reserve.refersTo(null)) {
+            awaitOtherReserve(reserve);
+        }
+        poll();
+    }
+
+    private static void awaitOtherReserve(Reference<?> lost) {
+        long startNanos = System.nanoTime();
+        while (lost.equals(heapReserve) && !isAskedToStop(Thread.currentThread())) {
+            if (!isHoldTime(System.nanoTime() - startNanos)) {
+                heapReserve = null;
+            }
+            LockSupport.parkNanos(Hooks.class, 1_000_000);
+        }
+    }
+
+    /** Once this is cleared, such loops wait until there is another, or none. */
+    public static void watchHeapReserve(@Nullable Reference<?> reserve) {
+        heapReserve = reserve;
     }
 
     private static void stopIfAsked() {

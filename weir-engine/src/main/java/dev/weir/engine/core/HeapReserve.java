@@ -1,5 +1,6 @@
 package dev.weir.engine.core;
 
+import dev.weir.api.internal.Hooks;
 import java.lang.ref.Cleaner;
 import java.lang.ref.SoftReference;
 import java.lang.ref.WeakReference;
@@ -54,6 +55,7 @@ final class HeapReserve {
                 }
             });
             held = true;
+            Hooks.watchHeapReserve(pieces);
         }
     }
 
@@ -61,6 +63,7 @@ final class HeapReserve {
         try {
             onExhausted.accept(roomyUntilMillis);
         } finally {
+            Hooks.watchHeapReserve(null);
             held = false;
         }
         renew();

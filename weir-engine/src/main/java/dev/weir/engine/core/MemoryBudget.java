@@ -90,6 +90,11 @@ public final class MemoryBudget {
         return jvm.maxMemory() - jvm.totalMemory() + jvm.freeMemory();
     }
 
+    /** Whether an allocation may have failed in any thread just now, and lost a step there that no handler got to report. */
+    public static boolean isHeapUsedUp() {
+        return freeHeapBytes() < Runtime.getRuntime().maxMemory() / 32;
+    }
+
     /** Sets what has idle agents leave, for as long as anybody waits for room. */
     public void evictWith(Runnable sweep) {
         evict = sweep;

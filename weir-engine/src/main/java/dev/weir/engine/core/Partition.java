@@ -383,6 +383,11 @@ public final class Partition extends GuardedLock {
         committer.enlist(this);
     }
 
+    /** Has every partition of the node loaded afresh, with the next sweep at the latest. It takes no memory. */
+    public void spoilNode(Throwable cause) {
+        committer.spoil(cause);
+    }
+
     public boolean isSpoiled() {
         return spoiledBy != null;
     }

@@ -53,6 +53,7 @@ final class HeapGuard implements LongConsumer {
         Hooks.holdAfter(TimeUnit.MILLISECONDS.toNanos(RUNNING_MILLIS));
         services.memory().setExhausted(true);
         try {
+            long shortages = platform.heapShortages();
             long startMillis = platform.nowMillis();
             LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(RUNNING_MILLIS));
             List<HeapSuspect> stopped = new ArrayList<>();
@@ -67,6 +68,10 @@ final class HeapGuard implements LongConsumer {
                                         Runaway.leaksOutside(suspect.cause().call())));
             }
             partitions.get().forEach(LoadedPartition::evict);
+            if (platform.heapShortages() != shortages) {
+                // The reserve has not been enough, so any thread may have lost a step.
+                partitions.get().getFirst().partition().spoilNode(new OutOfMemoryError("The heap has run out"));
+            }
         } catch (InterruptedException _) {
             Thread.currentThread().interrupt();
         } finally {

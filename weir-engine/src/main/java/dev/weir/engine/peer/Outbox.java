@@ -76,7 +76,11 @@ final class Outbox implements Peers {
                         next.run();
                     }
                 },
-                _ -> {}));
+                failure -> {
+                    if (failure instanceof Error error) {
+                        partition.spoil(error);
+                    }
+                }));
         return delivery;
     }
 

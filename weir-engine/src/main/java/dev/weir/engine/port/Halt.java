@@ -1,5 +1,6 @@
 package dev.weir.engine.port;
 
+import dev.weir.engine.core.MemoryBudget;
 import dev.weir.engine.core.Partition;
 import dev.weir.engine.task.Runaway;
 import dev.weir.engine.task.Scheduler;
@@ -19,6 +20,7 @@ public final class Halt {
     private Runnable dropObject = () -> {};
     private long shortagesAtGrant;
     private volatile @Nullable Throwable lackOfMemory;
+    private volatile boolean usedHeapUp;
 
     /** Whether the journal has given the code an effect's lack of memory, which format 1 recorded. */
     private volatile boolean replayedLackOfMemory;
@@ -49,6 +51,7 @@ public final class Halt {
         if (!(replayedLackOfMemory ? thrown instanceof OutOfMemoryError : Runaway.lacksMemory(thrown))) {
             return false;
         }
+        usedHeapUp = usedHeapUp || MemoryBudget.isHeapUsedUp();
         synchronized (partition) {
             if (!scheduler.isStopped()) {
                 lackOfMemory = thrown;
@@ -60,11 +63,15 @@ public final class Halt {
 
     /** Is called outside the lock, by any thread that runs the agent's code. */
     public void by(Throwable thrown) {
-        var _ = thrown instanceof Runaway || fenceIfOutOfMemory(thrown);
+        var _ = fenceIfOutOfMemory(thrown);
         if (lackOfMemory != null) {
             dropObject.run();
         }
         partition.locked(() -> byLocked(thrown));
+        if (usedHeapUp) {
+            usedHeapUp = false;
+            partition.spoilNode(thrown);
+        }
     }
 
     void byLocked(Throwable thrown) {
@@ -73,9 +80,12 @@ public final class Halt {
             Throwable lack = lackOfMemory;
             long call = scheduler.runningCall();
             cause.complete(
-                    lack != null
-                            ? Runaway.outOfMemory(call, lack)
-                            : thrown instanceof VirtualMachineError error ? Runaway.of(error, call) : thrown);
+                    switch (lack == null ? thrown : lack) {
+                        case Runaway known -> known;
+                        case Throwable any when lack != null -> Runaway.outOfMemory(call, any);
+                        case VirtualMachineError error -> Runaway.of(error, call);
+                        case Throwable other -> other;
+                    });
         }
     }
 

@@ -253,14 +253,13 @@ public final class Turns extends Host implements LogContext.Provider {
 
     /** Starts a thread of the agent for the engine, which may hold the lock. */
     public void startThread(Runnable body) {
-        partition.guarded(() -> partition
-                .platform()
-                .startAgentThread(() -> partition.guarded(() -> {
-                    adoptThread();
-                    Thread.currentThread().setContextClassLoader(classLoader);
-                    scheduler.enterCode();
-                    body.run();
-                })));
+        Runnable start = () -> {
+            adoptThread();
+            Thread.currentThread().setContextClassLoader(classLoader);
+            scheduler.enterCode();
+            body.run();
+        };
+        partition.guarded(() -> partition.platform().startAgentThread(() -> partition.guarded(start)));
     }
 
     @Override

@@ -33,6 +33,7 @@ import java.lang.constant.MethodHandleDesc;
 import java.lang.constant.MethodTypeDesc;
 import java.lang.reflect.AccessFlag;
 import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -58,8 +59,17 @@ public final class Instrumenter {
     private static final Set<String> LOCKS =
             Set.of("java/util/concurrent/locks/Lock", "java/util/concurrent/locks/ReentrantLock");
 
+    private static final Set<Opcode.Kind> ALLOCATING = EnumSet.of(
+            Opcode.Kind.INVOKE,
+            Opcode.Kind.INVOKE_DYNAMIC,
+            Opcode.Kind.NEW_OBJECT,
+            Opcode.Kind.NEW_PRIMITIVE_ARRAY,
+            Opcode.Kind.NEW_REF_ARRAY,
+            Opcode.Kind.NEW_MULTI_ARRAY);
+
     /** Which of a class's locks its agent's tasks wait for in turn. */
     public enum Locks {
+        /** For a library's class. */
         NONE,
         /** A {@code synchronized} method loses that modifier, which would change a default {@code serialVersionUID}. */
         ALL_BUT_METHODS,
@@ -78,6 +88,9 @@ public final class Instrumenter {
 
     /** The variable that holds the exception of a handler whose hook is still to come, or -1. */
     private int thrownSlot = -1;
+
+    /** Where the last instruction so far is that may allocate. */
+    private int allocatingAt = -1;
 
     private Instrumenter(CodeBuilder out, CodeAttribute code, Locks locks, boolean entersMonitor) {
         this.out = out;
@@ -146,7 +159,7 @@ public final class Instrumenter {
     }
 
     private void writeCode(ClassDesc owner) {
-        poll();
+        out.invokestatic(HOOKS, "poll", ConstantDescs.MTD_void);
         if (entersMonitor) {
             out.aload(0).invokestatic(HOOKS, "locking", OF_OBJECT).aload(0).monitorenter();
         }
@@ -200,8 +213,15 @@ public final class Instrumenter {
     }
 
     private void write(Instruction instruction, int at) {
+        allocatingAt = ALLOCATING.contains(instruction.opcode().kind()) ? at : allocatingAt;
         switch (instruction) {
-            case BranchInstruction jump when code.labelToBci(jump.target()) <= at -> poll();
+            case BranchInstruction jump
+            when code.labelToBci(jump.target()) <= at ->
+                // A poll of the heap is not free, so libraries do without.
+                out.invokestatic(
+                        HOOKS,
+                        locks != Locks.NONE && allocatingAt >= code.labelToBci(jump.target()) ? "pollHeap" : "poll",
+                        ConstantDescs.MTD_void);
             case ReturnInstruction _ when entersMonitor -> out.aload(0).monitorexit();
             case InvokeInstruction call
             when isExit(call.owner().asSymbol(), call.name().stringValue()) ->
@@ -224,10 +244,6 @@ public final class Instrumenter {
             }
         }
         out.with(instruction);
-    }
-
-    private void poll() {
-        out.invokestatic(HOOKS, "poll", ConstantDescs.MTD_void);
     }
 
     private static boolean takesLock(Instruction instruction) {
