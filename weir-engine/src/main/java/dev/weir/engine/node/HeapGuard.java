@@ -23,7 +23,7 @@ import org.slf4j.LoggerFactory;
 final class HeapGuard implements LongConsumer {
     private static final Logger LOG = LoggerFactory.getLogger(HeapGuard.class);
     private static final long HEAP_BYTES = Runtime.getRuntime().maxMemory();
-    private static final int SUSPECTS_MAX = 3;
+    private static final int SUSPECTS_MAX = 8;
     private static final long RUNNING_MILLIS = 3;
     /** Code that has computed all through a rise that took less is taken for its cause. */
     private static final long QUICK_FILL_MILLIS = 60_000;
