@@ -77,6 +77,14 @@ public final class WildAgent implements Wild {
             switch (where) {
                 case "field" -> fill(kept);
                 case "variable" -> fill(new ArrayList<>());
+                case "later" -> {
+                    try {
+                        awaitSignal();
+                        fill(kept);
+                    } finally {
+                        report("The leaking thread has ended");
+                    }
+                }
                 case "static" -> Durable.run("fill", _ -> fill(Cache.ENTRIES));
                 default -> Durable.run("fill", _ -> fill(new ArrayList<>()));
             }

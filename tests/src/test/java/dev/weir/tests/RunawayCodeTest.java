@@ -121,6 +121,17 @@ class RunawayCodeTest {
     }
 
     @Test
+    void theLeakOfAnAgentThatWasJustDeletedIsStoppedToo() throws IOException {
+        start(List.of("-XX:+ExitOnOutOfMemoryError"));
+        var _ = post("/wild/a/leak/later").sendAsync();
+        awaitJournal("a", "Call 1 started");
+        agent("delete", "a", "--yes").expect(0);
+        Files.createFile(folder.resolve("reports"));
+        Await.until(() -> reports().contains("The leaking thread has ended"));
+        checkNeighbour();
+    }
+
+    @Test
     void aLeakThatOutlastsItsAgentIsNotRepeatedAfterARestart() throws IOException {
         start(List.of());
         var _ = post("/wild/a/leak/static").sendAsync();

@@ -1,5 +1,6 @@
 package dev.weir.cluster.postgres;
 
+import dev.weir.cluster.LocalPostgres;
 import java.io.IOException;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;

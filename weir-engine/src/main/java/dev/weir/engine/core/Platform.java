@@ -1,6 +1,7 @@
 package dev.weir.engine.core;
 
 import dev.weir.api.internal.Gate;
+import java.util.List;
 import java.util.UUID;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
@@ -54,6 +55,11 @@ public interface Platform {
 
     /** Stops the application's code on a thread that nothing waits for any more, unless that ends in time. */
     default void reclaim(Thread thread, long graceMillis) {}
+
+    /** Cuts that time short for the threads that are computing, and returns them. */
+    default List<Thread> reclaimAllNow() {
+        return List.of();
+    }
 
     /** Has a job run, on a thread of its own, each time that the heap is about to run out. It may block, and is told
      * until when the heap may still have had a third free.

@@ -1,10 +1,14 @@
 package dev.weir.engine.core;
 
 import dev.weir.api.internal.Gate;
+import dev.weir.api.internal.Hooks;
 import java.lang.ref.WeakReference;
 import java.security.SecureRandom;
+import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.WeakHashMap;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ExecutorService;
@@ -27,6 +31,10 @@ public final class SystemPlatform implements Platform, AutoCloseable {
 
     private final SecureRandom random = new SecureRandom();
     private final HeapShortages shortages = new HeapShortages();
+
+    /** The threads that have been stopped, and still have time to end by themselves. Guarded by itself. */
+    private final Set<Thread> ending = Collections.newSetFromMap(new WeakHashMap<>());
+
     private final ThreadFactory agentThreads = Thread.ofVirtual()
             .name("weir-agent")
             .inheritInheritableThreadLocals(false)
@@ -224,9 +232,22 @@ public final class SystemPlatform implements Platform, AutoCloseable {
             SystemThreads.reclaim(this, thread);
         } else {
             // A thread that is kept also keeps its application's code loaded.
+            synchronized (ending) {
+                ending.add(thread);
+            }
             WeakReference<Thread> later = new WeakReference<>(thread);
             schedule(graceMillis, () -> Optional.ofNullable(later.get()).ifPresent(found -> reclaim(found, 0)));
         }
+    }
+
+    @Override
+    public List<Thread> reclaimAllNow() {
+        List<Thread> computing;
+        synchronized (ending) {
+            computing = ending.stream().filter(Hooks::isComputing).toList();
+        }
+        computing.forEach(thread -> reclaim(thread, 0));
+        return computing;
     }
 
     @Override

@@ -8,6 +8,7 @@ import dev.weir.engine.core.Platform;
 import dev.weir.engine.task.Runaway;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
@@ -56,6 +57,11 @@ final class HeapGuard implements LongConsumer {
             long shortages = platform.heapShortages();
             long startMillis = platform.nowMillis();
             LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(RUNNING_MILLIS));
+            // The leak may be that of an agent which has just been deleted, or of an effect that was cancelled.
+            List<Thread> orphans = platform.reclaimAllNow();
+            if (!orphans.isEmpty()) {
+                collectAfter(orphans);
+            }
             List<HeapSuspect> stopped = new ArrayList<>();
             while (stopped.size() < SUSPECTS_MAX && tryLikeliest(startMillis, stopped)) {}
             if (isFull() && startMillis - roomyUntilMillis < QUICK_FILL_MILLIS) {
@@ -78,6 +84,13 @@ final class HeapGuard implements LongConsumer {
             services.memory().setExhausted(false);
             Hooks.release();
         }
+    }
+
+    private static void collectAfter(Collection<Thread> stopped) throws InterruptedException {
+        for (Thread thread : stopped) {
+            var _ = thread.join(STOP_TIME);
+        }
+        System.gc();
     }
 
     private static boolean isFull() {
@@ -103,10 +116,7 @@ final class HeapGuard implements LongConsumer {
         }
         stopped.add(suspect);
         long freeBytes = MemoryBudget.freeHeapBytes();
-        for (Thread thread : suspect.partition().lockedGet(suspect.stop())) {
-            var _ = thread.join(STOP_TIME);
-        }
-        System.gc();
+        collectAfter(suspect.partition().lockedGet(suspect.stop()));
         long freedBytes = MemoryBudget.freeHeapBytes() - freeBytes;
         LOG.warn("The heap was full. Stopping an agent has freed {} MiB.", Math.max(0, freedBytes >> 20));
         if (freedBytes > HEAP_BYTES / 4 && services.suspects().lastStrikeMillis() == lastStrikeMillis) {

@@ -44,6 +44,10 @@ public final class Exchange implements RequestValues {
     private final List<Runnable> releases = new ArrayList<>(1);
     private @Nullable Forwarder forwarder;
     private @Nullable String drawn;
+
+    /** Set if there was no memory even for an error, which is then sent at the next check. */
+    private @Nullable OutOfMemoryError unanswered;
+
     private boolean over;
     private int futuresPending;
     private int bodyHolds;
@@ -358,7 +362,9 @@ public final class Exchange implements RequestValues {
 
     /** Gives up on a client that has stalled. */
     void checkProgress(long nowMillis) {
-        if (!over && body.isOverdue(nowMillis)) {
+        if (!over && unanswered != null) {
+            fail(unanswered);
+        } else if (!over && body.isOverdue(nowMillis)) {
             fail(new RequestException(408, "REQUEST_TIMEOUT", "The body stopped arriving. Send the request again."));
             abort();
         } else if (out.isOverdue(nowMillis)) {
@@ -380,6 +386,14 @@ public final class Exchange implements RequestValues {
     }
 
     public void fail(Throwable failure) {
+        try {
+            answerWith(failure);
+        } catch (OutOfMemoryError e) {
+            unanswered = e;
+        }
+    }
+
+    private void answerWith(Throwable failure) {
         Errors.log(failure);
         if (over) {
             return;
