@@ -52,7 +52,7 @@ public final class Hooks {
 
     private static void awaitOtherReserve(Reference<?> lost) {
         long startNanos = System.nanoTime();
-        while (lost.equals(heapReserve) && !isAskedToStop(Thread.currentThread())) {
+        while (lost.equals(heapReserve) && mayBeHeld(Thread.currentThread())) {
             if (!isHoldTime(System.nanoTime() - startNanos)) {
                 heapReserve = null;
             }
@@ -66,7 +66,7 @@ public final class Hooks {
     }
 
     private static void stopIfAsked() {
-        while (holding && isHoldTime(System.nanoTime() - holdFromNanos) && !isAskedToStop(Thread.currentThread())) {
+        while (holding && isHoldTime(System.nanoTime() - holdFromNanos) && mayBeHeld(Thread.currentThread())) {
             LockSupport.parkNanos(Hooks.class, 1_000_000);
         }
         if (isAskedToStop(Thread.currentThread())) {
@@ -79,6 +79,11 @@ public final class Hooks {
                 throw new Unwind();
             }
         }
+    }
+
+    /** One that is stopped is interrupted too, and has to get through its finally blocks. */
+    private static boolean mayBeHeld(Thread thread) {
+        return !isAskedToStop(thread) && !thread.isInterrupted();
     }
 
     private static boolean isHoldTime(long nanos) {
