@@ -13,7 +13,7 @@ import java.util.function.Predicate;
 /** Repeats a request while a cluster is moving its partition. */
 public final class Patience {
     private static final Duration TIME_MAX = Duration.ofSeconds(60);
-    private static final Backoff BACKOFF = new Backoff(200, 2000);
+
     private static final Set<Integer> GATEWAY_STATUSES = Set.of(502, 503, 504);
     private static final int CLOSE_TRY_AGAIN = 1013;
 
@@ -45,8 +45,9 @@ public final class Patience {
                 }
             }
             try {
-                Thread.sleep(BACKOFF.pauseMillis(
-                        failures, ThreadLocalRandom.current().nextLong()));
+                // Made here, so that a command that needs no retry loads nothing of the engine.
+                Thread.sleep(new Backoff(200, 2000)
+                        .pauseMillis(failures, ThreadLocalRandom.current().nextLong()));
             } catch (InterruptedException _) {
                 Thread.currentThread().interrupt();
                 throw new InterruptedIOException("Interrupted while waiting for the server");

@@ -113,7 +113,8 @@ final class ActiveCode implements TurnBoundary {
             return null;
         }
         Runnable checkpoint = checkpointer.pendingWork(upgrades.wantsCheckpoint(type()));
-        Runnable measurement = size.pendingWork();
+        // A call that was accepted during the measurement could keep the agent from a move that is due.
+        Runnable measurement = isUpgradeDue() ? null : size.pendingWork();
         if (checkpoint == null || measurement == null) {
             return checkpoint == null ? measurement : checkpoint;
         }
