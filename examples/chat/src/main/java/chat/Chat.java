@@ -30,6 +30,6 @@ public interface Chat {
      *     only the session's own URLs reach a fork
      */
     @Endpoint(method = "POST", path = "/")
-    @DurableStreamPolicy(maxBodyBytes = 64 * 1024)
+    @DurableStreamPolicy(maxBodyBytes = 64 * 1024, allowEffectsInForks = true)
     Replies talk(AgentStream<String> questions, AgentStream<Integer> stops);
 }

@@ -142,8 +142,8 @@ class HttpCallTest {
         Request failing = server.request("POST", "/desks/1/thrower/throw").header("Idempotency-Key", "k");
         for (int attempt = 0; attempt < 2; attempt++) {
             assertThat(envelope(failing.send(), 500, "INTERNAL_AGENT_EXECUTION_FAILED"))
-                    .contains("The drawer is stuck")
-                    .doesNotContain("DeskAgent.java");
+                    .containsPattern("reference [0-9a-f]{32}-1")
+                    .doesNotContain("The drawer is stuck", "Exception");
         }
         assertThat(server.get("/desks/1/thrower/total").text()).isEqualTo("1");
     }

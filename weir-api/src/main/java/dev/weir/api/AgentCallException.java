@@ -4,7 +4,7 @@ package dev.weir.api;
 public final class AgentCallException extends RuntimeException {
     /** Why there is no result. */
     public enum Reason {
-        /** The method threw. The message has the exception's type and text. */
+        /** The method threw. The message has the exception's type and text. A {@link RefusedException} is also the cause. */
         FAILED,
         /** The call was not accepted, as when an agent awaits itself. */
         REFUSED,

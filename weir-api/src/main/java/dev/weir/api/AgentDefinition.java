@@ -25,6 +25,18 @@ public @interface AgentDefinition {
     /** Whether every endpoint needs a bearer token. A session then belongs to the {@link Principal} that created it. */
     boolean auth() default false;
 
+    /**
+     * The {@code Id} fields that say whose agent this is. {@code "user"} means that this field has to equal the token's
+     * subject, and {@code "tenant=org_id"} that it has to equal that claim. Others get 403. It implies {@link #auth}.
+     */
+    String[] owner() default {};
+
+    /**
+     * The {@link Claims} that every caller needs, such as {@code "scope=chat"} or {@code "roles=admin or support"}. Others
+     * get 403. It implies {@link #auth}.
+     */
+    String[] requires() default {};
+
     /** The origins whose pages may use every endpoint, such as {@code https://app.example.com}, or {@code *} for all. */
     String[] cors() default {};
 

@@ -22,6 +22,15 @@ public @interface DurableStreamPolicy {
     /** Whether a session can be cancelled. */
     boolean allowInvocationDelete() default true;
 
+    /** Whether a session can be forked. */
+    boolean allowForks() default true;
+
+    /**
+     * Whether a fork may run effects and call other agents. Whoever may fork can then have the agent do again what it has
+     * done before, under new idempotency keys. That suits a model's answer, and not a refund.
+     */
+    boolean allowEffectsInForks() default false;
+
     /** The most long-poll and SSE readers that one stream has at a time. */
     int maxConcurrentReadersPerStream() default Integer.MAX_VALUE;
 

@@ -4,12 +4,14 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.weir.api.AgentCallException;
 import dev.weir.api.AgentDefinition;
 import dev.weir.api.AgentRef;
 import dev.weir.api.AgentStream;
 import dev.weir.api.Agents;
 import dev.weir.api.Durable;
 import dev.weir.api.Pending;
+import dev.weir.api.RefusedException;
 import dev.weir.engine.agent.AgentId;
 import dev.weir.engine.execution.AgentType;
 import dev.weir.schema.agent.AgentSchema;
@@ -343,5 +345,22 @@ class AgentCallTest {
         })));
         world.pass(Duration.ofSeconds(10));
         assertThat(outside).containsExactly("released");
+    }
+
+    @Test
+    void aCallerFindsARefusalAsTheCause() {
+
+        Client agent = Scripted.Actor.emitting(world, (_, out) -> {
+            try {
+                Agents.get(Scripted.class, new Scripted.Id("other")).call().answer();
+            } catch (AgentCallException e) {
+                RefusedException refusal = (RefusedException) e.getCause();
+                out.emit(refusal.status() + " " + refusal.code() + " " + refusal.getMessage());
+            }
+        });
+        Scripted.Actor.body = _ -> {
+            throw new RefusedException(402, "NO_CREDIT", "Top up.");
+        };
+        assertThat(agent.open("emit").read("$result").items()).isEqualTo("'402 NO_CREDIT Top up.'");
     }
 }

@@ -133,7 +133,8 @@ class ExpiryTest {
                         null,
                         "/",
                         new ForkPoint(null, 0),
-                        new Opening(null, false, null))));
+                        new Opening(null, false, null),
+                        false)));
         world.await(world.engine.sessions().ensure(as.apply("owner"), arguments, null, null));
         assertThat(fork.apply("owner", "f").created()).isTrue();
 

@@ -9,6 +9,8 @@ import dev.weir.engine.inspect.CallSummary;
 import dev.weir.engine.inspect.Timeline;
 import dev.weir.engine.journal.JournalPage;
 import dev.weir.engine.retention.Interventions;
+import dev.weir.engine.stream.StreamHead;
+import dev.weir.engine.stream.StreamId;
 import dev.weir.protocol.streams.Ending;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -100,7 +102,7 @@ class InterventionTest {
                 world.disk,
                 agent.owner(),
                 0,
-                page -> Timeline.of(page)
+                page -> Timeline.of(page, ref -> StreamHead.load(world.disk, new StreamId(agent.owner(), ref)))
                         .forEach(
                                 line -> lines.add(line.text() + (line.detail() == null ? "" : " = " + line.detail()))));
         assertThat(lines)
@@ -112,7 +114,7 @@ class InterventionTest {
                         "Operation 2 finished = 42",
                         "Operation 3 began: the effect pay",
                         "Operation 3 failed = java.lang.IllegalStateException",
-                        "The result of call 1 failed",
+                        "The result of call 1 failed = java.lang.IllegalStateException: declined",
                         "Call 1 is over");
     }
 

@@ -48,13 +48,27 @@ record Session(Client client, String method, String id, String fork) {
     CompletableFuture<StreamStatus> startFork(String name, String slot, ForkPoint point, Opening opening) {
         return world().engine
                 .forks()
-                .ensure(new ForkRequest(inFork(name).address(slot), fork, "/source", point, opening));
+                .ensure(new ForkRequest(inFork(name).address(slot), fork, "/source", point, opening, false));
     }
 
     /** Forks with the first {@code cut} positions of a slot, or all if that is null. */
     Session fork(String name, String slot, Integer cut) {
         ForkPoint point = new ForkPoint(cut == null ? null : cut.longValue(), 0);
         world().await(startFork(name, slot, point, new Opening(null, false, null)));
+        return inFork(name);
+    }
+
+    /** Forks as an outside caller does by default. */
+    Session confinedFork(String name, String slot, long cut) {
+        world().await(world().engine
+                .forks()
+                .ensure(new ForkRequest(
+                        inFork(name).address(slot),
+                        fork,
+                        "/source",
+                        new ForkPoint(cut, 0),
+                        new Opening(null, false, null),
+                        true)));
         return inFork(name);
     }
 

@@ -13,16 +13,22 @@ import java.util.regex.Pattern;
 
 /** An agent that a server has, and the requests about it. */
 record StoredAgent(Endpoint server, String id, String name) {
-    static final String HELP = "[[APP/]ENV/]Type(ID...) as for invoke, or a name or an id as list shows it.";
+    static final String HELP =
+            "[[APP/]ENV/]Type(ID...) as for invoke, a name or an id as list shows it, or a failure's reference.";
 
-    private static final Pattern ID = Pattern.compile("[0-9a-f]{32}");
+    /** The reference of a failure adds the number of its call. */
+    private static final Pattern ID = Pattern.compile("([0-9a-f]{32})(-[0-9]+)?");
+
     private static final Pattern FORK = Pattern.compile("(?s)(.*[)\\]])( fork \\S+ of session \\S+)");
 
     static StoredAgent find(String typed, TargetOptions options) throws IOException {
-        if (ID.matcher(typed).matches()) {
+        Matcher id = ID.matcher(typed);
+        if (id.matches()) {
             Endpoint server = options.find(null, null).endpoint();
             return new StoredAgent(
-                    server, typed, Json.member(new StoredAgent(server, typed, typed).get(""), "name", String.class));
+                    server,
+                    id.group(1),
+                    Json.member(new StoredAgent(server, id.group(1), typed).get(""), "name", String.class));
         }
         Matcher fork = FORK.matcher(typed);
         AgentName name = parse(fork.matches() ? fork.group(1) : typed);

@@ -4,6 +4,7 @@ import dev.weir.api.AgentStream;
 import dev.weir.api.ByteStream;
 import dev.weir.api.UByte;
 import dev.weir.engine.session.Calls;
+import dev.weir.engine.stream.Endings;
 import dev.weir.engine.stream.StreamId;
 import dev.weir.engine.stream.StreamReader;
 import dev.weir.protocol.streams.Ending;
@@ -72,8 +73,8 @@ final class CallStreams implements StreamRefs {
     }
 
     /** Gives a failure of the call the exception of an input's source as its cause, if there was one. */
-    RuntimeException explained(RuntimeException failure) {
-        failure.initCause(inputFailure);
+    RuntimeException explained(RuntimeException failure, Ending ending) {
+        failure.initCause(ending.isRefusal() ? Endings.refusalOf(ending) : inputFailure);
         return failure;
     }
 

@@ -59,7 +59,8 @@ final class Download {
             case COMPLETED -> null;
             case CANCELLED -> throw new StreamCancelledException("A stream of " + call + " was cancelled");
             case FAILED ->
-                throw call.explained(new StreamFailedException("A stream of " + call + " failed: " + end.message()));
+                throw call.explained(
+                        new StreamFailedException("A stream of " + call + " failed: " + end.message()), end);
         };
     }
 

@@ -85,9 +85,12 @@ final class LocalCall<T> implements Pending<T> {
     private T resultOf(Calls.Outcome ended) {
         Ending ending = ended.ending();
         if (ending.isAbrupt()) {
-            throw streams.explained(new AgentCallException(
-                    AgentCallException.Reason.FAILED,
-                    "No result from " + streams + ": " + (ending.isFailure() ? ending.message() : "it was cancelled")));
+            throw streams.explained(
+                    new AgentCallException(
+                            AgentCallException.Reason.FAILED,
+                            "No result from " + streams + ": "
+                                    + (ending.isFailure() ? ending.message() : "it was cancelled")),
+                    ending);
         }
         Binding type = call.method().result();
         if (type == null) {

@@ -17,17 +17,50 @@ import org.jspecify.annotations.Nullable;
  * @param plainName what its owner is the hash of, as in {@code application/environment/Type("id")}
  * @param id the id values as JSON
  * @param suffix what tells a session's fork from its origin in logs and errors
+ * @param confined whether it is a fork that may run no effect and call no other agent
  */
 public record AgentRecord(
-        String type, String plainName, byte[] id, @Nullable UUID phantom, String suffix, ConfigOverrides config) {
-    public static final Codec<AgentRecord> CODEC = new Codec<>(
-            (out, agent) -> agent.config.write(out.text(agent.type)
-                    .text(agent.plainName)
-                    .bytes(agent.id)
-                    .optional(agent.phantom, Out::uuid)
-                    .text(agent.suffix)),
-            in -> new AgentRecord(
-                    in.text(), in.text(), in.bytes(), in.optional(In::uuid), in.text(), ConfigOverrides.read(in)));
+        String type,
+        String plainName,
+        byte[] id,
+        @Nullable UUID phantom,
+        String suffix,
+        ConfigOverrides config,
+        boolean confined) {
+    public static final Codec<AgentRecord> CODEC = new Codec<>(AgentRecord::write, AgentRecord::read);
+
+    private static final int HAS_PHANTOM = 1;
+    private static final int CONFINED = 2;
+
+    private static void write(Out out, AgentRecord agent) {
+        out.text(agent.type)
+                .text(agent.plainName)
+                .bytes(agent.id)
+                .oneByte((agent.phantom != null ? HAS_PHANTOM : 0) | (agent.confined ? CONFINED : 0));
+        if (agent.phantom != null) {
+            out.uuid(agent.phantom);
+        }
+        agent.config.write(out.text(agent.suffix));
+    }
+
+    private static AgentRecord read(In in) {
+        String type = in.text();
+        String plainName = in.text();
+        byte[] id = in.bytes();
+        int flags = in.oneByte();
+        return new AgentRecord(
+                type,
+                plainName,
+                id,
+                (flags & HAS_PHANTOM) != 0 ? in.uuid() : null,
+                in.text(),
+                ConfigOverrides.read(in),
+                (flags & CONFINED) != 0);
+    }
+
+    public AgentRecord confine() {
+        return new AgentRecord(type, plainName, id, phantom, suffix, config, true);
+    }
 
     /** Returns the name for people. Positions may have moved since, so a name that has some shows the id's JSON. */
     public String name() {

@@ -93,7 +93,7 @@ public final class Execution {
                 type.revision() > 0 && !strict);
         this.instance = new Instance(type, stored.record(), turns);
         this.invocations = new Invocations(type, turns, instance, links.calls(), links.tracer());
-        this.operations = new Operations(turns, links.peers());
+        this.operations = new Operations(turns, links.peers(), stored.record().confined());
         this.builder = new CheckpointBuilder(invocations, operations, once);
     }
 

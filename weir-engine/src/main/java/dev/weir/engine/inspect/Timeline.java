@@ -6,6 +6,7 @@ import dev.weir.engine.core.In;
 import dev.weir.engine.journal.Checkpoint;
 import dev.weir.engine.journal.Entry;
 import dev.weir.engine.journal.JournalPage;
+import dev.weir.engine.stream.StreamHead;
 import dev.weir.engine.stream.StreamRef;
 import dev.weir.protocol.streams.Ending;
 import java.time.Instant;
@@ -15,6 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** A journal in words. Each page is told by itself, so an operation is named where it begins and numbered after that. */
@@ -31,7 +33,8 @@ public final class Timeline {
      */
     public record Line(String kind, String text, @Nullable String detail) {}
 
-    public static List<Line> of(JournalPage page) {
+    /** {@code heads} gives the agent's streams, which hold why they failed. */
+    public static List<Line> of(JournalPage page, Function<StreamRef, StreamHead> heads) {
         List<Entry> entries = new ArrayList<>();
         // Neighbouring counts have no order, so they are summed, and what was read is told first.
         Map<StreamRef, Long> moved = new TreeMap<>(Comparator.comparing((StreamRef ref) -> !ref.isInput())
@@ -46,7 +49,10 @@ public final class Timeline {
             }
         }
         drain(moved, entries);
-        return entries.stream().map(Timeline::tell).filter(Objects::nonNull).toList();
+        return entries.stream()
+                .map(entry -> tell(entry, heads))
+                .filter(Objects::nonNull)
+                .toList();
     }
 
     private static void drain(Map<StreamRef, Long> moved, List<Entry> into) {
@@ -55,7 +61,7 @@ public final class Timeline {
     }
 
     /** Returns null for what only orders the tasks. */
-    private static @Nullable Line tell(Entry entry) {
+    private static @Nullable Line tell(Entry entry, Function<StreamRef, StreamHead> heads) {
         return switch (entry) {
             case Entry.Started _,
                     Entry.Idle _,
@@ -113,8 +119,16 @@ public final class Timeline {
                 stream.isInput()
                         ? line("read", "Read " + count(count, "item") + " from " + name(stream))
                         : line("emitted", "Emitted " + count(count, "item") + " to " + name(stream));
+            case Entry.Ended(StreamRef stream, Ending.Kind kind)
+            when kind == Ending.Kind.FAILED -> {
+                Ending ending = heads.apply(stream).ending();
+                yield new Line(
+                        "failed",
+                        capitalized(name(stream)) + " failed",
+                        ending != null && ending.isFailure() ? ending.message() : null);
+            }
             case Entry.Ended(StreamRef stream, Ending.Kind kind) ->
-                line(kind == Ending.Kind.FAILED ? "failed" : "ended", capitalized(name(stream)) + " " + verb(kind));
+                line("ended", capitalized(name(stream)) + " " + verb(kind));
             case Entry.Done(long call) -> line("done", "Call " + call + " is over");
         };
     }

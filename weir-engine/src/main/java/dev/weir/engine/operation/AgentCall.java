@@ -69,6 +69,11 @@ final class AgentCall<T> extends Operation {
     }
 
     @Override
+    boolean reachesOutside() {
+        return request.to() != null;
+    }
+
+    @Override
     boolean hasStreams() {
         return request.method().hasStreams();
     }

@@ -4,6 +4,8 @@ import dev.weir.api.AgentCallException;
 import dev.weir.engine.core.In;
 import dev.weir.engine.core.Out;
 import dev.weir.engine.journal.Entry;
+import dev.weir.engine.stream.Endings;
+import dev.weir.protocol.streams.Ending;
 
 /** The stored form of a {@link Peers.Answer}. */
 final class Answers {
@@ -15,6 +17,12 @@ final class Answers {
             case Peers.Value value -> out.flag(true).bytes(value.json());
             case Peers.Failure failure ->
                 out.flag(false).text(failure.reason().name()).text(failure.message());
+            case Peers.Refused(Ending ending) ->
+                Endings.write(
+                        out.flag(false)
+                                .text(AgentCallException.Reason.FAILED.name())
+                                .text(ending.message()),
+                        ending);
         }
         return new Entry.Finished(operation.number, out.toArray());
     }
@@ -28,8 +36,12 @@ final class Answers {
         if (stored.flag()) {
             return stored.bytes();
         }
-        throw new AgentCallException(
+        AgentCallException failure = new AgentCallException(
                 AgentCallException.Reason.valueOf(stored.text()), "No result from " + operation + ": " + stored.text());
+        if (stored.hasMore()) {
+            failure.initCause(Endings.refusalOf(Endings.read(stored)));
+        }
+        throw failure;
     }
 
     static Peers.Failure forked() {

@@ -77,6 +77,11 @@ abstract class EffectOperation extends Operation {
 
     @Override
     public Entry.@Nullable Event event() {
+        if (operations.confined) {
+            // Its origin had begun it before the cut.
+            return conclude(new Attempt.Failure(
+                    RecordedFailure.of(Operations.refusalOfFork(), self.classLoader(), redactor), false));
+        }
         if (!attemptOpen) {
             if (turns.partition().isDraining() || !operations.timers().hasCome(this, dueMillis)) {
                 return null;

@@ -52,7 +52,12 @@ abstract class Operation implements EventSource {
         return requireNonNull(activity);
     }
 
-    /** Settles what has to be the same in every replay. */
+    /** Whether it acts on anything but its own agent. */
+    boolean reachesOutside() {
+        return true;
+    }
+
+    /** Settles what has to be the same in every replay, in at least one byte. */
     abstract void writeMemo(Out out);
 
     /** Runs as the task that begins it. Returns a digest of what the code hands over, or 0. */

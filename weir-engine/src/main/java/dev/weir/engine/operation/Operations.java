@@ -1,6 +1,7 @@
 package dev.weir.engine.operation;
 
 import dev.weir.api.AgentCallException;
+import dev.weir.api.RefusedException;
 import dev.weir.engine.core.In;
 import dev.weir.engine.core.Out;
 import dev.weir.engine.journal.Checkpoint;
@@ -28,6 +29,10 @@ public final class Operations {
     private static final long UNSENT_BYTES_MAX = 2L << 20;
 
     final Turns turns;
+
+    /** Whether the agent is a fork that may run no effect and call no other agent. */
+    final boolean confined;
+
     final CallMarks callMarks;
     private final Timers timers;
     private final Supplier<Peers> newPeers;
@@ -43,7 +48,8 @@ public final class Operations {
     /** Touched only by the task that has the turn. */
     private long lastNumber;
 
-    public Operations(Turns turns, Supplier<Peers> newPeers) {
+    public Operations(Turns turns, Supplier<Peers> newPeers, boolean confined) {
+        this.confined = confined;
         this.turns = turns;
         this.callMarks = new CallMarks(turns.partition());
         this.timers = new Timers(turns);
@@ -89,10 +95,10 @@ public final class Operations {
                         + " Their agent is paused or overloaded.");
     }
 
-    /** Runs as a task. */
+    /** Runs as a task. What a confined fork may not begin is journaled without a memo, so that every replay refuses it too. */
     void begin(Operation operation) {
         int digest = operation.digest();
-        this.<Boolean>step(task -> {
+        boolean begun = step(task -> {
             if (operation.lacksRoom()) {
                 waitingForRoom.add(task);
                 task.waitFor(Task.Wait.OUTSIDER);
@@ -103,7 +109,7 @@ public final class Operations {
                         + " unfinished effects, timers and calls. Await or cancel some first.");
             }
             Out memo = new Out();
-            if (!turns.history().isReplaying()) {
+            if (!turns.history().isReplaying() && !(confined && operation.reachesOutside())) {
                 operation.writeMemo(memo);
             }
             Entry.Began began =
@@ -118,6 +124,13 @@ public final class Operations {
                             0)
                     : turns.history().recall(began);
             turns.gaveOut(digest);
+            if (began.memo().length == 0) {
+                if (prologue != null) {
+                    prologue.record(began);
+                    prologue.finished(operation.kind);
+                }
+                return false;
+            }
             add(operation, task.scope().activity());
             operation.began(new In(began.memo()), task);
             if (prologue != null) {
@@ -130,6 +143,17 @@ public final class Operations {
             }
             return true;
         });
+        if (!begun) {
+            throw refusalOfFork();
+        }
+    }
+
+    /** An outside caller gets this, so it names neither the effect nor the other agent. */
+    static RefusedException refusalOfFork() {
+        return new RefusedException(
+                403,
+                "FORK_CONFINED",
+                "A fork of this endpoint may run no effect and call no other agent, and this one has tried to. Use the original session, or have the endpoint set allowEffectsInForks.");
     }
 
     private void add(Operation operation, Activity activity) {

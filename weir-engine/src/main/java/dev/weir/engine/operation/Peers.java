@@ -2,6 +2,7 @@ package dev.weir.engine.operation;
 
 import dev.weir.api.AgentCallException;
 import dev.weir.engine.stream.StreamRef;
+import dev.weir.protocol.streams.Ending;
 import java.util.UUID;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -36,6 +37,9 @@ public interface Peers {
     record Value(byte[] json) implements Answer {}
 
     record Failure(AgentCallException.Reason reason, String message) implements Answer {}
+
+    /** The other agent's code has refused the call. */
+    record Refused(Ending ending) implements Answer {}
 
     /** A call on its way. Its callbacks run under the sender's lock. */
     interface Conversation {

@@ -57,4 +57,9 @@ final class TimerOperation extends Operation {
     boolean allowsCheckpoint() {
         return true;
     }
+
+    @Override
+    boolean reachesOutside() {
+        return false;
+    }
 }

@@ -83,6 +83,11 @@ final class Trigger extends Operation {
     }
 
     @Override
+    boolean reachesOutside() {
+        return to != null;
+    }
+
+    @Override
     boolean allowsCheckpoint() {
         return true;
     }

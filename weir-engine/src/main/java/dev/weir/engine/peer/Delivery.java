@@ -106,6 +106,9 @@ final class Delivery implements Peers.Conversation {
 
     private static Peers.Answer answerOf(Calls.Outcome outcome) {
         Ending ending = outcome.ending();
+        if (ending.isRefusal()) {
+            return new Peers.Refused(ending);
+        }
         if (ending.isAbrupt()) {
             return new Peers.Failure(
                     AgentCallException.Reason.FAILED, ending.isFailure() ? ending.message() : "it was cancelled");

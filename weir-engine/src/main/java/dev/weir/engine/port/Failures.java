@@ -1,6 +1,8 @@
 package dev.weir.engine.port;
 
+import dev.weir.api.RefusedException;
 import dev.weir.api.StreamCancelledException;
+import dev.weir.api.StreamFailedException;
 import dev.weir.api.internal.Unwind;
 import dev.weir.engine.task.Fault;
 import dev.weir.protocol.streams.Ending;
@@ -11,11 +13,12 @@ import org.slf4j.LoggerFactory;
 final class Failures {
     private static final Logger LOG = LoggerFactory.getLogger(Failures.class);
     private static final int MESSAGE_CHARS_MAX = 500;
+    private static final int REFUSAL_CHARS_MAX = 4096;
 
     private Failures() {}
 
     /** Returns the ending that the failure causes, or throws it on if a replay could not be expected to repeat it. */
-    static Ending endingOf(Throwable failure, String code, Turns turns) {
+    static Ending endingOf(Throwable failure, String code, Turns turns, long call) {
         if (turns.stopIfOutOfMemory(failure)) {
             throw new Unwind();
         }
@@ -33,11 +36,25 @@ final class Failures {
             }
             default -> {}
         }
-        String message = failure.toString();
-        return Ending.failed(code, message.substring(0, Math.min(message.length(), MESSAGE_CHARS_MAX)));
+        // What a streaming effect throws reaches its reader wrapped.
+        if ((failure instanceof StreamFailedException && failure.getCause() != null ? failure.getCause() : failure)
+                instanceof RefusedException refusal) {
+            return Ending.refused(
+                    refusal.status(), refusal.code(), shorten(String.valueOf(refusal.getMessage()), REFUSAL_CHARS_MAX));
+        }
+        return Ending.threw(code, shorten(failure.toString(), MESSAGE_CHARS_MAX), reference(turns, call));
     }
 
-    static void log(String agentName, String what, Throwable failure) {
-        LOG.warn("{}: {} failed", agentName, what, failure);
+    private static String shorten(String text, int charsMax) {
+        return text.substring(0, Math.min(text.length(), charsMax));
+    }
+
+    /** The CLI and the console take this in place of an agent's name. */
+    private static String reference(Turns turns, long call) {
+        return turns.owner() + "-" + call;
+    }
+
+    static void log(Turns turns, long call, String what, Throwable failure) {
+        LOG.warn("{}: {} failed, under the reference {}", turns.agentName(), what, reference(turns, call), failure);
     }
 }

@@ -254,9 +254,10 @@ public final class OutputPort extends Port {
 
     /** Runs as a task, and ends the stream because its code threw. Returns the ending. */
     public Ending fail(Throwable failure, String code) {
-        Ending ending = Failures.endingOf(failure, code, turns);
-        if (end(ending)) {
-            Failures.log(turns.agentName(), group.describe(ref), failure);
+        long call = group.scope.activity().call();
+        Ending ending = Failures.endingOf(failure, code, turns, call);
+        if (end(ending) && !ending.isRefusal()) {
+            Failures.log(turns, call, group.describe(ref), failure);
         }
         return ending;
     }

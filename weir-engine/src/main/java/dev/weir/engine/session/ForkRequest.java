@@ -15,9 +15,15 @@ import org.jspecify.annotations.Nullable;
  * @param target the slot in the fork
  * @param sourceFork the fork to copy, or null for the session's origin
  * @param sourcePath how the manifest names the source
+ * @param confined whether the copy may run no effect and call no other agent
  */
 public record ForkRequest(
-        SlotAddress target, @Nullable String sourceFork, String sourcePath, ForkPoint point, Opening opening) {
+        SlotAddress target,
+        @Nullable String sourceFork,
+        String sourcePath,
+        ForkPoint point,
+        Opening opening,
+        boolean confined) {
 
     SessionName source() {
         return target.session().inFork(sourceFork);

@@ -223,7 +223,7 @@ public final class Forks {
                     .adopt(heritage.cut()
                             .toCopy(
                                     owner,
-                                    agent,
+                                    request.confined() ? agent.confine() : agent,
                                     new Lineage(source.stream().owner(), name.fork()),
                                     heritage.queuedCall()));
 

@@ -13,7 +13,6 @@ import dev.weir.engine.journal.Entry;
 import dev.weir.engine.node.LoadedPartition;
 import dev.weir.engine.stream.StreamId;
 import dev.weir.engine.stream.StreamRef;
-import dev.weir.schema.EmptyFields;
 import dev.weir.schema.agent.MethodSchema;
 import dev.weir.schema.agent.Slot;
 import org.jspecify.annotations.Nullable;
@@ -61,11 +60,10 @@ final class Invocations {
                         .isPresent();
     }
 
-    /** A retry has to be known again after a deploy that adds an optional field. */
     static byte[] digest(MethodSchema method, byte[] arguments) {
         return Digests.sha256(new Out()
                 .text(method.name())
-                .bytes(EmptyFields.without(arguments))
+                .bytes(method.comparable(arguments))
                 .toArray());
     }
 }

@@ -25,8 +25,13 @@ class EntriesTest {
         StreamRef ref = new StreamRef(
                 (random.nextLong() >>> random.nextInt(1, 64)) * (random.nextBoolean() ? 1 : -1), random.nextInt(1000));
         long count = random.nextLong() >>> random.nextInt(1, 64);
-        Ending ending = List.of(Ending.COMPLETED, Ending.CANCELLED, Ending.failed("code", "é"))
-                .get(random.nextInt(3));
+        Ending ending = List.of(
+                        Ending.COMPLETED,
+                        Ending.CANCELLED,
+                        Ending.failed("code", "é"),
+                        Ending.threw("code", "é", "r"),
+                        Ending.refused(409, "NO", ""))
+                .get(random.nextInt(5));
         byte[] bytes = new byte[random.nextInt(40)];
         random.nextBytes(bytes);
         return switch (random.nextInt(27)) {

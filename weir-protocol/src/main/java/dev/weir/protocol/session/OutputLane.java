@@ -169,7 +169,7 @@ final class OutputLane {
         done.run();
     }
 
-    private static ServerMessage.Outcome outcomeOf(Ending ending) {
+    private ServerMessage.Outcome outcomeOf(Ending ending) {
         return switch (ending.kind()) {
             case COMPLETED -> new ServerMessage.Completed();
             case CANCELLED -> new ServerMessage.Cancelled(CancelReason.CANCELLED);
@@ -178,7 +178,7 @@ final class OutputLane {
                         ending.code().equals(Ending.RESOURCE_EXHAUSTED)
                                 ? ErrorCode.RESOURCE_EXHAUSTED
                                 : ErrorCode.PRODUCER_ERROR,
-                        ending.message());
+                        ending.describe(link.isAdmin()));
         };
     }
 

@@ -58,4 +58,7 @@ public interface SessionLink {
 
     /** Cancels whatever the invocation still has open, the given inputs included. */
     void abandon(List<Integer> inputs, Runnable next);
+
+    /** Whether the client may be told what agent code has thrown. */
+    boolean isAdmin();
 }

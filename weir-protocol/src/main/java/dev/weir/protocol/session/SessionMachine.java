@@ -132,7 +132,7 @@ public final class SessionMachine {
         if (ending.isAbrupt()) {
             conclude(new ServerMessage.Failure(
                     ErrorCode.INVOCATION_FAILED,
-                    ending.isFailure() ? ending.message() : "The invocation was cancelled."));
+                    ending.isFailure() ? ending.describe(link.isAdmin()) : "The invocation was cancelled."));
         } else if (type == null || value == null) {
             link.send(new ServerMessage.Result(List.of(), null));
             conclude(null);

@@ -76,6 +76,11 @@ final class FakeSession {
     }
 
     final class Link implements SessionLink {
+        @Override
+        public boolean isAdmin() {
+            return true;
+        }
+
         final Deque<ServerMessage> sent = new ArrayDeque<>();
         private final Tokens tokens = new Tokens(() -> KEYS);
         final SessionMachine machine = new SessionMachine(this, tokens);

@@ -9,12 +9,21 @@ final case class agentDefinition(
     name: String = "",
     auth: Boolean = false,
     cors: Seq[String] = Nil,
-    ephemeral: Boolean = false
+    ephemeral: Boolean = false,
+    owner: Seq[String] = Nil,
+    requires: Seq[String] = Nil
 ) extends StaticAnnotation
 
 /** Serves a method over HTTP. The members are those of [[dev.weir.api.Endpoint]]. */
-final case class endpoint(method: String, path: String, auth: Boolean = false, cors: Seq[String] = Nil)
-    extends StaticAnnotation
+final case class endpoint(
+    method: String,
+    path: String,
+    auth: Boolean = false,
+    cors: Seq[String] = Nil,
+    requires: Seq[String] = Nil,
+    refuses: Seq[String] = Nil,
+    errStatus: Int = 500
+) extends StaticAnnotation
 
 /** Takes a parameter from the request header of this name. */
 final case class header(value: String) extends StaticAnnotation
@@ -38,7 +47,9 @@ final case class durableStreams(
     maxAppendRequestsPerSecondPerStream: Int = Int.MaxValue,
     maxBodyBytes: Int = Int.MaxValue,
     endpointMethod: String = "",
-    endpointPath: String = ""
+    endpointPath: String = "",
+    allowForks: Boolean = true,
+    allowEffectsInForks: Boolean = false
 ) extends StaticAnnotation
 
 /** Gives the earlier names of a stored field or class: `@renamedFrom(Array("total"))`. */

@@ -29,6 +29,7 @@ public final class AgentSchema {
     private final @Nullable Class<?> idType;
     private final @Nullable Binding idRecord;
     private final Parameters id;
+    private final AccessRule access;
     private final CaseSpelling byName;
     private final @Nullable ConfigSchema config;
     private final List<MethodSchema> methods;
@@ -40,6 +41,7 @@ public final class AgentSchema {
         idType = findNested(type, "Id").orElse(null);
         idRecord = idType == null ? null : bindId(type, idType);
         id = new Parameters(idRecord == null ? Map.of() : idRecord.fields());
+        access = AccessRule.of(type, id);
         byName = new CaseSpelling(id.row(), Map.of());
         config = findNested(type, "Config")
                 .map(nested -> new ConfigSchema(type, nested))
@@ -151,6 +153,11 @@ public final class AgentSchema {
     /** Returns the components of {@code Id}; there are none without it. */
     public Parameters id() {
         return id;
+    }
+
+    /** Returns what every outside caller's token has to say. An endpoint may ask for more. */
+    public AccessRule access() {
+        return access;
     }
 
     /** Returns the nested record {@code Config}, if there is one. */

@@ -1,7 +1,9 @@
 package dev.weir.schema.agent;
 
+import dev.weir.api.Endpoint;
 import dev.weir.api.Unit;
 import dev.weir.schema.Binding;
+import dev.weir.schema.EmptyFields;
 import dev.weir.schema.SchemaType;
 import dev.weir.schema.UnsupportedTypeException;
 import java.lang.reflect.AnnotatedType;
@@ -22,6 +24,8 @@ public final class MethodSchema {
     private final Parameters parameters;
     private final @Nullable Binding result;
     private final List<Slot> slots;
+    private final List<String> claimsParameters;
+    private final boolean requiresClaims;
     private final boolean hasStreams;
     private final boolean hasNestedStreams;
 
@@ -34,6 +38,12 @@ public final class MethodSchema {
         }
         javaMethod = method;
         parameters = bindParameters(agent, method);
+        claimsParameters = parameters.list().stream()
+                .filter(parameter -> CallerTypes.isClaims(parameter.binding()))
+                .map(Parameters.Parameter::name)
+                .toList();
+        requiresClaims = Stream.of(method.getAnnotationsByType(Endpoint.class))
+                .anyMatch(endpoint -> endpoint.requires().length > 0);
         result = bindResult(agent, method);
 
         List<Slot> outputs = result == null ? List.of() : outputSlots(result);
@@ -126,6 +136,20 @@ public final class MethodSchema {
     /** Returns the parameters. */
     public Parameters parameters() {
         return parameters;
+    }
+
+    /**
+     * Returns what has to be equal in the arguments of a call and of its retry. The retry may come with a fresh token, or after
+     * a deploy that has added an optional field.
+     */
+    public byte[] comparable(byte[] arguments) {
+        return EmptyFields.without(
+                claimsParameters.isEmpty() ? arguments : CallerTypes.without(claimsParameters, arguments));
+    }
+
+    /** Tells whether one of its endpoints requires a claim. */
+    public boolean requiresClaims() {
+        return requiresClaims;
     }
 
     /** Returns the type of the result, or null for {@code void}. */

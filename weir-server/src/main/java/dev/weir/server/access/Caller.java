@@ -1,25 +1,27 @@
 package dev.weir.server.access;
 
+import dev.weir.api.Claims;
 import dev.weir.api.Principal;
+import dev.weir.server.routes.Identity;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
 /** Whoever has shown a valid token: a user with a JWT, or the holder of a token for one of a user's sessions. */
 public final class Caller {
     private final Fingerprint user;
-    private final @Nullable Principal principal;
+    private final @Nullable Identity identity;
     private final Instant expiresAt;
 
-    private Caller(Fingerprint user, @Nullable Principal principal, Instant expiresAt) {
+    private Caller(Fingerprint user, @Nullable Identity identity, Instant expiresAt) {
         this.user = user;
-        this.principal = principal;
+        this.identity = identity;
         this.expiresAt = expiresAt;
     }
 
     /** Stored sessions name their owner by this fingerprint, so the text that it is made of must never change. */
-    static Caller user(Principal principal, Instant expiresAt) {
+    static Caller user(Principal principal, Claims claims, Instant expiresAt) {
         String name = principal.issuer().length() + ":" + principal.issuer() + principal.subject();
-        return new Caller(Fingerprint.of(name), principal, expiresAt);
+        return new Caller(Fingerprint.of(name), new Identity(principal, claims), expiresAt);
     }
 
     static Caller onBehalfOf(Fingerprint user, Instant expiresAt) {
@@ -32,8 +34,8 @@ public final class Caller {
     }
 
     /** Returns the user, or null for the holder of a session token, who may start nothing. */
-    public @Nullable Principal principal() {
-        return principal;
+    public @Nullable Identity identity() {
+        return identity;
     }
 
     public Instant expiresAt() {

@@ -123,7 +123,7 @@ public final class JwtVerifier {
         if (!clock.instant().isBefore(expiresAt)) {
             throw Denials.expired();
         }
-        return Caller.user(new Principal(issuer, subject), expiresAt);
+        return Caller.user(new Principal(issuer, subject), JwtClaims.of(claims.toJSONObject()), expiresAt);
     }
 
     private Caller remember(String token, Caller caller) {

@@ -4,6 +4,8 @@ import dev.weir.engine.Engine;
 import dev.weir.engine.core.Owner;
 import dev.weir.engine.inspect.Timeline;
 import dev.weir.engine.journal.JournalPage;
+import dev.weir.engine.stream.StreamHead;
+import dev.weir.engine.stream.StreamId;
 import dev.weir.server.api.AdminRoute;
 import dev.weir.server.api.ApiAccess;
 import dev.weir.server.http.Exchange;
@@ -53,7 +55,10 @@ public final class JournalRoute extends AdminRoute {
                     "next", pages.isEmpty() ? start : pages.getLast().number() + 1,
                     "entries",
                             pages.stream()
-                                    .flatMap(page -> Timeline.of(page).stream().map(line -> entry(page, line)))
+                                    .flatMap(page ->
+                                            Timeline.of(page, ref -> StreamHead.load(store, new StreamId(owner, ref)))
+                                                    .stream()
+                                                    .map(line -> entry(page, line)))
                                     .toList());
         });
     }

@@ -170,7 +170,12 @@ public final class PlaygroundRoute extends AdminRoute {
         SlotAddress target = new SlotAddress(source.session().inFork(name), source.slot(), source.contentType());
         engine.forks()
                 .ensure(new ForkRequest(
-                        target, source.session().fork(), "", new ForkPoint(at, 0), new Opening(null, false, null)))
+                        target,
+                        source.session().fork(),
+                        "",
+                        new ForkPoint(at, 0),
+                        new Opening(null, false, null),
+                        false))
                 .join();
         return located(target.session());
     }

@@ -66,7 +66,7 @@ final class AgentHandler {
         read(
                 exchange,
                 () -> order(caller, AgentRequest.toInvoke(exchange.body()), otherKey),
-                order -> configure(exchange, order.named(), agent -> start(exchange, order, agent)));
+                order -> configure(exchange, order.named(), agent -> start(exchange, caller, order, agent)));
     }
 
     private <T> void read(Exchange exchange, Supplier<T> reading, Consumer<T> next) {
@@ -136,7 +136,7 @@ final class AgentHandler {
                 next);
     }
 
-    private void start(Exchange exchange, Order order, AgentId agent) {
+    private void start(Exchange exchange, ApiCaller caller, Order order, AgentId agent) {
         Call call = new Call(agent, order.method(), order.arguments(), order.key(), exchange.traceparent());
         Consumer<Throwable> refuse = failure -> exchange.fail(RestErrors.ofEngine(failure));
         Consumer<Object> acknowledge = _ -> ok(exchange, Answers.accepted(call));
@@ -150,7 +150,7 @@ final class AgentHandler {
                     order.key().principal(),
                     call.traceparent());
             exchange.whenOver(() -> outcome.cancel(false));
-            exchange.then(outcome, ended -> answer(exchange, call, ended), refuse);
+            exchange.then(outcome, ended -> answer(exchange, caller, call, ended), refuse);
         } else if (startMillis == null) {
             exchange.then(calls.accept(call), acknowledge::accept, refuse);
         } else {
@@ -161,10 +161,12 @@ final class AgentHandler {
         }
     }
 
-    private static void answer(Exchange exchange, Call call, Calls.Outcome outcome) {
+    private static void answer(Exchange exchange, ApiCaller caller, Call call, Calls.Outcome outcome) {
         byte[] value = outcome.value();
-        if (outcome.ending().isAbrupt()) {
-            exchange.answer(500, MediaTypes.JSON, Answers.failed(outcome.ending()));
+        if (outcome.ending().isRefusal()) {
+            throw RestErrors.ofRefusal(outcome.ending());
+        } else if (outcome.ending().isAbrupt()) {
+            exchange.answer(500, MediaTypes.JSON, Answers.failed(outcome.ending(), caller.admin()));
         } else {
             exchange.digest(
                     value == null ? 0 : value.length, () -> Answers.completed(call, value), json -> ok(exchange, json));

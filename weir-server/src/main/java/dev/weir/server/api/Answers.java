@@ -76,11 +76,11 @@ final class Answers {
         }
     }
 
-    static byte[] failed(Ending ending) {
-        String cause = ending.isFailure() ? ending.message() : "a stream that it read was cancelled";
+    static byte[] failed(Ending ending, boolean toAdmin) {
+        String cause = ending.isFailure() ? ending.describe(toAdmin) : "a stream that it read was cancelled";
         return object(json -> {
             json.writeStringField("code", "INTERNAL_AGENT_EXECUTION_FAILED");
-            json.writeStringField("error", "The method failed: " + cause);
+            json.writeStringField("error", toAdmin || !ending.isFailure() ? "The method failed: " + cause : cause);
             json.writeObjectFieldStart("workerError");
             json.writeStringField("cause", cause);
             json.writeStringField("stderr", "");

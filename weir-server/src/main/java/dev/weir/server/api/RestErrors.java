@@ -2,6 +2,7 @@ package dev.weir.server.api;
 
 import dev.weir.engine.core.Refusal;
 import dev.weir.protocol.session.SessionException;
+import dev.weir.protocol.streams.Ending;
 import dev.weir.server.access.Denials;
 import dev.weir.server.routes.RequestException;
 
@@ -35,5 +36,11 @@ final class RestErrors {
         return failure instanceof Refusal refusal && refusal.reason() == Refusal.Reason.CONFLICT
                 ? new RequestException(409, "RESOURCE_ALREADY_EXISTS", String.valueOf(refusal.getMessage()))
                 : failure;
+    }
+
+    /** Clients take 408 and 429 for the server's own, and retry under the same key, which can only get the same answer. */
+    static RequestException ofRefusal(Ending refusal) {
+        int status = refusal.status();
+        return RequestException.ofAgent(status == 408 || status == 429 ? 422 : status, refusal);
     }
 }

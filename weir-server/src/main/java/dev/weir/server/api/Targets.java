@@ -9,10 +9,9 @@ import dev.weir.engine.execution.ConfigOverrides;
 import dev.weir.protocol.session.ConfigEntry;
 import dev.weir.protocol.session.ErrorCode;
 import dev.weir.protocol.session.SessionException;
-import dev.weir.schema.Binding;
 import dev.weir.schema.InvalidValueException;
-import dev.weir.schema.SchemaGraph;
 import dev.weir.schema.Spelling;
+import dev.weir.schema.agent.CallerTypes;
 import dev.weir.schema.agent.MethodSchema;
 import dev.weir.schema.agent.Parameters;
 import dev.weir.schema.tagged.Tagged;
@@ -20,6 +19,7 @@ import dev.weir.schema.tagged.TaggedException;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
@@ -28,8 +28,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Finds what a request on the API port names, if its caller may use it. Refuses with a {@link SessionException}. */
 public final class Targets {
-    private static final List<SchemaGraph.Def> PRINCIPAL =
-            Binding.of(Principal.class).graph().defs();
+
     private static final int QUOTED_CHARS_MAX = 100;
 
     private final Catalog catalog;
@@ -70,6 +69,9 @@ public final class Targets {
         }
         AgentType found = lookUp.apply(qualifiedName);
         if (found != null) {
+            if (!deployed(found).schema().access().isOpen()) {
+                requireNamed(caller, name, name + " has an owner or requires a claim");
+            }
             return found;
         }
         String place = qualifiedName.substring(0, nameStart);
@@ -83,6 +85,21 @@ public final class Targets {
                         + (neighbours.isEmpty()
                                 ? "Check the application and the environment against GET /v1/agent-types."
                                 : Spelling.advise(excerpt(name), neighbours)));
+    }
+
+    /** The rules for a session of an earlier revision are the current ones. */
+    private AgentType deployed(AgentType type) {
+        return Objects.requireNonNullElse(catalog.current(type.qualifiedName()), type);
+    }
+
+    /** An API token has no claims, so it passes a rule about them only if its line in the file names the type. */
+    private static void requireNamed(ApiCaller caller, String type, String why) {
+        if (!caller.admin() && !caller.agentTypes().contains(type)) {
+            throw new SessionException(
+                    ErrorCode.UNAUTHORIZED,
+                    why
+                            + ", so a token has to be made for it. Add the type to this token's line of the client tokens, or call an endpoint with the user's JWT.");
+        }
     }
 
     /** With {@code config} this waits for the type's {@code Config} constructor, so keep it off the event loops then. */
@@ -123,20 +140,23 @@ public final class Targets {
         }
     }
 
-    private static MethodSchema openMethod(AgentType type, String name) {
+    /** Agent code trusts a {@link Principal} and claims, and here they come from the request, so only the admin may pass them. */
+    public MethodSchema method(ApiCaller caller, AgentType type, String name) {
         MethodSchema method = anyMethod(type, name);
-        if (method.parameters().graph().defs().containsAll(PRINCIPAL)) {
+        if (caller.admin()) {
+            return method;
+        }
+        String fullName = type.schema().name() + "." + name;
+        if (CallerTypes.areIn(method.parameters().graph())) {
             throw new SessionException(
                     ErrorCode.UNAUTHORIZED,
-                    type.schema().name() + "." + name + " takes a Principal, which only the admin token may name."
-                            + " Call its endpoint with the user's JWT.");
+                    fullName
+                            + " takes a Principal or Claims, which only the admin token may name. Call its endpoint with the user's JWT.");
+        }
+        if (deployed(type).schema().method(name).orElse(method).requiresClaims()) {
+            requireNamed(caller, type.schema().name(), fullName + " requires a claim");
         }
         return method;
-    }
-
-    /** Agent code trusts a {@link Principal}, and here it comes from the request, so only the admin may pass one. */
-    public MethodSchema method(ApiCaller caller, AgentType type, String name) {
-        return caller.admin() ? anyMethod(type, name) : openMethod(type, name);
     }
 
     private static MethodSchema anyMethod(AgentType type, String name) {

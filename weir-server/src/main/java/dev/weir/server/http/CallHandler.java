@@ -1,10 +1,12 @@
 package dev.weir.server.http;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
+import static java.util.Objects.requireNonNull;
 
 import dev.weir.api.Binary;
 import dev.weir.engine.agent.AgentId;
 import dev.weir.engine.session.Calls;
+import dev.weir.protocol.streams.Ending;
 import dev.weir.protocol.streams.MediaTypes;
 import dev.weir.schema.Binding;
 import dev.weir.schema.PlainJson;
@@ -12,6 +14,7 @@ import dev.weir.schema.SchemaGraph;
 import dev.weir.schema.SchemaType;
 import dev.weir.schema.agent.MethodSchema;
 import dev.weir.server.routes.RequestException;
+import dev.weir.server.routes.Route;
 import java.util.Arrays;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
@@ -45,36 +48,46 @@ final class CallHandler {
             CompletableFuture<Calls.Outcome> call =
                     calls.call(agent, method, arguments, key, request.principal(), exchange.traceparent());
             exchange.whenOver(() -> call.cancel(false));
-            exchange.then(call, outcome -> answer(exchange, method.result(), outcome));
+            exchange.then(call, outcome -> answer(exchange, request.route(), outcome));
         });
     }
 
-    private static void answer(Exchange exchange, @Nullable Binding result, Calls.Outcome outcome) {
-        if (outcome.ending().isAbrupt()) {
-            String why =
-                    outcome.ending().isFailure() ? outcome.ending().message() : "a stream that it read was cancelled";
-            throw new RequestException(500, "INTERNAL_AGENT_EXECUTION_FAILED", "The method failed: " + why);
+    private static void answer(Exchange exchange, Route route, Calls.Outcome outcome) {
+        Ending ending = outcome.ending();
+        if (ending.isRefusal()) {
+            throw RequestException.ofAgent(ending.status(), ending);
         }
+        if (ending.isAbrupt()) {
+            throw new RequestException(
+                    500,
+                    "INTERNAL_AGENT_EXECUTION_FAILED",
+                    ending.isFailure()
+                            ? ending.describe(false)
+                            : "The method failed: a stream that it read was cancelled");
+        }
+        Binding result = route.method().result();
         exchange.response().putHeader(Headers.CACHE_CONTROL, Headers.NO_STORE);
         if (result == null || outcome.value() == null) {
             exchange.end(204);
         } else {
-            answer(exchange, result.graph(), result.type(), outcome.value());
+            answer(exchange, route, result.type(), outcome.value());
         }
     }
 
     /** The engine wrote the JSON, compactly, so the wrappers of options and results are known to the byte. */
-    private static void answer(Exchange exchange, SchemaGraph graph, @Nullable SchemaType type, byte[] json) {
+    private static void answer(Exchange exchange, Route route, @Nullable SchemaType type, byte[] json) {
+        SchemaGraph graph = requireNonNull(route.method().result()).graph();
         switch (type == null ? null : graph.resolve(type)) {
             case null -> exchange.end(204);
             case SchemaType.OptionType _ when Arrays.equals(json, NONE) -> exchange.end(404);
             case SchemaType.OptionType option
             when graph.resolve(option.inner()) instanceof SchemaType.OptionType && startsWith(json, SOME) ->
-                answer(exchange, graph, option.inner(), inside(json, SOME));
-            case SchemaType.OptionType option -> answer(exchange, graph, option.inner(), json);
+                answer(exchange, route, option.inner(), inside(json, SOME));
+            case SchemaType.OptionType option -> answer(exchange, route, option.inner(), json);
             case SchemaType.ResultType result
-            when startsWith(json, OK) -> answer(exchange, graph, result.ok(), inside(json, OK));
-            case SchemaType.ResultType _ when startsWith(json, ERR) -> send(exchange, 500, inside(json, ERR));
+            when startsWith(json, OK) -> answer(exchange, route, result.ok(), inside(json, OK));
+            case SchemaType.ResultType _
+            when startsWith(json, ERR) -> send(exchange, route.errors().errStatus(), inside(json, ERR));
             case SchemaType.BinaryType binary -> sendBytes(exchange, binary, json);
             default -> send(exchange, 200, json);
         }

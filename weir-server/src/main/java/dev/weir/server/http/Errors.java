@@ -52,8 +52,9 @@ final class Errors {
             return;
         }
         RequestException error = describe(failure);
-        exchange.traffic().refused(error.code());
-        if (error.code().equals("UNAVAILABLE") && isEventSource(exchange)) {
+        // An application's codes have no bound, which a metric's labels need.
+        exchange.traffic().refused(error.isOfAgent() ? "AGENT_REFUSED" : error.code());
+        if (error.status() == 503 && error.code().equals("UNAVAILABLE") && isEventSource(exchange)) {
             // It gives up for good on an error status, and comes back after an empty stream.
             response.putHeader(Headers.CONTENT_TYPE, "text/event-stream");
             exchange.end(200, "retry: 1000\n\n".getBytes(US_ASCII));

@@ -9,10 +9,12 @@ import dev.weir.protocol.streams.Expiry;
 import dev.weir.protocol.streams.ForkPoint;
 import dev.weir.protocol.streams.ProtocolException;
 import dev.weir.schema.Binding;
+import dev.weir.server.access.Denials;
 import dev.weir.server.routes.Match;
 import dev.weir.server.routes.RequestException;
 import dev.weir.server.routes.Resolution;
 import dev.weir.server.routes.RouteTable;
+import dev.weir.server.routes.StreamPolicy;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -31,6 +33,10 @@ final class ForkHandler {
     /** The request's body has been read. */
     void ensure(RouteRequest request, SlotAddress address, @Nullable Binding item, String sourcePath) {
         Exchange exchange = request.exchange();
+        StreamPolicy policy = request.deployed().policy();
+        if (!policy.allowForks()) {
+            throw Denials.forbidden("This endpoint's sessions cannot be forked. Start a new session.");
+        }
         Match source = sourceOf(request.routes(), request.match(), sourcePath);
         ForkPoint point = CreationHeaders.forkPoint(exchange);
         Expiry expiry = CreationHeaders.expiry(exchange);
@@ -45,7 +51,8 @@ final class ForkHandler {
                                 Refusal.Reason.FORBIDDEN,
                                 "The slot is read-only. Fork it without a body and without Stream-Closed.");
                     }
-                    return forks.ensure(new ForkRequest(address, source.fork(), source.slotPath(), point, opening));
+                    return forks.ensure(new ForkRequest(
+                            address, source.fork(), source.slotPath(), point, opening, !policy.allowEffectsInForks()));
                 },
                 fork -> exchange.then(
                         fork,

@@ -9,6 +9,7 @@ import dev.weir.server.access.SessionTokens;
 import dev.weir.server.routes.Match;
 import dev.weir.server.routes.RequestException;
 import dev.weir.server.routes.Resolution;
+import dev.weir.server.routes.Route;
 import io.vertx.core.Handler;
 import io.vertx.core.http.HttpConnection;
 import io.vertx.core.http.HttpHeaders;
@@ -69,11 +70,11 @@ public final class Gateway implements Handler<HttpServerRequest> {
         request.response().putHeader(Headers.VARY, "Origin");
         HostAndPort authority = request.authority();
         Site present = Objects.requireNonNullElse(sites.at(authority == null ? "" : authority.host()), Site.NONE);
-        exchange.guard(() -> sessionSites.choose(exchange, present, site -> admit(exchange, site)));
+        exchange.guard(() -> sessionSites.choose(exchange, present, site -> admit(exchange, present, site)));
     }
 
     /** A preflight carries no token, so it is answered before auth. */
-    private void admit(Exchange exchange, Site site) {
+    private void admit(Exchange exchange, Site present, Site site) {
         Cors cors = corsOf(exchange, site);
         if (cors != null && exchange.method().equals("OPTIONS")) {
             cors.answerPreflight(exchange);
@@ -82,7 +83,7 @@ public final class Gateway implements Handler<HttpServerRequest> {
         if (cors != null) {
             cors.apply(exchange);
         }
-        route(exchange, site);
+        route(exchange, present, site);
     }
 
     /** Returns the rules for a request from a page, or for OPTIONS on a plain stream. */
@@ -98,7 +99,7 @@ public final class Gateway implements Handler<HttpServerRequest> {
         return site.corsAt(method, exchange.path());
     }
 
-    private void route(Exchange exchange, Site site) {
+    private void route(Exchange exchange, Site present, Site site) {
         if (plain != null && PlainHandler.owns(exchange.path())) {
             plain.handle(exchange);
         } else if (site.equals(Site.NONE)) {
@@ -113,8 +114,8 @@ public final class Gateway implements Handler<HttpServerRequest> {
                 case Match match
                 when match.route().auth() ->
                     requireNonNull(authenticator)
-                            .authenticate(exchange, match, caller -> dispatch(exchange, site, match, caller));
-                case Match match -> dispatch(exchange, site, match, null);
+                            .authenticate(exchange, match, caller -> dispatch(exchange, present, site, match, caller));
+                case Match match -> dispatch(exchange, present, site, match, null);
                 case Resolution.WrongMethod wrong -> throw Errors.wrongMethod(exchange, wrong.allowed());
                 case Resolution.NotFound _ ->
                     throw new RequestException(404, "ROUTE_NOT_FOUND", "No endpoint has this path. See /openapi.yaml.");
@@ -132,8 +133,9 @@ public final class Gateway implements Handler<HttpServerRequest> {
         });
     }
 
-    private void dispatch(Exchange exchange, Site site, Match match, @Nullable Caller caller) {
-        RouteRequest request = new RouteRequest(exchange, site.routes, match, site.agentOf(match), caller);
+    private void dispatch(Exchange exchange, Site present, Site site, Match match, @Nullable Caller caller) {
+        Route deployed = Authorizer.authorize(present, site, match, caller);
+        RouteRequest request = new RouteRequest(exchange, site.routes, match, deployed, site.agentOf(match), caller);
         switch (match.resource()) {
             case CALL -> calls.handle(request);
             case BASE -> sessions.handleBase(request);

@@ -15,12 +15,14 @@ import org.jspecify.annotations.Nullable;
 /**
  * A request to one of an agent's endpoints.
  *
+ * @param deployed the endpoint as the current revision has it, which for an older session may differ from the match's
  * @param caller who sent it, or null on a route that does not ask
  */
 record RouteRequest(
         Exchange exchange,
         RouteTable routes,
         Match match,
+        Route deployed,
         AgentId agent,
         @Nullable Caller caller) {
     Route route() {
@@ -35,7 +37,7 @@ record RouteRequest(
 
     /** A fork is made from its source, and a session token creates nothing. */
     boolean mayCreateSession() {
-        return match.fork() == null && (caller == null || caller.principal() != null);
+        return match.fork() == null && (caller == null || caller.identity() != null);
     }
 
     SessionName session() {
@@ -56,7 +58,7 @@ record RouteRequest(
     byte[] arguments() {
         return route().method()
                 .parameters()
-                .encode(route().arguments(match, exchange, caller == null ? null : caller.principal()));
+                .encode(route().arguments(match, exchange, caller == null ? null : caller.identity()));
     }
 
     /** Reads the body, then goes on with the method's arguments. */

@@ -73,7 +73,7 @@ final class SessionSites {
         return CompletableFuture.completedFuture(OptionalLong.empty());
     }
 
-    private static @Nullable Match sessionAt(Site site, String sessionPath) {
+    static @Nullable Match sessionAt(Site site, String sessionPath) {
         try {
             return site.routes.resolve("GET", sessionPath) instanceof Match match
                             && match.resource() == Match.Resource.SESSION

@@ -35,9 +35,9 @@ final class CallEndpoint {
         } else {
             returns(result.graph(), result.graph().root());
         }
-        String why = failures.isEmpty() ? "The method failed." : "The method returned an error, or failed.";
-        failures.add(Components.common("schemas", "Error"));
-        operation.response(500, json(why, Nodes.anyOf(failures)));
+        failures.forEach(
+                schema -> operation.alsoResponds(route.errors().errStatus(), "The method returned an error.", schema));
+        operation.refusals(route).alsoResponds(500, "The method failed.", Components.common("schemas", "Error"));
         paths.add(route, PathItems.base(route), operation);
     }
 

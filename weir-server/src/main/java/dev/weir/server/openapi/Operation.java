@@ -124,6 +124,37 @@ final class Operation {
         return this;
     }
 
+    /** Adds one more reason for a status, with a JSON body, to those that it may have already. */
+    Operation alsoResponds(int status, String description, ObjectNode schema) {
+        JsonNode earlier = responses.get(Integer.toString(status));
+        ObjectNode response =
+                earlier == null ? Nodes.object() : components.resolve(earlier).deepCopy();
+        response.put("description", (response.path("description").asText("") + " " + description).strip());
+        if (httpMethod.equals("HEAD")) {
+            return response(status, response);
+        }
+        JsonNode other = response.path("content").path(MediaTypes.JSON).path("schema");
+        return response(
+                status,
+                Nodes.content(
+                        response,
+                        MediaTypes.JSON,
+                        other instanceof ObjectNode known && !known.equals(schema)
+                                ? Nodes.anyOf(List.of(known, schema))
+                                : schema));
+    }
+
+    /** Adds the refusals that the endpoint declares. */
+    Operation refusals(Route route) {
+        route.errors()
+                .refusals()
+                .forEach((status, codes) -> alsoResponds(
+                        status,
+                        "The agent refused, with the code " + String.join(" or ", codes) + ".",
+                        Components.common("schemas", "Error")));
+        return this;
+    }
+
     /** Adds responses, each in place of any that has its status. */
     Operation responses(Reply... replies) {
         for (Reply reply : replies) {
@@ -146,6 +177,13 @@ final class Operation {
             if (route.streaming() && !responses.containsKey(Reply.FORBIDDEN.status())) {
                 responses(Reply.FORBIDDEN);
             }
+        }
+        if (!route.rule().isOpen()) {
+            alsoResponds(
+                    403,
+                    "The caller may not do this unless "
+                            + String.join(", and ", route.rule().conditions()) + ".",
+                    Components.common("schemas", "Error"));
         }
         if (!parameters.isEmpty()) {
             node.putArray("parameters").addAll(parameters.values());

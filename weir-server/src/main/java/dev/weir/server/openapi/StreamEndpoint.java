@@ -41,8 +41,10 @@ final class StreamEndpoint {
         paths.add(route, session, creation("create", "Start a session under this id"));
         session(session, false);
         slots.forEach(slot -> slot(session, slot, false));
-        session(fork, true);
-        slots.forEach(slot -> slot(fork, slot, true));
+        if (route.policy().allowForks()) {
+            session(fork, true);
+            slots.forEach(slot -> slot(fork, slot, true));
+        }
     }
 
     private Operation creation(String action, String summary) {
@@ -105,7 +107,7 @@ final class StreamEndpoint {
                 ? fork(id, bodies)
                 : operation("PUT", id + "create", "Make sure that " + subject + " exists")
                         .mayCreateSession(route, types);
-        paths.add(route, path, read);
+        paths.add(route, path, bodies.slot().slot().kind() == Slot.Kind.INPUT ? read : read.refusals(route));
         paths.add(route, path, check);
         paths.add(
                 route,
@@ -137,7 +139,10 @@ final class StreamEndpoint {
         Operation fork = operation(
                         "PUT",
                         id + "create",
-                        "Fork the agent at a position in " + bodies.slot().name())
+                        "Fork the agent at a position in " + bodies.slot().name()
+                                + (route.policy().allowEffectsInForks()
+                                        ? ""
+                                        : ". The fork runs no effect and calls no other agent"))
                 .parameters("ForkedFrom", "ForkOffset", "ForkSubOffset", "Ttl", "ExpiresAt")
                 .responses(Reply.TOO_LARGE);
         return bodies.batch() == null

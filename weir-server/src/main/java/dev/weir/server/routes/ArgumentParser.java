@@ -5,10 +5,11 @@ import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParser;
-import dev.weir.api.Principal;
+import dev.weir.schema.Binding;
 import dev.weir.schema.InvalidValueException;
 import dev.weir.schema.PlainText;
 import dev.weir.schema.agent.AgentSchema;
+import dev.weir.schema.agent.CallerTypes;
 import dev.weir.schema.agent.MethodSchema;
 import dev.weir.schema.agent.Parameters;
 import dev.weir.server.routes.ArgumentBinding.Location;
@@ -17,6 +18,8 @@ import java.nio.ByteBuffer;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Takes an agent's id and a method's arguments out of the requests for one route. */
@@ -30,6 +33,7 @@ final class ArgumentParser {
     private final List<ArgumentBinding> argumentBindings;
     private final List<ArgumentBinding> bodyBindings;
     private final List<Integer> principalIndexes;
+    private final List<Integer> claimsIndexes;
     private final Parameters bodyParameters;
     private final Set<Location> locations = EnumSet.noneOf(Location.class);
 
@@ -38,19 +42,27 @@ final class ArgumentParser {
             AgentSchema agent,
             MethodSchema method,
             List<ArgumentBinding> idBindings,
-            List<ArgumentBinding> argumentBindings,
-            List<Integer> principalIndexes) {
+            List<ArgumentBinding> argumentBindings) {
         this.agent = agent;
         this.parameterCount = method.parameters().list().size();
         this.idBindings = idBindings;
         this.argumentBindings = argumentBindings;
-        this.principalIndexes = principalIndexes;
+        this.principalIndexes = indexesOf(method, CallerTypes::isPrincipal);
+        this.claimsIndexes = indexesOf(method, CallerTypes::isClaims);
         this.bodyBindings = argumentBindings.stream()
                 .filter(binding -> binding.location() == Location.BODY)
                 .toList();
         this.bodyParameters = method.parameters()
                 .only(bodyBindings.stream().map(ArgumentBinding::key).toList());
         argumentBindings.forEach(binding -> locations.add(binding.location()));
+    }
+
+    private static List<Integer> indexesOf(MethodSchema method, Predicate<Binding> wanted) {
+        List<Parameters.Parameter> all = method.parameters().list();
+        return IntStream.range(0, all.size())
+                .filter(index -> wanted.test(all.get(index).binding()))
+                .boxed()
+                .toList();
     }
 
     List<ArgumentBinding> idBindings() {
@@ -81,10 +93,15 @@ final class ArgumentParser {
     }
 
     @Nullable
-    Object[] arguments(List<String> pathValues, RequestValues request, @Nullable Principal caller) {
+    Object[] arguments(List<String> pathValues, RequestValues request, @Nullable Identity caller) {
         @Nullable Object[] values = new Object[parameterCount];
         for (int index : principalIndexes) {
-            values[index] = requireNonNull(caller, "A route with auth has a caller");
+            values[index] =
+                    requireNonNull(caller, "A route with auth has a caller").principal();
+        }
+        for (int index : claimsIndexes) {
+            values[index] =
+                    requireNonNull(caller, "A route with auth has a caller").claims();
         }
         for (int i = 0; i < argumentBindings.size(); i++) {
             ArgumentBinding argument = argumentBindings.get(i);

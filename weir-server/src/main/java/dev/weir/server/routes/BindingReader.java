@@ -2,10 +2,9 @@ package dev.weir.server.routes;
 
 import dev.weir.api.Endpoint;
 import dev.weir.api.Header;
-import dev.weir.api.Principal;
 import dev.weir.schema.Binding;
 import dev.weir.schema.PlainText;
-import dev.weir.schema.SchemaGraph;
+import dev.weir.schema.agent.CallerTypes;
 import dev.weir.schema.agent.DefinitionException;
 import dev.weir.schema.agent.MethodSchema;
 import dev.weir.schema.agent.Parameters.Parameter;
@@ -15,14 +14,12 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import java.util.regex.Pattern;
-import java.util.stream.IntStream;
 
 /** Works out where one endpoint takes each of its method's arguments from. */
 final class BindingReader {
     private static final Pattern QUERY_NAME = Pattern.compile("[^{}?#%+\\s\\p{Cc}]+");
     private static final Pattern HEADER_NAME = Pattern.compile("[A-Za-z0-9!#$%&'*+.^_`|~-]+");
     private static final Set<String> STREAM_QUERY_NAMES = Set.of("offset", "live", "cursor", "token");
-    private static final SchemaGraph PRINCIPAL = Binding.of(Principal.class).graph();
 
     private final MethodSchema method;
     private final Endpoint endpoint;
@@ -44,7 +41,7 @@ final class BindingReader {
 
     /** Returns the bindings of the path in its order, then those of the query, the headers and the body. */
     List<ArgumentBinding> read() {
-        checkNoNestedPrincipal();
+        checkNoNestedCaller();
         for (String variable : path().variables()) {
             bind(Location.PATH, variable, indexOf(variable));
         }
@@ -59,25 +56,18 @@ final class BindingReader {
         return List.copyOf(bindings);
     }
 
-    /** Returns the positions of the parameters that are the caller. */
-    List<Integer> principalIndexes() {
-        return IntStream.range(0, parameters.size())
-                .filter(this::isPrincipal)
-                .boxed()
-                .toList();
+    private boolean isCaller(int index) {
+        Binding binding = parameters.get(index).binding();
+        return CallerTypes.isPrincipal(binding) || CallerTypes.isClaims(binding);
     }
 
-    private boolean isPrincipal(int index) {
-        return parameters.get(index).binding().graph().equals(PRINCIPAL);
-    }
-
-    /** Agent code trusts a principal, so none may arrive inside a value that the client writes. */
-    private void checkNoNestedPrincipal() {
+    private void checkNoNestedCaller() {
         for (int index = 0; index < parameters.size(); index++) {
-            if (!isPrincipal(index)
-                    && parameters.get(index).binding().graph().defs().containsAll(PRINCIPAL.defs())) {
-                throw wrong("the parameter '" + names.get(index) + "' holds a Principal, which a client could make up;"
-                        + " take the caller as a parameter of the plain type Principal");
+            if (!isCaller(index)
+                    && CallerTypes.areIn(parameters.get(index).binding().graph())) {
+                throw wrong("the parameter '" + names.get(index)
+                        + "' holds a Principal or Claims, which a client could make up;"
+                        + " take the caller as a parameter of the plain type Principal or Claims");
             }
         }
     }
@@ -111,7 +101,7 @@ final class BindingReader {
     private void bindBody() {
         for (int index = 0; index < parameters.size(); index++) {
             Parameter parameter = parameters.get(index);
-            if (parameter.binding().hasStreams() || isBound(index) || isPrincipal(index)) {
+            if (parameter.binding().hasStreams() || isBound(index) || isCaller(index)) {
                 continue;
             }
             if (endpoint.method().equals("GET") && !method.hasStreams()) {
@@ -129,7 +119,7 @@ final class BindingReader {
         if (parameter.binding().hasStreams()) {
             throw wrong(subject + " is a stream, which has a slot URL of its own; remove its " + place + " binding");
         }
-        if (isPrincipal(index)) {
+        if (isCaller(index)) {
             throw wrong(subject + " is the caller, who is known from the token; remove its " + place + " binding");
         }
         if (isBound(index)) {

@@ -1,14 +1,32 @@
 package dev.weir.server.routes;
 
+import dev.weir.protocol.streams.Ending;
+
 /** A request that is refused. The message is for the client, and there is no stack trace, as nothing is broken. */
 public final class RequestException extends RuntimeException {
     private final int status;
     private final String code;
+    private final boolean ofAgent;
 
     public RequestException(int status, String code, String message) {
+        this(status, code, message, false);
+    }
+
+    private RequestException(int status, String code, String message, boolean ofAgent) {
         super(message, null, false, false);
+        this.ofAgent = ofAgent;
         this.status = status;
         this.code = code;
+    }
+
+    /** Passes on what an agent's code has refused with. */
+    public static RequestException ofAgent(int status, Ending refusal) {
+        return new RequestException(status, refusal.code(), refusal.publicMessage(), true);
+    }
+
+    /** Whether its code is the application's, and so means nothing to Weir. */
+    public boolean isOfAgent() {
+        return ofAgent;
     }
 
     static RequestException missingValue(String message) {

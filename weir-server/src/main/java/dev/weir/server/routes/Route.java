@@ -1,6 +1,6 @@
 package dev.weir.server.routes;
 
-import dev.weir.api.Principal;
+import dev.weir.schema.agent.AccessRule;
 import dev.weir.schema.agent.AgentSchema;
 import dev.weir.schema.agent.MethodSchema;
 import dev.weir.server.routes.ArgumentBinding.Location;
@@ -18,6 +18,7 @@ public final class Route {
     private final List<SlotRoute> slots;
     private final StreamPolicy policy;
     private final AccessPolicy access;
+    private final DeclaredErrors errors;
 
     Route(
             AgentSchema agent,
@@ -27,7 +28,8 @@ public final class Route {
             ArgumentParser parser,
             List<SlotRoute> slots,
             StreamPolicy policy,
-            AccessPolicy access) {
+            AccessPolicy access,
+            DeclaredErrors errors) {
         this.agent = agent;
         this.method = method;
         this.httpMethod = httpMethod;
@@ -36,6 +38,7 @@ public final class Route {
         this.slots = slots;
         this.policy = policy;
         this.access = access;
+        this.errors = errors;
     }
 
     public AgentSchema agent() {
@@ -75,6 +78,15 @@ public final class Route {
         return access.auth();
     }
 
+    /** Returns what the token has to say. */
+    public AccessRule rule() {
+        return access.rule();
+    }
+
+    public DeclaredErrors errors() {
+        return errors;
+    }
+
     /** Returns the origins whose pages may use the route, the mount's first. One of them may be {@code *}. */
     public List<String> corsOrigins() {
         return access.corsOrigins();
@@ -85,7 +97,7 @@ public final class Route {
         return parser.idBindings();
     }
 
-    /** Returns all parameters but streams and the principal: the path's in its order, then query, headers and body. */
+    /** Returns all parameters but streams and the caller's: the path's in its order, then query, headers and body. */
     public List<ArgumentBinding> argumentBindings() {
         return parser.argumentBindings();
     }
@@ -115,10 +127,10 @@ public final class Route {
     /**
      * Returns the method's arguments, with null for each stream. The body is read only if it holds arguments.
      *
-     * @param caller what a {@link Principal} parameter gets; null only on a route without auth
+     * @param caller null only on a route without auth
      * @throws RequestException 400 if one is missing or not of its type
      */
-    public @Nullable Object[] arguments(Match match, RequestValues request, @Nullable Principal caller) {
+    public @Nullable Object[] arguments(Match match, RequestValues request, @Nullable Identity caller) {
         return parser.arguments(match.pathValues(), request, caller);
     }
 

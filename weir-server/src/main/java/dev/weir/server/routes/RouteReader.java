@@ -4,6 +4,7 @@ import dev.weir.api.AgentDefinition;
 import dev.weir.api.Endpoint;
 import dev.weir.schema.PlainText;
 import dev.weir.schema.agent.AgentSchema;
+import dev.weir.schema.agent.CallerTypes;
 import dev.weir.schema.agent.DefinitionException;
 import dev.weir.schema.agent.MethodSchema;
 import dev.weir.schema.agent.Parameters.Parameter;
@@ -16,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 final class RouteReader {
     private static final List<String> HTTP_METHODS = List.of("GET", "POST", "PUT", "PATCH", "DELETE");
 
-    private record Mount(PathTemplate template, List<ArgumentBinding> id, AgentDefinition definition) {}
+    private record Mount(PathTemplate template, List<ArgumentBinding> id) {}
 
     private RouteReader() {}
 
@@ -59,21 +60,22 @@ final class RouteReader {
             }
         }
         Origins.check(List.of(endpoint.cors()), reader::wrong);
-        AccessPolicy access = AccessPolicy.of(mount.definition(), endpoint);
-        List<Integer> principals = reader.principalIndexes();
-        if (!access.auth() && !principals.isEmpty()) {
-            throw reader.wrong("a Principal parameter needs a known caller; set auth = true on the @Endpoint or the"
-                    + " @AgentDefinition, or remove the parameter");
+        AccessPolicy access = AccessPolicy.of(agent, endpoint, reader::wrong);
+        if (!access.auth() && CallerTypes.areIn(method.parameters().graph())) {
+            throw reader.wrong(
+                    "a Principal or Claims parameter needs a known caller; set auth = true on the @Endpoint or the"
+                            + " @AgentDefinition, or remove the parameter");
         }
         return new Route(
                 agent,
                 method,
                 endpoint.method(),
                 mount.template().then(path),
-                new ArgumentParser(agent, method, mount.id(), arguments, principals),
+                new ArgumentParser(agent, method, mount.id(), arguments),
                 streams.slots(endpoint),
                 streams.policy(endpoint),
-                access);
+                access,
+                DeclaredErrors.of(method, endpoint, reader::wrong));
     }
 
     private static @Nullable Mount mountOf(AgentSchema agent) {
@@ -106,6 +108,6 @@ final class RouteReader {
             id.add(new ArgumentBinding(
                     Location.PATH, variable, index, fields.get(index).binding()));
         }
-        return new Mount(template, List.copyOf(id), definition);
+        return new Mount(template, List.copyOf(id));
     }
 }

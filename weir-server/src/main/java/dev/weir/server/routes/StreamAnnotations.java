@@ -139,10 +139,15 @@ final class StreamAnnotations {
     }
 
     private StreamPolicy policyOf(DurableStreamPolicy policy) {
+        if (policy.allowEffectsInForks() && !policy.allowForks()) {
+            throw wrong(POLICY + " allows effects in forks, but no forks; remove one of the two settings");
+        }
         return new StreamPolicy(
                 policy.allowExternalWrites(),
                 policy.allowStreamDelete(),
                 policy.allowInvocationDelete(),
+                policy.allowForks(),
+                policy.allowEffectsInForks(),
                 positive("maxConcurrentReadersPerStream", policy.maxConcurrentReadersPerStream()),
                 positive("maxAppendRequestsPerSecondPerStream", policy.maxAppendRequestsPerSecondPerStream()),
                 positive("maxBodyBytes", policy.maxBodyBytes()));

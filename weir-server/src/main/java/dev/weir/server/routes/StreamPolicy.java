@@ -5,11 +5,13 @@ public record StreamPolicy(
         boolean allowExternalWrites,
         boolean allowStreamDelete,
         boolean allowInvocationDelete,
+        boolean allowForks,
+        boolean allowEffectsInForks,
         int readersMax,
         int appendsPerSecondMax,
         int bodyBytesMax) {
 
-    /** Allows everything and sets no limit. */
+    /** Allows everything but effects in forks, and sets no limit. */
     public static final StreamPolicy DEFAULT =
-            new StreamPolicy(true, true, true, Integer.MAX_VALUE, Integer.MAX_VALUE, Integer.MAX_VALUE);
+            new StreamPolicy(true, true, true, true, false, Integer.MAX_VALUE, Integer.MAX_VALUE, Integer.MAX_VALUE);
 }

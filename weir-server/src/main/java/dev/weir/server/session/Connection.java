@@ -55,6 +55,7 @@ final class Connection implements SessionLink, Socket.Listener {
     private final SessionMemory.Share memory;
     private final SessionMachine machine;
     private final Traffic traffic;
+    private final boolean admin;
     private final Socket socket;
     private final long firstMessageTimer;
     private @Nullable StoredSession session;
@@ -75,7 +76,9 @@ final class Connection implements SessionLink, Socket.Listener {
             Engine engine,
             Tokens tokens,
             Relay.@Nullable Dialer dialer,
+            boolean admin,
             Function<Attachments.Attempt, Handshake> handshakes) {
+        this.admin = admin;
         this.engine = engine;
         this.dialer = dialer;
         this.memory = memory;
@@ -116,6 +119,11 @@ final class Connection implements SessionLink, Socket.Listener {
     @Override
     public void overloaded() {
         drop();
+    }
+
+    @Override
+    public boolean isAdmin() {
+        return admin;
     }
 
     @Override

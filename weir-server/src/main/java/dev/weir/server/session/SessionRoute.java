@@ -94,6 +94,7 @@ public final class SessionRoute implements ApiRoute {
                         engine,
                         new Tokens(keys::current),
                         dialer,
+                        caller.admin(),
                         attempt -> new Handshake(
                                 engine,
                                 targets,

@@ -75,7 +75,7 @@ class JwtVerifierTest {
                                     .build(),
                             new RSASSASigner(rsa),
                             claims))) {
-                assertThat(verifier.verify(token).join().principal()).isEqualTo(ADA);
+                assertThat(verifier.verify(token).join().identity().principal()).isEqualTo(ADA);
             }
         }
     }
@@ -142,7 +142,7 @@ class JwtVerifierTest {
         assertThat(verifier.recall(token)).isNull();
 
         now = Instant.ofEpochSecond(exp - 1);
-        assertThat(verifier.verify(token).join().principal()).isEqualTo(ADA);
+        assertThat(verifier.verify(token).join().identity().principal()).isEqualTo(ADA);
         now = Instant.ofEpochSecond(exp);
         assertThat(verifier.recall(token)).isNull();
         assertRefused(401, verifier, token);
@@ -163,11 +163,13 @@ class JwtVerifierTest {
         try {
             URI origin = URI.create("http://127.0.0.1:" + issuer.getAddress().getPort());
             JwtVerifier verifier = verifier(new JwtKeys.JwksUrl(origin.resolve("/keys")));
-            assertThat(verifier.verify(sign(ec, claims)).join().principal()).isEqualTo(ADA);
+            assertThat(verifier.verify(sign(ec, claims)).join().identity().principal())
+                    .isEqualTo(ADA);
 
             ECKey next = ecKey("next");
             published.set(new JWKSet(next).toString());
-            assertThat(verifier.verify(sign(next, claims)).join().principal()).isEqualTo(ADA);
+            assertThat(verifier.verify(sign(next, claims)).join().identity().principal())
+                    .isEqualTo(ADA);
             for (int i = 0; i < 20; i++) {
                 assertRefused(401, verifier, sign(ec, claims));
             }

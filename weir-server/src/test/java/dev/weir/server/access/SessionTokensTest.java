@@ -3,6 +3,7 @@ package dev.weir.server.access;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.weir.api.Claims;
 import dev.weir.api.Principal;
 import dev.weir.server.access.SessionTokens.Access;
 import dev.weir.server.routes.RequestException;
@@ -17,7 +18,7 @@ import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 
 class SessionTokensTest {
     private static final Instant NOW = Instant.parse("2030-01-01T00:00:00Z");
-    private static final Caller ADA = Caller.user(new Principal("issuer", "ada"), NOW);
+    private static final Caller ADA = Caller.user(new Principal("issuer", "ada"), Claims.of(), NOW);
     private static final String PATH = "/a/invocations/s";
 
     private final SessionTokens tokens = at(NOW);
@@ -29,13 +30,13 @@ class SessionTokensTest {
             @ForAll @AlphaChars String path,
             @ForAll Access access,
             @ForAll @LongRange(min = 1, max = 3_600_000) long millis) {
-        Caller owner = Caller.user(new Principal("issuer", subject), NOW);
+        Caller owner = Caller.user(new Principal("issuer", subject), Claims.of(), NOW);
         Instant expiry = NOW.plusMillis(millis);
         String minted = tokens.mint(owner, path, access, expiry);
 
         Caller holder = at(expiry.minusMillis(1)).verify(minted, path, access);
         assertThat(holder.owner()).isEqualTo(owner.owner());
-        assertThat(holder.principal()).isNull();
+        assertThat(holder.identity()).isNull();
         assertThat(holder.expiresAt()).isEqualTo(expiry);
         assertRefused(401, () -> at(expiry).verify(minted, path, access));
         assertRefused(403, () -> tokens.verify(minted, path + "x", access));
@@ -72,7 +73,8 @@ class SessionTokensTest {
     @Example
     void theOwnersNameIsStableAndKeepsIssuerAndSubjectApart() {
         assertThat(ADA.owner()).isEqualTo("b863cf3ae77b5117325eb7f7f803030a");
-        assertThat(Caller.user(new Principal("issue", "rada"), NOW).owner()).isNotEqualTo(ADA.owner());
+        assertThat(Caller.user(new Principal("issue", "rada"), Claims.of(), NOW).owner())
+                .isNotEqualTo(ADA.owner());
     }
 
     private static SessionTokens at(Instant now) {

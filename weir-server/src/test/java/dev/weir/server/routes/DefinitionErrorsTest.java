@@ -56,8 +56,8 @@ class DefinitionErrorsTest {
     private static Stream<DynamicTest> refusals(Class<?> agents, String... methods) {
         return Stream.of(agents.getDeclaredClasses())
                 .map(agent -> dynamicTest(agent.getSimpleName(), () -> {
-                    List<AgentSchema> schemas = List.of(AgentSchema.of(agent));
-                    var refusal = assertThatThrownBy(() -> RouteTable.of(schemas), agent.getSimpleName())
+                    var refusal = assertThatThrownBy(
+                                    () -> RouteTable.of(List.of(AgentSchema.of(agent))), agent.getSimpleName())
                             .isInstanceOf(DefinitionException.class)
                             .hasMessageContaining(agent.getSimpleName())
                             .hasMessageContainingAll(

@@ -202,7 +202,8 @@ class ResolveTest {
     void policiesComeFromTheAnnotation() {
         Route call = Fixtures.route(table, "index");
 
-        assertThat(Fixtures.route(table, "upper").policy()).isEqualTo(new StreamPolicy(true, false, true, 8, 25, 100));
+        assertThat(Fixtures.route(table, "upper").policy())
+                .isEqualTo(new StreamPolicy(true, false, true, true, false, 8, 25, 100));
         assertThat(call.policy()).isEqualTo(StreamPolicy.DEFAULT);
         assertThat(call.streaming()).isFalse();
         assertThat(call.slots()).isEmpty();

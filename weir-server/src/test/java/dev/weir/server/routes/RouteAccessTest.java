@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.api.AgentDefinition;
 import dev.weir.api.AgentStream;
+import dev.weir.api.Claims;
 import dev.weir.api.Endpoint;
 import dev.weir.api.Principal;
 import dev.weir.server.routes.Fixtures.Request;
@@ -32,7 +33,7 @@ class RouteAccessTest {
         String me(Principal caller);
     }
 
-    private static final Principal ADA = new Principal("https://id.example", "ada");
+    private static final Identity ADA = new Identity(new Principal("https://id.example", "ada"), Claims.of());
 
     private final RouteTable table = Fixtures.table(Closed.class, Open.class);
 
@@ -54,7 +55,7 @@ class RouteAccessTest {
         Route say = match.route();
         assertThat(say.argumentBindings()).extracting(ArgumentBinding::key).containsExactly("text");
         assertThat(say.arguments(match, new Request("", List.of(), "{\"text\":\"hi\"}"), ADA))
-                .containsExactly(ADA, "hi");
+                .containsExactly(ADA.principal(), "hi");
         Request forged =
                 new Request("", List.of(), "{\"text\":\"hi\",\"caller\":{\"issuer\":\"x\",\"subject\":\"y\"}}");
         Fixtures.assertRefused(

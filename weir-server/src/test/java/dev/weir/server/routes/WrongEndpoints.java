@@ -2,9 +2,13 @@ package dev.weir.server.routes;
 
 import dev.weir.api.AgentDefinition;
 import dev.weir.api.AgentStream;
+import dev.weir.api.Claims;
+import dev.weir.api.DurableStreamPolicy;
 import dev.weir.api.Endpoint;
 import dev.weir.api.Header;
 import dev.weir.api.Principal;
+import dev.weir.api.Result;
+import dev.weir.api.Unit;
 import java.util.List;
 import java.util.Optional;
 
@@ -203,5 +207,55 @@ final class WrongEndpoints {
     public interface OriginWithDefaultPort {
         @Endpoint(method = "POST", path = "/a", cors = "https://a.example:443")
         void run();
+    }
+
+    @Refused("is not CLAIM=VALUE")
+    @AgentDefinition(mount = "/x")
+    public interface RequirementWithoutValue {
+        @Endpoint(method = "POST", path = "/a", requires = "roles=admin or ")
+        void run();
+    }
+
+    @Refused("needs a known caller")
+    @AgentDefinition(mount = "/x")
+    public interface ClaimsWithoutAuth {
+        @Endpoint(method = "POST", path = "/a")
+        void run(Claims claims);
+    }
+
+    @Refused("a client could make up")
+    @AgentDefinition(mount = "/x", auth = true)
+    public interface ClaimsInTheBody {
+        @Endpoint(method = "POST", path = "/a")
+        void run(List<Claims> claims);
+    }
+
+    @Refused("409 SOLD_OUT")
+    @AgentDefinition(mount = "/x")
+    public interface RefusalWithoutStatus {
+        @Endpoint(method = "POST", path = "/a", refuses = "GONE")
+        void run();
+    }
+
+    @Refused("returns a Result")
+    @AgentDefinition(mount = "/x")
+    public interface ErrStatusWithoutResult {
+        @Endpoint(method = "POST", path = "/a", errStatus = 422)
+        int run();
+    }
+
+    @Refused("400 to 599")
+    @AgentDefinition(mount = "/x")
+    public interface ErrStatusOfSuccess {
+        @Endpoint(method = "POST", path = "/a", errStatus = 200)
+        Result<Unit, String> run();
+    }
+
+    @Refused("but no forks")
+    @AgentDefinition(mount = "/x")
+    public interface EffectsWithoutForks {
+        @Endpoint(method = "POST", path = "/a")
+        @DurableStreamPolicy(allowForks = false, allowEffectsInForks = true)
+        AgentStream<String> run();
     }
 }

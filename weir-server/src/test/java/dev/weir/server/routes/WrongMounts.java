@@ -66,4 +66,26 @@ final class WrongMounts {
         @Endpoint(method = "POST", path = "/a")
         void run();
     }
+
+    @Refused({"owner \"usr\"", "[user]"})
+    @AgentDefinition(mount = "/x/{user}", owner = "usr")
+    public interface OwnerNotInId {
+        record Id(String user) {}
+    }
+
+    @Refused("FIELD=CLAIM")
+    @AgentDefinition(mount = "/x/{user}", owner = "user=")
+    public interface OwnerWithoutClaim {
+        record Id(String user) {}
+    }
+
+    @Refused("cannot be compared with a claim")
+    @AgentDefinition(mount = "/x/{user}", owner = "user")
+    public interface OwnerOfManySpellings {
+        record Id(double user) {}
+    }
+
+    @Refused("is not CLAIM=VALUE")
+    @AgentDefinition(mount = "/x", requires = "admin")
+    public interface RequirementWithoutClaim {}
 }

@@ -1,5 +1,5 @@
 // The list of agents.
-import { agentHref, remember } from "../core/address.js";
+import { agentHref, callHref, remember } from "../core/address.js";
 import { get } from "../core/api.js";
 import { h, link } from "../core/dom.js";
 import { splitName } from "../core/format.js";
@@ -8,6 +8,9 @@ import { badge, empty, heading } from "../parts/states.js";
 import { table } from "../parts/table.js";
 
 const PAGE_AGENTS = 25;
+
+/** What an outside caller is told of a failure. */
+const REFERENCE = /\b([0-9a-f]{32})-([0-9]+)\b/;
 
 /** @type {import("../parts/table.js").Column<import("../core/shapes.js").Agent>[]} */
 const COLUMNS = [
@@ -85,6 +88,11 @@ export function agentsPage({ query, signal }) {
   );
 
   function changed() {
+    const [, id, call] = REFERENCE.exec(search.value) ?? [];
+    if (id) {
+      location.hash = callHref({ id, call: Number(call) });
+      return;
+    }
     remember(filter());
     list.restart();
   }

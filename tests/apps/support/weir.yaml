@@ -1,0 +1,12 @@
+app: support
+
+httpApi:
+  deployments:
+    local:
+      - subdomain: support
+        agents:
+          Kiosk: {}
+          Lounge: {}
+          Inbox: {}
+          Team: {}
+          Customer: {}
