@@ -1,5 +1,6 @@
 // Sessions across a kill, and across a data folder that is put back to an earlier copy.
 import assert from "node:assert/strict";
+import { History } from "./client/history.js";
 import { record, s32, stream, string } from "./client/values.js";
 import {
   Call,
@@ -114,6 +115,28 @@ test("sessions survive a kill, and a restored folder knows tokens from its futur
       "invalid-cursor",
     );
   }
+  // The output grows past those cursors again, with other items.
+  const { references } = resumed.call.history;
+  resumed.call.history = Object.assign(new History(), { references });
+  const regrown = await resume(resumed.call);
+  regrown.item(regrown.input(resumed.source), string("x"));
+  assert.deepEqual(await conclude(regrown, resumed.source, "y"), [
+    "A",
+    "B",
+    "X",
+    "Y",
+  ]);
+  await refused(
+    resumed.call.resumption("resume", [cursors.at(-1)]),
+    "invalid-cursor",
+  );
+  // Another call gets the number of the one that was lost.
+  const successor = new Call("Pipes.count", [s32(1)], {
+    agent: unborn.call.agent,
+  });
+  await successor.items();
+  await refused(unborn.call.resumption("takeover"), "token-invalid");
+
   // The copy has all of this output's items, and lacks only its terminal.
   ending.call.sessionToken = endingTokenOfTheCopy;
   await refused(

@@ -28,10 +28,10 @@ public final class Await {
         List<Object> items = new ArrayList<>();
         for (String offset = "-1"; items.size() < count; ) {
             Reply page = weir.get(path + "?live=long-poll&offset=" + offset);
-            if (page.status() != 204) {
+            if (page.status() != 204 && page.status() != 424) {
                 page.expect(200).array().forEach(items::add);
             }
-            if (page.closed()) {
+            if (page.ended()) {
                 break;
             }
             offset = page.nextOffset();

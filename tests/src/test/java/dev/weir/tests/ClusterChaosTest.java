@@ -104,7 +104,7 @@ class ClusterChaosTest {
         put.send().expect(503);
 
         Await.until(() -> put.send().status() != 503);
-        assertThat(node.request("HEAD", path).send().expect(200).nextOffset()).endsWith("0" + content.length);
+        assertThat(node.request("HEAD", path).send().expect(200).nextOffset()).contains("0" + content.length + "_");
         assertThat(node.log()).contains("Write timed out");
         Await.until(() -> node.api("GET", "/healthz").send().status() == 200);
     }

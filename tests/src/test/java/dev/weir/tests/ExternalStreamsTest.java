@@ -84,6 +84,15 @@ class ExternalStreamsTest {
         assertThat(call("drained-" + live + "/drain", arguments).send().array()).containsExactly("a", "CANCELLED");
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"LONG_POLL", "SSE"})
+    void aFailedStreamIsNotACompletedOne(String live) {
+        String session = "/pipes/external-" + live + "/fail-after/invocations/s";
+        String arguments = "{'url':'" + OTHER.weir().origin() + session + "/streams/$result','live':'" + live + "'}";
+        OTHER.send("PUT", session + "?n=0").expect(201);
+        assertThat(call("failed-" + live + "/drain", arguments).send().array()).containsExactly("FAILED");
+    }
+
     @Test
     void cancellingTheReadersOwnStreamLeavesTheAgentFree() {
         String url = reference.create("/quiet", JSON);

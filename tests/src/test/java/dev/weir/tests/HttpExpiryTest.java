@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.time.Instant;
 import java.util.List;
 import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -102,6 +103,25 @@ class HttpExpiryTest {
         });
         awaitExpiry(input);
         awaitExpiry(read);
+    }
+
+    @Test
+    void aLiveReaderKeepsASessionAliveWhileAYoungerIdleOneExpires() {
+        String polled = mill + "/open/invocations/polled/streams/input";
+        String idle = mill + "/open/invocations/idle";
+        put(input, "Stream-TTL", 7).send().expect(201);
+        try (Events events = server.request("GET", input + "?live=sse").events()) {
+            put(polled, "Stream-TTL", 7).send().expect(201);
+            CompletableFuture<Reply> poll =
+                    server.request("GET", polled + "?live=long-poll").sendAsync();
+            put(idle, "Stream-TTL", 8).send().expect(201);
+            awaitExpiry(idle);
+
+            server.append(input, "'a'").expect(204);
+            assertThat(events.next("data").data()).isEqualTo("[\"a\"]");
+            server.append(polled, "'b'").expect(204);
+            assertThat(poll.join().array()).containsExactly("b");
+        }
     }
 
     @Test

@@ -101,7 +101,7 @@ class HttpNodeLimitsTest {
         String session = mill + "/prefix-in-body/invocations/s";
         weir.request("PUT", session).json("{'prefix':" + text(900) + "}").send().expect(201);
         weir.append(session + "/streams/input", "['a','b','c','d','e','f']").expect(204);
-        Await.until(() -> weir.get(session + "/streams/$result").closed());
+        Await.until(() -> weir.get(session + "/streams/$result").ended());
         Reply output = weir.get(session + "/streams/$result");
         assertThat(output.header("Stream-Error")).isEqualTo("resource-exhausted");
         assertThat(output.body().length).isLessThanOrEqualTo(4096);

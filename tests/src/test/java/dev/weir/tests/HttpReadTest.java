@@ -91,7 +91,7 @@ class HttpReadTest {
         String far = server.append(mill + "/open/invocations/long/streams/input", "['a','b','c']")
                 .nextOffset();
         server.append(input, "'a'").expect(204);
-        envelope(server.get(input + "?offset=" + far + live), 400, "VALIDATION_ERROR");
+        envelope(server.get(input + "?offset=" + far + live), 410, "RESOURCE_DELETED");
     }
 
     @Test

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.nio.file.Path;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -28,6 +29,13 @@ class NpmClientTest {
     void whatAPipelinedProducerWritesIsReadInAllThreeModes(String format, @TempDir Path folder) throws Exception {
         try (var script = new NodeScript(folder, weir, "client.js", format)) {
             assertThat(script.succeed()).contains("Read 600 pieces in three modes");
+        }
+    }
+
+    @Test
+    void aFailedStreamThrowsHoweverItIsRead(@TempDir Path folder) throws Exception {
+        try (var script = new NodeScript(folder, weir, "failure.js")) {
+            assertThat(script.succeed()).contains("Every reader threw");
         }
     }
 }

@@ -22,6 +22,11 @@ public record Reply(int status, HttpHeaders headers, byte[] body) {
         return "true".equals(header("Stream-Closed"));
     }
 
+    /** Whether the stream ends here, in whatever way. */
+    public boolean ended() {
+        return closed() || header("Stream-Error") != null;
+    }
+
     public String text() {
         return new String(body, UTF_8);
     }

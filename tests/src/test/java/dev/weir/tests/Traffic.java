@@ -109,7 +109,7 @@ final class Traffic implements AutoCloseable {
                 long item = progress.get() + 1;
                 Reply reply = insist(node ->
                         node.request("POST", input).json(Long.toString(item)).producer("p", 0, item - 1));
-                history.acknowledged(item, Long.parseLong(reply.nextOffset().substring(17)));
+                history.acknowledged(item, Long.parseLong(reply.nextOffset().substring(0, 16)));
                 progress.set(item);
             }
             insist(node -> node.request("POST", input).closing());

@@ -110,6 +110,14 @@ class ReaderTest {
         assertFails(kind, stream::pull);
     }
 
+    @Test
+    void aRefusalAtTheTailOfAFailedStreamIsItsFailure() {
+        server.page("[1]", "a", "Stream-Error: producer-error").answer(424, "", "Stream-Error: producer-error");
+        AgentStream<Integer> stream = read(QUICK);
+        assertThat(stream.pull()).contains(1);
+        assertFails(Kind.FAILED, stream::pull);
+    }
+
     @ParameterizedTest
     @CsvSource({
         "302, REFUSED",
@@ -118,6 +126,7 @@ class ReaderTest {
         "403, UNAUTHORIZED",
         "404, NOT_FOUND",
         "410, GONE",
+        "424, REFUSED",
         "501, REFUSED",
         "206, PROTOCOL"
     })

@@ -61,9 +61,15 @@ final class ReadCommand implements Callable<Integer> {
                     continue;
                 }
                 offset = RemoteStream.nextOffset(page);
-                page.headers().firstValue("Content-Type").ifPresent(type -> json = MediaTypes.isJson(type));
-                print(stdout, page);
-                if (RemoteStream.isClosed(page)) {
+                if (RemoteStream.isFailure(page)) {
+                    // The refusal's body and type are not the stream's.
+                    learnType(stream.require(stream.request("").HEAD()));
+                    print(stdout, page, new byte[0]);
+                } else {
+                    learnType(page);
+                    print(stdout, page, page.body());
+                }
+                if (endingOf(page) != null) {
                     requireCompleted(page);
                     break;
                 }
@@ -82,8 +88,11 @@ final class ReadCommand implements Callable<Integer> {
         return ExitCode.OK;
     }
 
-    private void print(Stdout stdout, HttpResponse<byte[]> page) throws IOException {
-        byte[] body = page.body();
+    private void learnType(HttpResponse<?> response) {
+        response.headers().firstValue("Content-Type").ifPresent(type -> json = MediaTypes.isJson(type));
+    }
+
+    private void print(Stdout stdout, HttpResponse<?> page, byte[] body) throws IOException {
         if (!report.isText()) {
             if (page.statusCode() != 204 || RemoteStream.isClosed(page)) {
                 stdout.write(report.encode(Json.object(

@@ -64,7 +64,7 @@ final class RemoteStream implements AutoCloseable {
         return token.isEmpty() ? request : request.header("Authorization", "Bearer " + token);
     }
 
-    /** Returns an answer with a status of 2xx, and throws for any other. */
+    /** Returns an answer with a status of 2xx or the failure of the stream, and throws for any other. */
     HttpResponse<byte[]> require(HttpRequest.Builder request) throws IOException, InterruptedException {
         return successful(send(request));
     }
@@ -83,7 +83,7 @@ final class RemoteStream implements AutoCloseable {
     }
 
     private static HttpResponse<byte[]> successful(HttpResponse<byte[]> response) {
-        if (response.statusCode() / 100 == 2) {
+        if (response.statusCode() / 100 == 2 || isFailure(response)) {
             return response;
         }
         if (response.statusCode() == 409 && isClosed(response)) {
@@ -127,6 +127,12 @@ final class RemoteStream implements AutoCloseable {
             Thread.sleep(
                     BACKOFF.pauseMillis(failures, ThreadLocalRandom.current().nextLong()));
         }
+    }
+
+    /** Whether it is the answer to a read at the tail of a failed stream. */
+    static boolean isFailure(HttpResponse<?> response) {
+        return response.statusCode() == 424
+                && response.headers().firstValue("Stream-Error").isPresent();
     }
 
     static boolean isClosed(HttpResponse<?> response) {

@@ -3,7 +3,6 @@ package dev.weir.engine.access;
 import dev.weir.engine.core.Owner;
 import dev.weir.engine.node.LoadedPartition;
 import dev.weir.engine.stream.Stream;
-import dev.weir.protocol.streams.Expiry;
 import org.jspecify.annotations.Nullable;
 
 /** The place of a stream that has a URL. All methods but {@link #home} run under the partition's lock. */
@@ -21,7 +20,12 @@ public interface Address {
         String contentType();
 
         @Nullable
-        Expiry expiry();
+        Lease lease();
+
+        void replaceLease(Lease next);
+
+        /** Whether any stream under the lease has one. May throw {@link NotReady}. */
+        boolean hasLiveReaders();
 
         /** Notes a read or a write, which puts off a sliding expiry. */
         void used();

@@ -44,12 +44,14 @@ public final class StreamAccess {
         });
     }
 
-    /** Opens a reader that follows the stream, unless it has {@code readersMax} of those. */
+    /** Opens a reader that follows the stream, unless it has {@code readersMax} of those. It keeps a TTL from running out. */
     public CompletableFuture<StreamReader> openLive(Address address, int readersMax) {
-        return at(address, (partition, located) -> {
-            StreamReader reader =
-                    StreamReader.openLiveLocked(partition, located.stream(), located.contentType(), readersMax);
-            located.used();
+        LoadedPartition loaded = partitions.of(address.home());
+        return loaded.partition().submit(() -> {
+            Address.Located located = address.locate(loaded);
+            StreamReader reader = StreamReader.openLiveLocked(
+                    loaded.partition(), located.stream(), located.contentType(), readersMax);
+            LiveReaders.arrivedLocked(loaded, address, located);
             return reader;
         });
     }

@@ -20,6 +20,6 @@ public record StreamStatus(
     public static StreamStatus of(Address.Located located, boolean created) {
         Stream stream = located.stream();
         return new StreamStatus(
-                stream.id().toString(), located.contentType(), stream.head(), located.expiry(), created);
+                stream.id().toString(), located.contentType(), stream.head(), Lease.expiryOf(located.lease()), created);
     }
 }

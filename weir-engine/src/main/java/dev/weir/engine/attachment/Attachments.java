@@ -130,7 +130,7 @@ public final class Attachments {
                         call.method().name(),
                         requireNonNull(call.key()).text(),
                         config,
-                        1,
+                        AttachmentRecord.firstGeneration(partition.platform()),
                         attempt.id());
                 SessionStreams.storeLocked(partition, accepted, inputs);
             }
@@ -169,6 +169,9 @@ public final class Attachments {
         Partition partition = loaded.partition();
         return attach(partition, () -> {
             AttachmentRecord record = recordOf(partition, call);
+            if (!record.isOfSameSession(generation)) {
+                throw gone();
+            }
             if (record.attempt().equals(attempt.id())) {
                 return replay(loaded, call, record, attempt);
             }
@@ -212,9 +215,13 @@ public final class Attachments {
     private static AttachmentRecord recordOf(Partition partition, Calls.Accepted call) {
         AttachmentRecord record = partition.records().get(AttachmentRecord.key(call), AttachmentRecord.CODEC);
         if (record == null) {
-            throw new SessionException(ErrorCode.TOKEN_INVALID, "The session no longer exists. Start a new call.");
+            throw gone();
         }
         return record;
+    }
+
+    private static SessionException gone() {
+        return new SessionException(ErrorCode.TOKEN_INVALID, "The session no longer exists. Start a new call.");
     }
 
     private void requireDetached(Calls.Accepted call) {

@@ -63,16 +63,31 @@ record PlainStream(LoadedPartition loaded, Owner home, PlainRecord record, Strea
         return record.contentType();
     }
 
-    @Override
-    public @Nullable Expiry expiry() {
+    @Nullable
+    Expiry expiry() {
         return Lease.expiryOf(record.lease());
+    }
+
+    @Override
+    public @Nullable Lease lease() {
+        return record.lease();
+    }
+
+    @Override
+    public void replaceLease(Lease next) {
+        save(record.withLease(next));
+    }
+
+    @Override
+    public boolean hasLiveReaders() {
+        return stream.hasLiveReaders();
     }
 
     @Override
     public void used() {
         Lease renewed = Lease.renewed(record.lease(), loaded);
         if (renewed != null) {
-            save(record.withLease(renewed));
+            replaceLease(renewed);
         }
     }
 

@@ -160,6 +160,7 @@ public final class PlainStreams {
                 && found.accepts(creation.contentType())
                 && (expiry == null || expiry.equals(found.expiry()))
                 && (offset == null || offset == origin.point().anchor())
+                && creation.point().fits(found.stream().head().runs())
                 && creation.point().subOffset() == origin.point().subOffset();
     }
 
@@ -199,10 +200,8 @@ public final class PlainStreams {
                     : found.record().lease();
             if (found != null && lease != null) {
                 loaded.partition().requireRoomLocked();
-                if (Lease.isOver(lease, loaded)) {
+                if (Lease.isOver(lease.ring(loaded, PlainStream.key(home), found::hasLiveReaders), loaded)) {
                     found.delete();
-                } else {
-                    loaded.alarms().set(lease.deadlineMillis(), PlainStream.key(home));
                 }
             }
             return true;

@@ -35,13 +35,14 @@ final class Sources {
                     out.optional(wish.contentType, Out::text)
                             .optional(wish.point.offset(), Out::number)
                             .number(wish.point.subOffset())
+                            .optional(wish.point.run(), Out::fixed)
                             .number(wish.deadlineMillis);
                 },
                 in -> new Wish(
                         Owner.read(in),
                         Owner.read(in),
                         in.optional(In::text),
-                        new ForkPoint(in.optional(In::number), in.number()),
+                        new ForkPoint(in.optional(In::number), in.number(), in.optional(In::fixed)),
                         in.number()));
     }
 
@@ -110,7 +111,7 @@ final class Sources {
                 throw tooSlow();
             }
             StreamHead head = source.stream().head();
-            ForkPoint point = wish.point().within(head.tail());
+            ForkPoint point = wish.point().within(head.tail(), head.runs());
             admission.requireRoom(source.record().forks());
             loaded.partition().requireRoomLocked();
             Holds.take(source, wish.fork());

@@ -91,8 +91,17 @@ record Session(LoadedPartition loaded, Key key, SessionRecord record) {
     void used() {
         Lease renewed = Lease.renewed(record.lease(), loaded);
         if (renewed != null) {
-            loaded.partition().records().put(key, SessionRecord.CODEC, record.withLease(renewed));
+            var _ = withLease(renewed);
         }
+    }
+
+    /** Stores another lease, unless it is the same. */
+    Session withLease(Lease next) {
+        return next.equals(record.lease()) ? this : create(loaded, key, record.withLease(next));
+    }
+
+    boolean hasLiveReaders() {
+        return slots().stream().anyMatch(Stream::hasLiveReaders);
     }
 
     /** Cancels the open streams. A method body is not interrupted, but finds its inputs cancelled. */

@@ -121,10 +121,11 @@ public final class Sessions {
         return loaded.partition().submit(() -> {
             Session session = Session.find(loaded, key);
             Lease lease = session == null ? null : session.record().lease();
-            if (session != null && session.hasExpired()) {
-                session.cancel();
-            } else if (lease != null) {
-                loaded.alarms().set(lease.deadlineMillis(), key);
+            if (session != null && lease != null) {
+                session = session.withLease(lease.ring(loaded, key, session::hasLiveReaders));
+                if (session.hasExpired()) {
+                    session.cancel();
+                }
             }
             return true;
         });

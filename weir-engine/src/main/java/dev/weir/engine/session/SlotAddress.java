@@ -1,11 +1,11 @@
 package dev.weir.engine.session;
 
 import dev.weir.engine.access.Address;
+import dev.weir.engine.access.Lease;
 import dev.weir.engine.core.Owner;
 import dev.weir.engine.core.Refusal;
 import dev.weir.engine.node.LoadedPartition;
 import dev.weir.engine.stream.Stream;
-import dev.weir.protocol.streams.Expiry;
 import dev.weir.schema.agent.Slot;
 import org.jspecify.annotations.Nullable;
 
@@ -33,8 +33,18 @@ public record SlotAddress(SessionName session, Slot slot, String contentType) im
 
     private record Found(Session session, Stream stream, String contentType) implements Located {
         @Override
-        public @Nullable Expiry expiry() {
-            return session.expiry();
+        public @Nullable Lease lease() {
+            return session.record().lease();
+        }
+
+        @Override
+        public void replaceLease(Lease next) {
+            var _ = session.withLease(next);
+        }
+
+        @Override
+        public boolean hasLiveReaders() {
+            return session.hasLiveReaders();
         }
 
         @Override

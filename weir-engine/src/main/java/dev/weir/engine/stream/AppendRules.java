@@ -33,7 +33,7 @@ public final class AppendRules {
         ProducerState.Verdict verdict =
                 tuple == null ? ProducerState.Verdict.NEXT : ProducerState.judge(producer, tuple);
         if (!stream.isOpen()) {
-            return new Appended(afterEnding(head, append, verdict), head.tail(), head.ending(), producer);
+            return new Appended(afterEnding(head, append, verdict), head.tail(), head.ending(), producer, head.runs());
         }
         Messages messages = messagesOf(append.content(), contentType);
         return switch (verdict) {
@@ -43,9 +43,10 @@ public final class AppendRules {
                         Appended.Outcome.ALREADY_DONE,
                         requireNonNull(producer).tailAfter(requireNonNull(tuple).seq()),
                         null,
-                        producer);
-            case GAP -> new Appended(Appended.Outcome.PRODUCER_GAP, head.tail(), null, producer);
-            case FENCED -> new Appended(Appended.Outcome.PRODUCER_FENCED, head.tail(), null, producer);
+                        producer,
+                        head.runs());
+            case GAP -> new Appended(Appended.Outcome.PRODUCER_GAP, head.tail(), null, producer, head.runs());
+            case FENCED -> new Appended(Appended.Outcome.PRODUCER_FENCED, head.tail(), null, producer, head.runs());
             case BAD_EPOCH_START ->
                 throw new Refusal(Refusal.Reason.INVALID, "A new Producer-Epoch has to start at Producer-Seq 0.");
         };
@@ -112,8 +113,8 @@ public final class AppendRules {
             after = ProducerState.after(before, tuple, stream.head().tail());
             partition.records().put(key(stream, tuple), PRODUCER, after);
         }
-        return new Appended(
-                Appended.Outcome.STORED, stream.head().tail(), stream.head().ending(), after);
+        StreamHead head = stream.head();
+        return new Appended(Appended.Outcome.STORED, head.tail(), head.ending(), after, head.runs());
     }
 
     private static Key key(Stream stream, ProducerTuple tuple) {

@@ -1,7 +1,9 @@
 package dev.weir.engine.stream;
 
 import dev.weir.protocol.streams.Ending;
+import dev.weir.protocol.streams.Offset;
 import dev.weir.protocol.streams.ProducerState;
+import dev.weir.protocol.streams.Runs;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -14,7 +16,12 @@ public record Appended(
         Outcome outcome,
         long tail,
         @Nullable Ending ending,
-        @Nullable ProducerState producer) {
+        @Nullable ProducerState producer,
+        Runs runs) {
+    public Offset next() {
+        return runs.offsetAt(tail);
+    }
+
     public enum Outcome {
         STORED,
         /** A retry, or the closing of a stream that has ended. */

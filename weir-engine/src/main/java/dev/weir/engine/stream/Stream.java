@@ -12,6 +12,7 @@ import java.util.ArrayList;
 import java.util.Deque;
 import java.util.Iterator;
 import java.util.List;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -44,6 +45,7 @@ public final class Stream extends DirtyState {
     private long recentBytes;
     private int pins;
     private boolean vanished;
+    private boolean inOwnRun;
     private @Nullable Runnable agentListener;
     private @Nullable Readers readers;
     private @Nullable RateLimit appendRate;
@@ -173,7 +175,19 @@ public final class Stream extends DirtyState {
 
     private void grow(int positions, int bytes) {
         streams.partition().changedLocked(this, (long) bytes + Integer.BYTES);
+        if (!inOwnRun) {
+            enterRun();
+        }
         head = head.grown(positions, bytes);
+    }
+
+    /** A run is stored in the commit of its first item. A fork does not go on with its source's, which the source may. */
+    private void enterRun() {
+        RunIds ids = streams.runIds();
+        if (head.isAllInherited() || !ids.gaveOut(head.tailOffset().run())) {
+            change(head.withRun(ids.next()));
+        }
+        inOwnRun = true;
     }
 
     private void change(StreamHead next) {
@@ -287,6 +301,15 @@ public final class Stream extends DirtyState {
         if (agentListener != null) {
             agentListener.run();
         }
+    }
+
+    public boolean hasLiveReaders() {
+        return readers != null && readers.hasLive();
+    }
+
+    /** See {@link Readers#watch}. */
+    public void watchLiveReaders(long intervalMillis, Consumer<Boolean> report) {
+        readers().watch(streams.partition(), intervalMillis, report);
     }
 
     Readers readers() {

@@ -6,7 +6,9 @@ import dev.weir.engine.core.Partition;
 import dev.weir.engine.core.Refusal;
 import dev.weir.engine.core.Table;
 import dev.weir.protocol.streams.Ending;
+import dev.weir.protocol.streams.Offset;
 import dev.weir.protocol.streams.ProducerTuple;
+import dev.weir.protocol.streams.Runs;
 import dev.weir.store.Store;
 import java.util.ArrayList;
 import java.util.List;
@@ -22,6 +24,7 @@ import org.jspecify.annotations.Nullable;
  * @param writerSeq the last {@code Stream-Seq}, or empty
  * @param inherited where a fork's items up to its cut are stored, oldest first
  * @param first the position before which retention has removed the items
+ * @param runs who wrote which items. They take about 10 bytes for each restart after which the stream has grown.
  */
 public record StreamHead(
         long tail,
@@ -31,8 +34,9 @@ public record StreamHead(
         @Nullable ProducerTuple closer,
         String writerSeq,
         List<Segment> inherited,
-        long first) {
-    public static final StreamHead EMPTY = new StreamHead(0, 0, null, false, null, "", List.of(), 0);
+        long first,
+        Runs runs) {
+    public static final StreamHead EMPTY = new StreamHead(0, 0, null, false, null, "", List.of(), 0, Runs.NONE);
 
     /** A head is written again and again, so it has to stay small. */
     private static final int SEGMENTS_MAX = 256;
@@ -48,7 +52,8 @@ public record StreamHead(
                                     o.text(tuple.id()).number(tuple.epoch()).number(tuple.seq()))
                     .text(head.writerSeq)
                     .list(head.inherited, Segment::write)
-                    .number(head.first),
+                    .number(head.first)
+                    .list(head.runs.all(), (o, run) -> o.number(run.after()).fixed(run.id())),
             in -> new StreamHead(
                     in.number(),
                     in.number(),
@@ -58,7 +63,8 @@ public record StreamHead(
                     in.text(),
                     in.list(Segment::read),
                     // Format 1 ends here.
-                    in.hasMore() ? in.number() : 0));
+                    in.hasMore() ? in.number() : 0,
+                    in.hasMore() ? new Runs(in.list(i -> new Runs.Run(i.number(), i.fixed()))) : Runs.NONE));
 
     /** Reads a stream's durable head. The stored one may lag by a few chunks, which are counted in. Blocks. */
     public static StreamHead load(Store store, StreamId id) {
@@ -98,15 +104,25 @@ public record StreamHead(
                     Refusal.Reason.CONFLICT,
                     "A stream can descend from " + SEGMENTS_MAX + " others. Fork at an earlier offset.");
         }
-        return new StreamHead(cut, 0, null, false, null, "", List.copyOf(segments), Math.min(first, cut));
+        return new StreamHead(
+                cut, 0, null, false, null, "", List.copyOf(segments), Math.min(first, cut), runs.upTo(cut));
     }
 
     public StreamHead endedAs(@Nullable Ending how, boolean tombstone) {
-        return new StreamHead(tail, sizeBytes, how, tombstone, closer, writerSeq, inherited, first);
+        return new StreamHead(tail, sizeBytes, how, tombstone, closer, writerSeq, inherited, first, runs);
     }
 
     StreamHead asDeleted() {
         return endedAs(Objects.requireNonNullElse(ending, Ending.CANCELLED), true);
+    }
+
+    public Offset tailOffset() {
+        return runs.offsetAt(tail);
+    }
+
+    /** Whether an offset is one of this stream's, although retention may have removed the items there. */
+    public boolean has(Offset offset) {
+        return runs.include(offset, tail);
     }
 
     /** Whether the stream has items that it inherited and none of its own. */
@@ -124,11 +140,11 @@ public record StreamHead(
 
     StreamHead grown(long positions, long bytes) {
         return new StreamHead(
-                tail + positions, sizeBytes + bytes, ending, deleted, closer, writerSeq, inherited, first);
+                tail + positions, sizeBytes + bytes, ending, deleted, closer, writerSeq, inherited, first, runs);
     }
 
     StreamHead ended(Ending how, @Nullable ProducerTuple by) {
-        return new StreamHead(tail, sizeBytes, how, deleted, by, writerSeq, inherited, first);
+        return new StreamHead(tail, sizeBytes, how, deleted, by, writerSeq, inherited, first, runs);
     }
 
     /** The size of what goes is estimated, since the items are not read. */
@@ -137,11 +153,16 @@ public record StreamHead(
                 Math.max(first, inherited.isEmpty() ? 0 : inherited.getLast().upTo());
         long left =
                 position <= ownFirst ? sizeBytes : (long) ((double) sizeBytes * (tail - position) / (tail - ownFirst));
-        return new StreamHead(tail, left, ending, deleted, closer, writerSeq, inherited, position);
+        return new StreamHead(tail, left, ending, deleted, closer, writerSeq, inherited, position, runs);
+    }
+
+    StreamHead withRun(long id) {
+        return new StreamHead(
+                tail, sizeBytes, ending, deleted, closer, writerSeq, inherited, first, runs.plus(tail, id));
     }
 
     StreamHead withWriterSeq(String seq) {
-        return new StreamHead(tail, sizeBytes, ending, deleted, closer, seq, inherited, first);
+        return new StreamHead(tail, sizeBytes, ending, deleted, closer, seq, inherited, first, runs);
     }
 
     /** Tells from a stored item whether a stream that has some holds JSON. Blocks. */

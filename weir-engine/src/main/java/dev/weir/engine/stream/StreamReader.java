@@ -3,7 +3,7 @@ package dev.weir.engine.stream;
 import dev.weir.engine.core.Partition;
 import dev.weir.engine.core.Refusal;
 import dev.weir.protocol.streams.MediaTypes;
-import dev.weir.protocol.streams.Offsets;
+import dev.weir.protocol.streams.Offset;
 import dev.weir.protocol.streams.Page;
 import java.util.ArrayList;
 import java.util.List;
@@ -22,7 +22,7 @@ public final class StreamReader implements AutoCloseable {
     private final String contentType;
     private final boolean json;
     private final boolean live;
-    private final long openedAt;
+    private final StreamHead opened;
 
     // Guarded by the partition.
     private @Nullable Runnable waiting;
@@ -34,7 +34,7 @@ public final class StreamReader implements AutoCloseable {
         this.contentType = contentType;
         this.json = MediaTypes.isJson(contentType);
         this.live = live;
-        this.openedAt = stream.head().tail();
+        this.opened = stream.head();
         stream.pin();
     }
 
@@ -73,7 +73,18 @@ public final class StreamReader implements AutoCloseable {
 
     /** Returns the tail at the moment of opening, which is durable by the time that anyone has the reader. */
     public long openedAt() {
-        return openedAt;
+        return opened.tail();
+    }
+
+    /** Returns the position of an offset that was sent before this reader was opened, or refuses if not by this stream. */
+    public long positionOf(Offset offset) {
+        if (!opened.has(offset)) {
+            throw new Refusal(
+                    Refusal.Reason.GONE,
+                    "The offset is not of this stream. It may be of an earlier one at this URL, or of items that a restore"
+                            + " has lost. Read again from offset -1.");
+        }
+        return offset.position();
     }
 
     public StreamHead head() {
@@ -199,7 +210,7 @@ public final class StreamReader implements AutoCloseable {
                 : new Refusal(
                         Refusal.Reason.GONE,
                         "The items at this offset are older than this server keeps. Read from offset "
-                                + Offsets.format(head.first()) + " or later.");
+                                + head.runs().offsetAt(head.first()).text() + " or later.");
     }
 
     private static void requireReadable(StreamHead head, long from) {
@@ -218,7 +229,12 @@ public final class StreamReader implements AutoCloseable {
         long to = slices.getLast().to();
         boolean upToDate = to == head.tail();
         return new Page(
-                slices.getFirst().from(), to, Slice.body(slices, json), upToDate, upToDate ? head.ending() : null);
+                slices.getFirst().from(),
+                to,
+                Slice.body(slices, json),
+                upToDate,
+                upToDate ? head.ending() : null,
+                head.runs());
     }
 
     @Override

@@ -26,6 +26,8 @@ public final class Streams {
     private final Meter meter;
     private final MemoryBudget memory;
     private final Map<StreamId, Stream> inMemory = new LinkedHashMap<>(16, 0.75f, true);
+    private final RunIds runIds;
+    private final long openedMillis;
     private long recentBytes;
 
     public Streams(Partition partition, Limits limits, MemoryBudget memory, Meter meter) {
@@ -33,6 +35,8 @@ public final class Streams {
         this.meter = meter;
         this.partition = partition;
         this.limits = limits;
+        this.runIds = new RunIds(partition.platform());
+        this.openedMillis = partition.platform().nowMillis();
     }
 
     public Partition partition() {
@@ -140,6 +144,15 @@ public final class Streams {
     /** Wakes every waiting reader, to find the partition closed. */
     public void close(List<Runnable> callbacks) {
         inMemory.values().forEach(stream -> stream.wakeReaders(callbacks));
+    }
+
+    /** Returns when the partition was loaded. Whoever read its streams before that has lost the connection. */
+    public long openedMillis() {
+        return openedMillis;
+    }
+
+    RunIds runIds() {
+        return runIds;
     }
 
     Meter meter() {

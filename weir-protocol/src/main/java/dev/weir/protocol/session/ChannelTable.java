@@ -1,5 +1,6 @@
 package dev.weir.protocol.session;
 
+import dev.weir.protocol.streams.Offset;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
@@ -92,7 +93,7 @@ final class ChannelTable {
         return tokens.stream(id, number);
     }
 
-    String cursor(int number, long position, boolean terminal) {
-        return tokens.cursor(id, new Tokens.Cursor(number, position, terminal));
+    String cursor(int number, Offset offset, boolean terminal) {
+        return tokens.cursor(id, new Tokens.Cursor(number, offset, terminal));
     }
 }

@@ -4,7 +4,9 @@ import dev.weir.api.Binary;
 import dev.weir.protocol.streams.Ending;
 import dev.weir.protocol.streams.JsonBatch;
 import dev.weir.protocol.streams.Messages;
+import dev.weir.protocol.streams.Offset;
 import dev.weir.protocol.streams.Page;
+import dev.weir.protocol.streams.Runs;
 import dev.weir.schema.Binding;
 import dev.weir.schema.SchemaType;
 import dev.weir.schema.tagged.PlainBinary;
@@ -21,7 +23,9 @@ final class OutputLane {
     private final ChannelTable table;
     private final Binding element;
     private final boolean endingDelivered;
+    private final Offset resumedAt;
     private long position;
+    private Runs runs = Runs.NONE;
     private State state = State.UNSEEN;
 
     private enum State {
@@ -38,7 +42,8 @@ final class OutputLane {
         this.link = outputs.link;
         this.table = outputs.table;
         this.element = outputs.values.elementOf(stream);
-        this.position = cursor == null ? 0 : cursor.position();
+        this.resumedAt = cursor == null ? Offset.START : cursor.offset();
+        this.position = resumedAt.position();
         this.endingDelivered = cursor != null && cursor.terminal();
     }
 
@@ -78,6 +83,7 @@ final class OutputLane {
 
     void sendPage(Runnable done) {
         link.read(stream.number(), element.isByte(), position, page -> {
+            runs = page.runs();
             if (state != State.SENDING) {
                 done.run();
             } else if (element.isByte()) {
@@ -98,7 +104,7 @@ final class OutputLane {
             link.send(new ServerMessage.OutputBytes(
                     channel(),
                     sequence,
-                    cursor(),
+                    cursor(false),
                     to - from == body.length ? body : Arrays.copyOfRange(body, from, to)));
         }
     }
@@ -146,12 +152,12 @@ final class OutputLane {
             link.send(new ServerMessage.OutputBinary(
                     channel(),
                     position++,
-                    cursor(),
+                    cursor(false),
                     item.bytes(),
                     item.mimeType().orElse(null)));
         } else {
             byte[] value = SessionValues.toSend(element, plain, offset, length, table::tokenOf);
-            link.send(new ServerMessage.OutputItem(channel(), position++, cursor(), outputs.map(nested), value));
+            link.send(new ServerMessage.OutputItem(channel(), position++, cursor(false), outputs.map(nested), value));
             outputs.start(nested);
         }
     }
@@ -197,8 +203,7 @@ final class OutputLane {
     private void end(ServerMessage.@Nullable Outcome outcome) {
         state = State.ENDED;
         if (outcome != null) {
-            link.send(new ServerMessage.OutputEnd(
-                    channel(), position, table.cursor(stream.number(), position, true), outcome));
+            link.send(new ServerMessage.OutputEnd(channel(), position, cursor(true), outcome));
         }
         link.release(stream.number());
         if (element.hasStreams()) {
@@ -214,7 +219,9 @@ final class OutputLane {
         return table.channelOf(stream.number());
     }
 
-    private String cursor() {
-        return table.cursor(stream.number(), position, false);
+    /** The stream's runs are known only once a page has been read. */
+    private String cursor(boolean terminal) {
+        Offset offset = position == resumedAt.position() ? resumedAt : runs.offsetAt(position);
+        return table.cursor(stream.number(), offset, terminal);
     }
 }

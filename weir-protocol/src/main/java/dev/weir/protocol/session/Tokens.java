@@ -2,6 +2,8 @@ package dev.weir.protocol.session;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.weir.protocol.streams.Offset;
+import dev.weir.protocol.streams.Runs;
 import java.nio.ByteBuffer;
 import java.security.GeneralSecurityException;
 import java.security.MessageDigest;
@@ -32,7 +34,9 @@ public final class Tokens {
     private enum Kind {
         SESSION(1, Long.BYTES + PRINCIPAL_BYTES),
         STREAM(2, Integer.BYTES),
-        CURSOR(3, Integer.BYTES + Long.BYTES + 1);
+        /** A cursor whose offset has no run. */
+        BARE_CURSOR(3, Integer.BYTES + Long.BYTES + 1),
+        CURSOR(4, Integer.BYTES + Long.BYTES + 1 + Long.BYTES);
 
         final byte code;
         final int payloadBytes;
@@ -46,8 +50,8 @@ public final class Tokens {
     /** What a session token proves: which attachment its holder last had. */
     public record Evidence(SessionId session, long generation) {}
 
-    /** The items of an output before a position have been delivered, and with {@code terminal} its ending too. */
-    public record Cursor(int stream, long position, boolean terminal) {}
+    /** The items of an output before an offset have been delivered, and with {@code terminal} its ending too. */
+    public record Cursor(int stream, Offset offset, boolean terminal) {}
 
     public Tokens(Supplier<Keyring> keyring) {
         this.keyring = keyring;
@@ -64,15 +68,17 @@ public final class Tokens {
     }
 
     public String cursor(SessionId session, Cursor cursor) {
-        return sign(begin(Kind.CURSOR, session)
+        boolean bare = cursor.offset().run() == Runs.NO_RUN;
+        ByteBuffer token = begin(bare ? Kind.BARE_CURSOR : Kind.CURSOR, session)
                 .putInt(cursor.stream())
-                .putLong(cursor.position())
-                .put((byte) (cursor.terminal() ? 1 : 0)));
+                .putLong(cursor.offset().position())
+                .put((byte) (cursor.terminal() ? 1 : 0));
+        return sign(bare ? token : token.putLong(cursor.offset().run()));
     }
 
     /** @throws SessionException unless this deployment issued the token to that principal */
     public Evidence readSession(String token, String principal) {
-        ByteBuffer fields = verify(token, Kind.SESSION, ErrorCode.TOKEN_INVALID);
+        ByteBuffer fields = verify(decode(token), Kind.SESSION, ErrorCode.TOKEN_INVALID);
         Evidence evidence = new Evidence(readId(fields), fields.getLong());
         byte[] holder = new byte[PRINCIPAL_BYTES];
         fields.get(holder);
@@ -86,11 +92,16 @@ public final class Tokens {
 
     /** @throws SessionException unless this deployment issued the token for that session */
     public Cursor readCursor(String token, SessionId session) {
-        ByteBuffer fields = verify(token, Kind.CURSOR, ErrorCode.INVALID_CURSOR);
+        byte[] bytes = decode(token);
+        boolean bare = bytes.length == Kind.BARE_CURSOR.payloadBytes + SIGNATURE_BYTES;
+        ByteBuffer fields = verify(bytes, bare ? Kind.BARE_CURSOR : Kind.CURSOR, ErrorCode.INVALID_CURSOR);
         if (!readId(fields).equals(session)) {
             throw new SessionException(ErrorCode.INVALID_CURSOR, "A cursor belongs to another session.");
         }
-        return new Cursor(fields.getInt(), fields.getLong(), fields.get() != 0);
+        int stream = fields.getInt();
+        long position = fields.getLong();
+        boolean terminal = fields.get() != 0;
+        return new Cursor(stream, new Offset(position, bare ? Runs.NO_RUN : fields.getLong()), terminal);
     }
 
     private ByteBuffer begin(Kind kind, SessionId session) {
@@ -120,9 +131,8 @@ public final class Tokens {
     }
 
     /** Returns the token from its session on. */
-    private ByteBuffer verify(String token, Kind kind, ErrorCode code) {
+    private ByteBuffer verify(byte[] bytes, Kind kind, ErrorCode code) {
         String name = kind == Kind.SESSION ? "The session token" : "A cursor";
-        byte[] bytes = decode(token);
         if (bytes.length > 0 && bytes[0] != VERSION) {
             throw new SessionException(
                     ErrorCode.UNSUPPORTED_VERSION, name + " has a version that this server does not know.");

@@ -24,9 +24,9 @@ public final class SseEvents {
         return id.endsWith(FINAL_ID_SUFFIX);
     }
 
-    /** Returns the position after the event with this id. */
-    public static long positionOf(String id) {
-        return Offsets.parse(isFinalId(id) ? id.substring(0, id.length() - FINAL_ID_SUFFIX.length()) : id);
+    /** Returns the offset after the event with this id. */
+    public static Offset offsetOf(String id) {
+        return Offset.parse(isFinalId(id) ? id.substring(0, id.length() - FINAL_ID_SUFFIX.length()) : id);
     }
 
     /**
@@ -35,7 +35,7 @@ public final class SseEvents {
      */
     public static byte[] encode(Page page, boolean base64, long cursor) {
         ByteArrayOutputStream out = new ByteArrayOutputStream(page.body().length + 256);
-        String offset = Offsets.format(page.to());
+        String offset = page.next().text();
         if (!page.isEmpty()) {
             out.writeBytes(DATA_EVENT);
             writeLines(out, base64 ? Base64.getEncoder().encode(page.body()) : page.body());
@@ -50,21 +50,19 @@ public final class SseEvents {
     private static String control(Page page, String offset, long cursor) {
         StringBuilder json =
                 new StringBuilder("{\"streamNextOffset\":\"").append(offset).append('"');
-        if (page.upToDate()) {
+        if (page.upToDate() && !page.endsInFailure()) {
             json.append(",\"upToDate\":true");
         }
         Ending ending = page.ending();
-        if (ending == null) {
-            return json.append(",\"streamCursor\":\"")
-                    .append(cursor)
-                    .append("\"}")
-                    .toString();
+        if (ending == null || ending.isFailure()) {
+            json.append(",\"streamCursor\":\"").append(cursor).append('"');
+        } else {
+            json.append(",\"streamClosed\":true");
         }
-        json.append(",\"streamClosed\":true");
-        if (ending.isAbrupt()) {
+        if (ending != null && ending.isAbrupt()) {
             json.append(",\"streamCancelled\":true");
         }
-        if (ending.isFailure()) {
+        if (ending != null && ending.isFailure()) {
             json.append(",\"streamError\":\"").append(ending.code()).append('"');
         }
         return json.append('}').toString();

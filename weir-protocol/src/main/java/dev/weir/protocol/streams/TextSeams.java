@@ -16,7 +16,7 @@ public final class TextSeams {
         long from = page.from() - held.length;
         int whole = page.ending() != null ? text.length : wholeLength(text, page.upToDate());
         held = Arrays.copyOfRange(text, whole, text.length);
-        return new Page(from, from + whole, Arrays.copyOf(text, whole), page.upToDate(), page.ending());
+        return new Page(from, from + whole, Arrays.copyOf(text, whole), page.upToDate(), page.ending(), page.runs());
     }
 
     private static int wholeLength(byte[] text, boolean atTail) {

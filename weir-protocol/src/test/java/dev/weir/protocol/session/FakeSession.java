@@ -9,6 +9,7 @@ import dev.weir.api.ByteStream;
 import dev.weir.protocol.streams.Ending;
 import dev.weir.protocol.streams.Messages;
 import dev.weir.protocol.streams.Page;
+import dev.weir.protocol.streams.Runs;
 import dev.weir.schema.agent.AgentSchema;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -32,6 +33,7 @@ final class FakeSession {
     static final int INPUT = 1;
     static final int OUTPUT = 2;
 
+    private static final Runs RUNS = Runs.NONE.plus(2, 7).plus(5, 8);
     private static final SessionId ID = new SessionId(new UUID(1, 2), 3);
     private static final Keyring KEYS = new Keyring(new byte[] {1}, new TreeMap<>(Map.of(1, new byte[] {2})));
 
@@ -139,6 +141,8 @@ final class FakeSession {
                             .map(token -> tokens.readCursor(token, ID))
                             .toList()
                     : List.of();
+            cursors.forEach(cursor -> assertThat(cursor.offset())
+                    .isEqualTo(RUNS.offsetAt(cursor.offset().position())));
             if (arguments != null) {
                 arguments.forEach(input -> remembered.put(input.number(), input));
             }
@@ -190,8 +194,8 @@ final class FakeSession {
             List<Integer> items = stored.subList((int) from, to);
             byte[] body =
                     bytes ? toBytes(items) : items.toString().replace(" ", "").getBytes(UTF_8);
-            later(() ->
-                    next.accept(new Page(from, to, body, to == now.tail(), to == now.tail() ? now.ending() : null)));
+            later(() -> next.accept(
+                    new Page(from, to, body, to == now.tail(), to == now.tail() ? now.ending() : null, RUNS)));
         }
 
         @Override

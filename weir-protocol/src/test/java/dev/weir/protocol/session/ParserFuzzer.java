@@ -7,6 +7,7 @@ import dev.weir.api.Result;
 import dev.weir.api.Text;
 import dev.weir.api.UByte;
 import dev.weir.api.Unit;
+import dev.weir.protocol.streams.Offset;
 import dev.weir.schema.Binding;
 import dev.weir.schema.InvalidValueException;
 import dev.weir.schema.PlainJson;
@@ -76,7 +77,7 @@ public final class ParserFuzzer {
                     Result.ok(Text.of("hej")),
                     Binary.of(new byte[] {9, -1}, "a/b")));
     private static final byte[] TAGGED = Tagged.fromPlain(SAMPLE.graph(), PLAIN, 0, PLAIN.length, null);
-    private static final String CURSOR = TOKENS.cursor(SESSION, new Tokens.Cursor(2, 1, false));
+    private static final String CURSOR = TOKENS.cursor(SESSION, new Tokens.Cursor(2, new Offset(1, 1), false));
     private static final String TOKEN = TOKENS.session(new Tokens.Evidence(SESSION, 1), "admin");
 
     /** A parser, the only exception that it may throw, and inputs that it takes. */

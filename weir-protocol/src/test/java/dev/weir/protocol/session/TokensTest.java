@@ -4,6 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.weir.protocol.streams.Offset;
+import dev.weir.protocol.streams.Runs;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Random;
@@ -30,7 +32,10 @@ class TokensTest {
         Random random = new Random(seed);
         SessionId id = new SessionId(new UUID(random.nextLong(), random.nextLong()), random.nextLong());
         Tokens.Evidence evidence = new Tokens.Evidence(id, random.nextLong());
-        Tokens.Cursor cursor = new Tokens.Cursor(random.nextInt(), random.nextLong(), random.nextBoolean());
+        Tokens.Cursor cursor = new Tokens.Cursor(
+                random.nextInt(),
+                new Offset(random.nextLong(), random.nextBoolean() ? Runs.NO_RUN : random.nextLong()),
+                random.nextBoolean());
         String session = tokens.session(evidence, "admin");
         assertThat(tokens.readSession(session, "admin")).isEqualTo(evidence);
         assertThat(tokens.readCursor(tokens.cursor(id, cursor), id)).isEqualTo(cursor);
@@ -55,7 +60,7 @@ class TokensTest {
     @Test
     void aTokenIsBoundToItsKindItsSessionAndItsPrincipal() {
         String session = tokens.session(new Tokens.Evidence(SESSION, 1), "admin");
-        String cursor = tokens.cursor(SESSION, new Tokens.Cursor(2, 0, false));
+        String cursor = tokens.cursor(SESSION, new Tokens.Cursor(2, Offset.START, false));
         assertRefused(() -> tokens.readSession(session, "other"), ErrorCode.UNAUTHORIZED);
         assertRefused(() -> tokens.readSession(cursor, "admin"), ErrorCode.TOKEN_INVALID);
         assertRefused(() -> tokens.readCursor(tokens.stream(SESSION, 2), SESSION), ErrorCode.INVALID_CURSOR);

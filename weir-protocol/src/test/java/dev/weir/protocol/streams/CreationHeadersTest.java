@@ -34,12 +34,15 @@ class CreationHeadersTest {
 
     @Test
     void aCutStaysWithinItsSource() {
-        assertThat(ForkPoint.parse(null, null).within(5).cut()).isEqualTo(5);
-        assertThat(ForkPoint.parse(Offsets.format(2), "3").within(5).cut()).isEqualTo(5);
-        assertThatThrownBy(() -> ForkPoint.parse(Offsets.format(2), "4").within(5))
-                .hasMessageContaining("past the end");
+        Runs runs = Runs.NONE.plus(0, 7);
+        String two = runs.offsetAt(2).text();
+        assertThatThrownBy(() -> ForkPoint.parse(two, null).within(5, Runs.NONE.plus(0, 8)))
+                .hasMessageContaining("another stream");
+        assertThat(ForkPoint.parse(null, null).within(5, runs).cut()).isEqualTo(5);
+        assertThat(ForkPoint.parse(two, "3").within(5, runs).cut()).isEqualTo(5);
+        assertThatThrownBy(() -> ForkPoint.parse(two, "4").within(5, runs)).hasMessageContaining("past the end");
         assertThatThrownBy(() -> ForkPoint.parse("9".repeat(16) + "_" + "9".repeat(16), "1")
-                        .within(5))
+                        .within(5, runs))
                 .hasMessageContaining("past the end");
         assertThatThrownBy(() -> ForkPoint.parse(null, "01")).hasMessageContaining("Sub-Offset");
     }

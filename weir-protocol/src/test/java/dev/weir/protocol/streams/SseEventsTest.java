@@ -41,21 +41,22 @@ class SseEventsTest {
         String text = IntStream.rangeClosed(0, random.nextInt(8))
                 .mapToObj(i -> parts.get(random.nextInt(parts.size())))
                 .collect(Collectors.joining());
-        List<Event> events = parse(SseEvents.encode(new Page(0, 1, text.getBytes(UTF_8), false, null), false, 7));
+        List<Event> events =
+                parse(SseEvents.encode(new Page(0, 1, text.getBytes(UTF_8), false, null, Runs.NONE), false, 7));
         assertThat(events).extracting(Event::type).containsExactly("data", "control");
         assertThat(events.get(0).data()).isEqualTo(text.replaceAll("\r\n?", "\n"));
     }
 
     @Test
-    void bytesAreBase64AndAFailureIsNamed() {
-        Page last = new Page(0, 2, new byte[] {-1, 0}, true, Ending.failed("producer-error", "private"));
+    void bytesAreBase64AndAFailureIsNamedButNeitherClosedNorUpToDate() {
+        Page last = new Page(
+                0, 2, new byte[] {-1, 0}, true, Ending.failed("producer-error", "private"), Runs.NONE.plus(0, 0xab));
         assertThat(parse(SseEvents.encode(last, true, 7)))
                 .containsExactly(
                         new Event("data", "/wA="),
                         new Event(
                                 "control",
-                                "{\"streamNextOffset\":\"" + Offsets.format(2)
-                                        + "\",\"upToDate\":true,\"streamClosed\":true,"
+                                "{\"streamNextOffset\":\"0000000000000002_00000000000000ab\",\"streamCursor\":\"7\","
                                         + "\"streamCancelled\":true,\"streamError\":\"producer-error\"}"));
     }
 }

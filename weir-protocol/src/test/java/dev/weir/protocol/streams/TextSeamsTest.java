@@ -24,8 +24,8 @@ class TextSeamsTest {
         for (int from = 0; from < bytes.length; ) {
             int to = Math.min(bytes.length, from + 1 + random.nextInt(5));
             boolean last = to == bytes.length;
-            Page page = seams.mend(
-                    new Page(from, to, Arrays.copyOfRange(bytes, from, to), last, last ? Ending.COMPLETED : null));
+            Page page = seams.mend(new Page(
+                    from, to, Arrays.copyOfRange(bytes, from, to), last, last ? Ending.COMPLETED : null, Runs.NONE));
             assertThat(page.from()).isEqualTo(next);
             assertThat(page.body()).isEqualTo(Arrays.copyOfRange(bytes, (int) page.from(), (int) page.to()));
             seen.append(new String(page.body(), UTF_8).replaceAll("\r\n?", "\n"));

@@ -12,6 +12,7 @@ import dev.weir.engine.stream.StreamReader;
 import dev.weir.engine.stream.StreamRef;
 import dev.weir.protocol.streams.JsonBatch;
 import dev.weir.protocol.streams.Messages;
+import dev.weir.protocol.streams.Offset;
 import dev.weir.protocol.streams.Page;
 import dev.weir.server.api.AdminRoute;
 import dev.weir.server.api.ApiAccess;
@@ -57,11 +58,13 @@ public final class StreamViewRoute extends AdminRoute {
             answer(exchange, _ -> list(after, search));
             return;
         }
-        Optional<Long> from = number(exchange, "from");
+        Optional<Long> position = number(exchange, "from");
+        Optional<Offset> offset = text(exchange, "offset").map(Offset::parse);
         boolean waits = flag(exchange, "wait");
         Supplier<CompletableFuture<StreamReader>> opener = opener(exchange);
         answer(exchange, _ -> {
             try (StreamReader reader = opener.get().join()) {
+                Optional<Long> from = offset.map(reader::positionOf).or(() -> position);
                 if (waits && from.isPresent()) {
                     reader.awaitBeyond(from.get())
                             .completeOnTimeout(StreamHead.EMPTY, WAIT_SECONDS, TimeUnit.SECONDS)
@@ -95,7 +98,7 @@ public final class StreamViewRoute extends AdminRoute {
         JsonObject json = JsonObject.of("from", from, "length", head.tail());
         // What comes after an empty stream could be of either kind.
         Page page = head.tail() == 0 && !head.deleted()
-                ? new Page(0, 0, new byte[] {'[', ']'}, true, head.ending())
+                ? new Page(0, 0, new byte[] {'[', ']'}, true, head.ending(), head.runs())
                 : engine.channels()
                         .watch(reader.id(), bytes, typed -> typed.read(from, PAGE_BYTES))
                         .join();
@@ -110,7 +113,10 @@ public final class StreamViewRoute extends AdminRoute {
         }
         long to = page.from() + count;
         return AgentViews.withEnding(
-                json.put("to", to).put("length", Math.max(to, head.tail())), to == page.to() ? page.ending() : null);
+                json.put("to", to)
+                        .put("offset", page.runs().offsetAt(to).text())
+                        .put("length", Math.max(to, head.tail())),
+                to == page.to() ? page.ending() : null);
     }
 
     /** An item goes as the text of its JSON, so that a page neither rounds its numbers nor has to take all of it. */

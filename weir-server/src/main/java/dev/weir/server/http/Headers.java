@@ -2,7 +2,8 @@ package dev.weir.server.http;
 
 import dev.weir.protocol.streams.Ending;
 import dev.weir.protocol.streams.Expiry;
-import dev.weir.protocol.streams.Offsets;
+import dev.weir.protocol.streams.Offset;
+import dev.weir.protocol.streams.Page;
 import io.vertx.core.http.HttpHeaders;
 import io.vertx.core.http.HttpServerResponse;
 import java.time.Instant;
@@ -56,17 +57,26 @@ final class Headers {
         return HttpHeaders.createOptimized(name);
     }
 
-    /** Says where a stream goes on, and how it ended if it ends there. */
-    static void position(HttpServerResponse response, long next, @Nullable Ending ending) {
-        response.putHeader(STREAM_NEXT_OFFSET, Offsets.format(next));
+    /** Says where a stream goes on, and how it ended if it ends there. To the base protocol, closed means complete. */
+    static void position(HttpServerResponse response, Offset next, @Nullable Ending ending) {
+        response.putHeader(STREAM_NEXT_OFFSET, next.text());
         if (ending != null) {
-            response.putHeader(STREAM_CLOSED, "true");
             if (ending.isAbrupt()) {
                 response.putHeader(STREAM_CANCELLED, "true");
             }
             if (ending.isFailure()) {
                 response.putHeader(STREAM_ERROR, ending.code());
+            } else {
+                response.putHeader(STREAM_CLOSED, "true");
             }
+        }
+    }
+
+    /** The same for the end of a page, and whether its reader has caught up. */
+    static void position(HttpServerResponse response, Page page) {
+        position(response, page.next(), page.ending());
+        if (page.upToDate() && !page.endsInFailure()) {
+            response.putHeader(STREAM_UP_TO_DATE, "true");
         }
     }
 

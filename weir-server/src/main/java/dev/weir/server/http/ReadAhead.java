@@ -4,6 +4,7 @@ import dev.weir.engine.core.Futures;
 import dev.weir.engine.stream.StreamId;
 import dev.weir.engine.stream.StreamReader;
 import dev.weir.protocol.streams.Page;
+import dev.weir.protocol.streams.Runs;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
@@ -56,6 +57,6 @@ final class ReadAhead {
     }
 
     private static Page unusable(long from) {
-        return new Page(from, from, new byte[0], true, null);
+        return Page.empty(from, Runs.NONE);
     }
 }

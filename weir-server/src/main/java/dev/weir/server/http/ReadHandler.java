@@ -2,8 +2,11 @@ package dev.weir.server.http;
 
 import dev.weir.engine.access.StreamAccess;
 import dev.weir.engine.core.Refusal;
+import dev.weir.engine.stream.StreamHead;
 import dev.weir.engine.stream.StreamReader;
+import dev.weir.protocol.streams.Ending;
 import dev.weir.protocol.streams.Page;
+import dev.weir.server.routes.RequestException;
 import io.vertx.core.http.HttpServerResponse;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
@@ -43,6 +46,18 @@ final class ReadHandler {
         }
     }
 
+    /** Refuses a read at the tail of a failed stream. The status is a 4xx, since clients retry a 5xx for ever. */
+    static void refuseAtFailure(Exchange exchange, Page page) {
+        Ending ending = page.ending();
+        if (page.isEmpty() && ending != null && ending.isFailure()) {
+            Headers.position(exchange.response(), page);
+            throw new RequestException(
+                    424,
+                    "STREAM_FAILED",
+                    "The stream failed here (" + ending.code() + "), so it is incomplete. Start a new session.");
+        }
+    }
+
     void handle(Exchange exchange, StreamTarget target) {
         ReadQuery query = ReadQuery.of(exchange, target.plain());
         refuseUseAsCode(exchange, "A stream is data and is not served as code. Read it with fetch.");
@@ -51,7 +66,7 @@ final class ReadHandler {
                 query.mode() == ReadQuery.Mode.CATCH_UP ? streams.open(target.address()) : openLive(exchange, target);
         exchange.then(opened, reader -> {
             exchange.whenOver(reader::close);
-            long from = query.from() == null ? reader.openedAt() : query.from();
+            long from = query.from() == null ? reader.openedAt() : reader.positionOf(query.from());
             switch (query.mode()) {
                 case CATCH_UP -> catchUp(exchange, query, reader, from);
                 case LONG_POLL -> longPoll(exchange, query, reader, from);
@@ -95,12 +110,13 @@ final class ReadHandler {
     }
 
     private void longPoll(Exchange exchange, ReadQuery query, StreamReader reader, long from) {
-        if (reader.head().tail() != from) {
+        StreamHead head = reader.head();
+        if (head.tail() != from) {
             readPage(exchange, query, reader, from);
             return;
         }
         CompletableFuture<Page> page = reader.await(from, PageMemory.LEAN_BYTES);
-        exchange.after(limits.longPollTimeout(), () -> page.complete(new Page(from, from, new byte[0], true, null)));
+        exchange.after(limits.longPollTimeout(), () -> page.complete(Page.empty(from, head.runs())));
         exchange.then(page, found -> {
             if (found.upToDate() && found.body().length <= PageMemory.LEAN_BYTES) {
                 answer(exchange, query, reader, found);
@@ -114,13 +130,11 @@ final class ReadHandler {
         if (exchange.isOver()) {
             return;
         }
+        refuseAtFailure(exchange, page);
         HttpServerResponse response = exchange.response();
-        Headers.position(response, page.to(), page.ending());
-        if (page.upToDate()) {
-            response.putHeader(Headers.STREAM_UP_TO_DATE, "true");
-        }
+        Headers.position(response, page);
         boolean live = query.mode() == ReadQuery.Mode.LONG_POLL;
-        if (live && page.ending() == null) {
+        if (live && (page.ending() == null || page.endsInFailure())) {
             response.putHeader(Headers.STREAM_CURSOR, Long.toString(query.nextCursor()));
         }
         // A page that can still grow is not worth keeping; any other is revalidated, as streams can be deleted.

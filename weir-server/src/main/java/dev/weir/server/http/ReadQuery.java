@@ -1,7 +1,7 @@
 package dev.weir.server.http;
 
 import dev.weir.protocol.streams.Cursors;
-import dev.weir.protocol.streams.Offsets;
+import dev.weir.protocol.streams.Offset;
 import dev.weir.protocol.streams.ProtocolException;
 import dev.weir.protocol.streams.SseEvents;
 import java.util.Objects;
@@ -11,10 +11,10 @@ import org.jspecify.annotations.Nullable;
 /**
  * The query of a read.
  *
- * @param from the position to read from, or null for {@code now}
+ * @param from where to read from, or null for {@code now}
  * @param sawEnding whether an EventSource is reconnecting after the stream's last event
  */
-record ReadQuery(Mode mode, @Nullable Long from, @Nullable String cursor, boolean sawEnding) {
+record ReadQuery(Mode mode, @Nullable Offset from, @Nullable String cursor, boolean sawEnding) {
     enum Mode {
         CATCH_UP,
         LONG_POLL,
@@ -32,13 +32,13 @@ record ReadQuery(Mode mode, @Nullable Long from, @Nullable String cursor, boolea
         String lastEvent = mode == Mode.SSE ? exchange.oneHeader(Headers.LAST_EVENT_ID) : null;
         if (lastEvent != null && !lastEvent.isEmpty()) {
             // An EventSource reconnects to the URL that it began with, so the header is newer than the query.
-            return new ReadQuery(mode, SseEvents.positionOf(lastEvent), cursor, SseEvents.isFinalId(lastEvent));
+            return new ReadQuery(mode, SseEvents.offsetOf(lastEvent), cursor, SseEvents.isFinalId(lastEvent));
         }
         String offset = exchange.oneQuery("offset");
         if (offset == null && mode != Mode.CATCH_UP && liveNeedsOffset) {
             throw ProtocolException.malformed("A live read needs an offset. Add offset=-1 or offset=now.");
         }
-        Long from = "now".equals(offset) ? null : Offsets.parse(Objects.requireNonNullElse(offset, "-1"));
+        Offset from = "now".equals(offset) ? null : Offset.parse(Objects.requireNonNullElse(offset, "-1"));
         return new ReadQuery(mode, from, cursor, false);
     }
 

@@ -56,11 +56,15 @@ final class SseResponse implements Broadcasts.Member {
             if (exchange.isOver()) {
                 return;
             }
+            // An EventSource shows its page no status, so it gets the failure as an event first.
+            if (sawEnding || !Errors.isEventSource(exchange)) {
+                ReadHandler.refuseAtFailure(exchange, page);
+            }
             admit(page);
             exchange.response().putHeader(Headers.CACHE_CONTROL, "private, no-cache, no-store");
             if (sawEnding && page.isEmpty() && page.ending() != null) {
                 // Any other answer has an EventSource reconnect for ever.
-                Headers.position(exchange.response(), page.to(), page.ending());
+                Headers.position(exchange.response(), page.next(), page.ending());
                 exchange.end(204);
                 return;
             }
@@ -104,6 +108,10 @@ final class SseResponse implements Broadcasts.Member {
                 : SseEvents.encode(mended, base64, cursor);
         // No keep-alive may come between the slices of an event.
         writing = true;
+        if (page.endsInFailure() && mayNotReconnect()) {
+            exchange.write(events, exchange::abort);
+            return;
+        }
         if (page.ending() != null) {
             exchange.end(200, events);
             return;
@@ -116,6 +124,14 @@ final class SseResponse implements Broadcasts.Member {
                 group = broadcasts.join(reader, next, this);
             }
         });
+    }
+
+    /**
+     * The Python client takes any response that ends in order for a whole stream, so a failure has to break it off. That
+     * would not do for all: the npm client, which reconnects and names no media type, then drops what it has not yet read.
+     */
+    private boolean mayNotReconnect() {
+        return exchange.header("Accept").contains("text/event-stream") && !Errors.isEventSource(exchange);
     }
 
     private void admit(Page page) {

@@ -41,10 +41,9 @@ final class StreamHandler {
     void head(Exchange exchange, StreamTarget target) {
         exchange.then(streams.status(target.address()), status -> {
             StreamHead head = status.head();
-            Page whole = new Page(0, head.tail(), new byte[0], true, head.ending());
-            exchange.response()
-                    .putHeader(Headers.ETAG, whole.entityTag(status.identity()))
-                    .putHeader(Headers.STREAM_UP_TO_DATE, "true");
+            Page whole = new Page(0, head.tail(), new byte[0], true, head.ending(), head.runs());
+            exchange.response().putHeader(Headers.ETAG, whole.entityTag(status.identity()));
+            Headers.position(exchange.response(), whole);
             describe(exchange, status, 200);
         });
     }
@@ -52,13 +51,13 @@ final class StreamHandler {
     /** Answers a PUT. */
     void ensured(Exchange exchange, StreamStatus status, boolean created, String location) {
         exchange.response().putHeader(Headers.LOCATION, location);
+        Headers.position(
+                exchange.response(), status.head().tailOffset(), status.head().ending());
         describe(exchange, status, created ? 201 : 200);
     }
 
     private static void describe(Exchange exchange, StreamStatus status, int httpStatus) {
         Headers.expiry(exchange.response(), status.expiry());
-        Headers.position(
-                exchange.response(), status.head().tail(), status.head().ending());
         exchange.response()
                 .putHeader(Headers.CONTENT_TYPE, status.contentType())
                 .putHeader(Headers.CACHE_CONTROL, Headers.NO_STORE);
@@ -108,7 +107,7 @@ final class StreamHandler {
         ProducerState producer = appended.producer();
         switch (appended.outcome()) {
             case STORED, ALREADY_DONE -> {
-                Headers.position(response, appended.tail(), appended.ending());
+                Headers.position(response, appended.next(), appended.ending());
                 if (producer != null) {
                     response.putHeader(Headers.PRODUCER_EPOCH, Long.toString(producer.epoch()))
                             .putHeader(Headers.PRODUCER_SEQ, Long.toString(producer.seq()));
@@ -117,7 +116,9 @@ final class StreamHandler {
                 exchange.end(producer != null && newData ? 200 : 204);
             }
             case STREAM_ENDED -> {
-                Headers.position(response, appended.tail(), appended.ending());
+                Headers.position(response, appended.next(), appended.ending());
+                // A writer tells this refusal from other conflicts by the header, however the stream ended.
+                response.putHeader(Headers.STREAM_CLOSED, "true");
                 throw new RequestException(409, "STREAM_CLOSED", "The stream is closed and takes no more data.");
             }
             case PRODUCER_GAP -> {

@@ -6,8 +6,11 @@ import dev.weir.engine.core.Futures;
 import dev.weir.engine.session.Calls;
 import dev.weir.engine.stream.StreamHead;
 import dev.weir.engine.stream.StreamReader;
+import dev.weir.protocol.session.ErrorCode;
+import dev.weir.protocol.session.SessionException;
 import dev.weir.protocol.session.SessionLink;
 import dev.weir.protocol.session.SessionStream;
+import dev.weir.protocol.session.Tokens;
 import dev.weir.protocol.streams.Ending;
 import dev.weir.protocol.streams.Messages;
 import dev.weir.protocol.streams.Page;
@@ -41,6 +44,20 @@ final class StoredSession {
 
     static SessionLink.Extent extentOf(StreamHead head) {
         return new SessionLink.Extent(head.tail(), head.ending());
+    }
+
+    /** Refuses cursors that their outputs, whose heads are given in the same order, cannot have sent. */
+    static void requireReached(List<Tokens.Cursor> cursors, List<StreamHead> outputs) {
+        for (int i = 0; i < cursors.size(); i++) {
+            Tokens.Cursor cursor = cursors.get(i);
+            StreamHead output = outputs.get(i);
+            if (!output.has(cursor.offset()) || (cursor.terminal() && output.ending() == null)) {
+                throw new SessionException(
+                        ErrorCode.INVALID_CURSOR,
+                        "A cursor is past items that its output does not have, as it is after data has been restored."
+                                + " Resume without it, or start a new call.");
+            }
+        }
     }
 
     Attachment attachment() {

@@ -17,12 +17,13 @@ let longPolls = 0;
 
 /**
  * @param {Source} source
- * @param {number | undefined} from undefined for the last stretch
+ * @param {number | string | undefined} from a position, the offset of an earlier stretch, or undefined for the last stretch
  * @param {AbortSignal} signal
  * @returns {Promise<Stretch>}
  */
 export function readStretch(source, from, signal, wait = false) {
-  return get(source.path, { ...source.query, from, wait }, signal);
+  const place = typeof from === "string" ? { offset: from } : { from };
+  return get(source.path, { ...source.query, ...place, wait }, signal);
 }
 
 /**
@@ -33,7 +34,7 @@ export function readStretch(source, from, signal, wait = false) {
  * @param {(stretch: Stretch) => void} take
  */
 export function follow(source, signal, trouble, take) {
-  /** @type {number | undefined} */
+  /** @type {string | undefined} an offset, so that the items of another stream are never joined to these */
   let from;
   let answered = false;
   return repeat(signal, trouble, async () => {
@@ -54,7 +55,7 @@ export function follow(source, signal, trouble, take) {
     const lags =
       from !== undefined &&
       stretch.length - stretch.to > LAG_STRETCHES_MAX * Math.max(count, 500);
-    from = lags ? undefined : stretch.to;
+    from = lags ? undefined : stretch.offset;
     if (stretch.ending) {
       return null;
     }

@@ -17,7 +17,7 @@
 /** @typedef {{ length: number, ending?: string, error?: string }} Head */
 /** @typedef {Head & { index: number, name: string, kind: string, slot: boolean, bytes: boolean }} CallStream */
 /** @typedef {Head & { path: string, contentType: string }} PlainStream */
-/** @typedef {Head & { from: number, to: number, items?: { json: string, cutFrom?: number }[], bytes?: string }} Stretch */
+/** @typedef {Head & { from: number, to: number, offset: string, items?: { json: string, cutFrom?: number }[], bytes?: string }} Stretch */
 
 /** @typedef {{ page: number, at: string, kind: string, text: string, detail?: string }} JournalEntry */
 /** @typedef {{ first: number, end: number, from: number, next: number, entries: JournalEntry[] }} Journal */
