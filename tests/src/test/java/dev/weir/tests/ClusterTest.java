@@ -139,6 +139,21 @@ class ClusterTest {
     }
 
     @Test
+    @Order(1)
+    void aLiveReaderOnAnotherNodeKeepsAStreamAlive() {
+        String followed = streamOn(far);
+        String idle = followed + "-idle";
+        near.request("PUT", followed).header("Stream-TTL", 7).json("[]").send().expect(201);
+        try (Events events =
+                near.request("GET", followed + "?offset=-1&live=sse").events()) {
+            near.request("PUT", idle).header("Stream-TTL", 8).send().expect(201);
+            Await.until(() -> near.request("HEAD", idle).send().status() == 404);
+            near.append(followed, "1").expect(204);
+            assertThat(events.next("data").data()).isEqualTo("[1]");
+        }
+    }
+
+    @Test
     @Order(2)
     void theOwnerKnowsTheCaller() throws Exception {
         String name = farTeller();

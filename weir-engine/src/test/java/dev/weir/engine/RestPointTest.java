@@ -336,6 +336,7 @@ class RestPointTest {
     @Test
     void aForkFindsItsCheckpointAmongMany() {
         Session session = open("folding", "1");
+        world.settle();
         for (int item = 1; item < 1500; item++) {
             session.append("input", "1");
             world.settle();

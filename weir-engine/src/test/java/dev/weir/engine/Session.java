@@ -19,6 +19,7 @@ import dev.weir.protocol.streams.MediaTypes;
 import dev.weir.protocol.streams.Messages;
 import dev.weir.protocol.streams.Page;
 import dev.weir.protocol.streams.ProducerTuple;
+import dev.weir.protocol.streams.Runs;
 import dev.weir.schema.agent.Parameters;
 import dev.weir.schema.agent.Slot;
 import java.util.Arrays;
@@ -131,7 +132,7 @@ record Session(Client client, String method, String id, String fork) {
         world().settle();
         try (StreamReader reader = world().await(world().engine.streams().open(address(slot)))) {
             StringBuilder items = new StringBuilder();
-            Page page = new Page(from, from, new byte[0], false, null);
+            Page page = new Page(from, from, new byte[0], false, null, Runs.NONE);
             while (!page.upToDate()) {
                 page = world().await(reader.read(page.to(), 1 << 16));
                 items.append(textOf(slot, page));

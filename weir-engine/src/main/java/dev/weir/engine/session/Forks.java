@@ -113,6 +113,7 @@ public final class Forks {
             }
             Address.Located slot = request.target().in(fork.openTo(name).requireKept());
             if (!Arrays.equals(digest, fork.record().request())
+                    || !request.point().fits(slot.stream().head().runs())
                     || slot.stream().head().deleted()) {
                 throw new Refusal(
                         Refusal.Reason.CONFLICT,
@@ -133,7 +134,8 @@ public final class Forks {
             if (stream.head().deleted()) {
                 throw new Refusal(Refusal.Reason.CONFLICT, "The source slot was deleted, so it cannot be forked.");
             }
-            ForkPoint point = request.point().within(stream.head().tail());
+            ForkPoint point =
+                    request.point().within(stream.head().tail(), stream.head().runs());
             if (point.anchor() < stream.head().first()) {
                 throw TrimPoint.passed();
             }

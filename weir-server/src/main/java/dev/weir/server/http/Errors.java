@@ -75,7 +75,7 @@ final class Errors {
         exchange.end(error.status(), envelope.toBuffer().getBytes());
     }
 
-    private static boolean isEventSource(Exchange exchange) {
+    static boolean isEventSource(Exchange exchange) {
         return exchange.method().equals("GET")
                 && exchange.header("Accept").equals(List.of("text/event-stream"))
                 && exchange.header("Cache-Control").equals(List.of("no-cache"));

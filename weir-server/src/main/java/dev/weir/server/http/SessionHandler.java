@@ -7,7 +7,6 @@ import dev.weir.engine.stream.StreamHead;
 import dev.weir.protocol.streams.Ending;
 import dev.weir.protocol.streams.Expiry;
 import dev.weir.protocol.streams.MediaTypes;
-import dev.weir.protocol.streams.Offsets;
 import dev.weir.protocol.streams.ProtocolException;
 import dev.weir.server.routes.RequestException;
 import dev.weir.server.routes.Route;
@@ -155,7 +154,7 @@ final class SessionHandler {
         JsonObject json = new JsonObject()
                 .put("name", slot.name())
                 .put("contentType", slot.contentType())
-                .put("nextOffset", Offsets.format(head.tail()))
+                .put("nextOffset", head.tailOffset().text())
                 .put("closed", ending != null)
                 .put("cancelled", ending != null && ending.isAbrupt())
                 .put("deleted", head.deleted());
@@ -167,7 +166,7 @@ final class SessionHandler {
                 ? null
                 : new JsonObject()
                         .put("sourcePath", fork.sourcePath())
-                        .put("forkOffset", Offsets.format(fork.point().anchor()))
+                        .put("forkOffset", fork.point().anchorOffset().text())
                         .put("subOffset", fork.point().subOffset());
     }
 }

@@ -40,8 +40,12 @@ enum Reply {
             "409",
             "The stream has ended or has another content type, or a sequence number is out of order.",
             Reply.POSITION + " Producer-Expected-Seq Producer-Received-Seq"),
-    GONE("410", "The stream was deleted.", ""),
+    GONE("410", "The stream was deleted, or the offset of a read is not one that it has.", ""),
     TOO_LARGE("413", "The request passes a limit on size.", ""),
+    STREAM_FAILED(
+            "424",
+            "The stream failed, and has no items after the offset.",
+            "Stream-Next-Offset Stream-Cancelled Stream-Error"),
     TOO_MANY("429", "The request passes a limit on rate or number.", "Retry-After"),
     UNAVAILABLE("503", "The server or the agent cannot take the request now.", "Retry-After"),
     OTHER("default", "Any other failure.", "");

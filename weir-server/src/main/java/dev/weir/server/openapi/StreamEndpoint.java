@@ -97,7 +97,8 @@ final class StreamEndpoint {
                 .acceptsSessionToken()
                 .parameters("Offset", "Live", "Cursor", "LastEventId", "IfNoneMatch")
                 .response(200, bodies.page())
-                .responses(Reply.NO_NEWS, Reply.NOT_MODIFIED, Reply.NOT_FOUND, Reply.GONE, Reply.TOO_MANY);
+                .responses(Reply.NO_NEWS, Reply.NOT_MODIFIED, Reply.NOT_FOUND, Reply.GONE)
+                .responses(Reply.STREAM_FAILED, Reply.TOO_MANY);
         Operation check = operation("HEAD", id + "check", "Find the tail of " + subject)
                 .acceptsSessionToken()
                 .responses(Reply.SLOT_STATE, Reply.NOT_FOUND, Reply.GONE);

@@ -1,7 +1,5 @@
 package dev.weir.server.session;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.weir.engine.Engine;
 import dev.weir.engine.agent.AgentId;
 import dev.weir.engine.attachment.Attachment;
@@ -139,26 +137,19 @@ final class Handshake {
                 .thenCompose(method -> {
                     SessionValues values = new SessionValues(method);
                     return claim(message)
-                            .thenCompose(_ -> extents(
-                                    call,
-                                    cursors.stream().map(Tokens.Cursor::stream).toList()))
+                            .thenCompose(_ -> engine.channels()
+                                    .heads(
+                                            call,
+                                            cursors.stream()
+                                                    .map(Tokens.Cursor::stream)
+                                                    .toList()))
                             .thenCompose(outputs -> {
-                                if (cursors.stream()
-                                        .anyMatch(cursor ->
-                                                isAhead(cursor, requireNonNull(outputs.get(cursor.stream()))))) {
-                                    throw new SessionException(
-                                            ErrorCode.INVALID_CURSOR,
-                                            "A cursor is ahead of its output, as it is after data has been restored.");
-                                }
+                                StoredSession.requireReached(cursors, outputs);
                                 return engine.attachments()
                                         .resume(call, evidence.generation(), resume.takeover(), attempt);
                             })
                             .thenCompose(attachment -> survey(attachment, values, null, cursors));
                 });
-    }
-
-    private static boolean isAhead(Tokens.Cursor cursor, SessionLink.Extent output) {
-        return cursor.position() > output.tail() || (cursor.terminal() && output.ending() == null);
     }
 
     private CompletableFuture<Boolean> claim(Out message) {

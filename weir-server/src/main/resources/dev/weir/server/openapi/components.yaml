@@ -60,7 +60,8 @@ schemas:
     description: >-
       Server-sent events. A `data` event holds a JSON array of items, or bytes in padded base64. The `control` event
       after it holds a JSON object with `streamNextOffset`, `upToDate` at the tail, and `streamCursor` while the stream
-      is open. At the end it has `streamClosed`, with `streamCancelled` and `streamError` where they apply.
+      is open. At the end it has `streamClosed`, or `streamError` if the stream failed, and `streamCancelled` unless
+      it completed.
   weir.TokenRequest:
     type: object
     additionalProperties: false
@@ -180,9 +181,9 @@ headers:
   WWW-Authenticate: {description: Asks for a bearer token., schema: {type: string}}
   Retry-After: {description: The seconds to wait before a retry., schema: {type: integer}}
   Stream-Next-Offset: {description: Where the next read starts., schema: {$ref: '#/components/schemas/weir.Offset'}}
-  Stream-Up-To-Date: {description: Sent when the response reaches the tail., schema: {type: boolean}}
+  Stream-Up-To-Date: {description: Sent when the response reaches the tail of a stream that has not failed., schema: {type: boolean}}
   Stream-Cursor: {description: The cursor for the next long poll., schema: {type: string}}
-  Stream-Closed: {description: Sent when nothing more will follow., schema: {type: boolean}}
+  Stream-Closed: {description: Sent at the end of a stream that completed or was cancelled., schema: {type: boolean}}
   Stream-Cancelled: {description: Sent at the end of a stream that was cancelled or failed., schema: {type: boolean}}
   Stream-Error: {description: The code of the failure that ended the stream., schema: {type: string}}
   Stream-TTL: {description: The session's idle time limit in seconds., schema: {type: integer, format: int64}}
