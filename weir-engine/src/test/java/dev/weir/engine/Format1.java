@@ -9,9 +9,11 @@ import dev.weir.engine.journal.Entry;
 import dev.weir.engine.journal.JournalPage;
 import dev.weir.engine.journal.PageWriter;
 import dev.weir.engine.journal.ReplayStart;
+import dev.weir.engine.operation.Memos;
 import dev.weir.store.Batch;
 import dev.weir.store.MemoryStore;
 import dev.weir.store.Store;
+import java.util.Arrays;
 
 /** Turns what an engine without checkpoints has stored into what format 1 would have: no digests, and its own starts. */
 final class Format1 {
@@ -22,7 +24,7 @@ final class Format1 {
         for (Store.Entry stored : disk.scan(new byte[0], new byte[] {-1, -1}, Integer.MAX_VALUE, Long.MAX_VALUE)) {
             Key key = new Key(stored.key());
             switch (Table.of(key)) {
-                case MIGRATED -> batch.delete(stored.key());
+                case MIGRATED, ERASURES -> batch.delete(stored.key());
                 case LIFECYCLES -> {
                     if (stored.value().length > 0) {
                         batch.delete(stored.key());
@@ -51,6 +53,10 @@ final class Format1 {
         disk.commit(batch);
     }
 
+    private static byte[] withoutCall(Entry.Began began) {
+        return Memos.callOf(began).isPresent() ? Arrays.copyOf(began.memo(), 32) : began.memo();
+    }
+
     private static byte[] withoutDigests(JournalPage page) {
         PageWriter writer = new PageWriter(page::atMillis);
         // A page that held only an audit must not be empty.
@@ -58,8 +64,9 @@ final class Format1 {
         for (Entry entry : page.entries()) {
             switch (entry) {
                 case Entry.Moved e -> writer.add(new Entry.Moved(e.stream(), e.count(), 0));
-                case Entry.Began e -> writer.add(new Entry.Began(e.operation(), e.kind(), e.target(), e.memo(), 0));
-                case Entry.Audited _ -> {}
+                case Entry.Began e ->
+                    writer.add(new Entry.Began(e.operation(), e.kind(), e.target(), withoutCall(e), 0));
+                case Entry.Audited _, Entry.Linked _ -> {}
                 default -> writer.add(entry);
             }
         }

@@ -3,10 +3,13 @@ package dev.weir.engine;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.engine.core.Limits;
+import dev.weir.engine.stream.TrimPoint;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Random;
+import java.util.Set;
 import java.util.stream.LongStream;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -20,22 +23,25 @@ class RebuildSimulationTest {
     @ParameterizedTest
     @MethodSource("seeds")
     void checkpointsChangeNothing(long seed) {
-        List<String> expected = play(seed, Limits.Checkpointing.NEVER);
+
         for (Limits.Checkpointing mode : List.of(Limits.Checkpointing.AS_NEEDED, Limits.Checkpointing.RELOADING)) {
-            List<String> found = play(seed, mode);
-            for (int line = 0; line < expected.size(); line++) {
-                assertThat(found.get(line)).as("seed %d, %s", seed, mode).isEqualTo(expected.get(line));
-            }
+            compare(seed, mode, false);
         }
     }
 
     @ParameterizedTest
     @MethodSource("seeds")
     void revisionsOfTheSameCodeChangeNothing(long seed) {
-        List<String> expected = play(seed, Limits.Checkpointing.NEVER);
-        List<String> found = play(seed, Limits.Checkpointing.AS_NEEDED, true);
+        compare(seed, Limits.Checkpointing.AS_NEEDED, true);
+    }
+
+    /** Only a checkpoint lets a deleted input be erased, so the run without any leaves out the forks that this has cost. */
+    private static void compare(long seed, Limits.Checkpointing mode, boolean revises) {
+        Set<Integer> lostForks = new HashSet<>();
+        List<String> found = play(seed, mode, revises, lostForks);
+        List<String> expected = play(seed, Limits.Checkpointing.NEVER, false, Set.copyOf(lostForks));
         for (int line = 0; line < expected.size(); line++) {
-            assertThat(found.get(line)).as("seed %d", seed).isEqualTo(expected.get(line));
+            assertThat(found.get(line)).as("seed %d, %s", seed, mode).isEqualTo(expected.get(line));
         }
     }
 
@@ -66,11 +72,7 @@ class RebuildSimulationTest {
         }
     }
 
-    private static List<String> play(long seed, Limits.Checkpointing mode) {
-        return play(seed, mode, false);
-    }
-
-    private static List<String> play(long seed, Limits.Checkpointing mode, boolean revises) {
+    private static List<String> play(long seed, Limits.Checkpointing mode, boolean revises, Set<Integer> lostForks) {
         List<String> methods = List.of(
                 "plain",
                 "slow",
@@ -98,6 +100,7 @@ class RebuildSimulationTest {
             }
             Client agent = own.agent("a");
             List<Session> sessions = new ArrayList<>();
+            boolean hasDeleted = false;
             for (int step = 0; step < 30; step++) {
                 int action = sessions.isEmpty() ? 0 : random.nextInt(14);
                 Session session = sessions.isEmpty() ? null : sessions.get(random.nextInt(sessions.size()));
@@ -111,18 +114,27 @@ class RebuildSimulationTest {
                         }
                         case 2 -> log.add(agent.call("add", number));
                         case 3 -> session.close("input");
-                        case 4 -> session.delete(number % 2 == 0 ? "input" : outputOf(session));
+                        case 4 -> {
+                            session.delete(number % 2 == 0 ? "input" : outputOf(session));
+                            hasDeleted = true;
+                        }
                         case 5, 6 -> {
                             String slot = action == 5 ? "input" : outputOf(session);
                             int cut = number % ((int) session.head(slot).tail() + 1);
                             log.add("fork f" + step + " of " + session.id() + " " + session.fork() + " " + slot + cut);
-                            sessions.add(session.fork("f" + step, slot, cut));
+                            if (!lostForks.contains(step)) {
+                                sessions.add(session.fork("f" + step, slot, cut));
+                            }
                         }
                         default ->
                             session.append("input", "[" + (number % 5 + ",").repeat(number % 3) + number % 7 + "]");
                     }
                 } catch (RuntimeException e) {
-                    log.add(step + " " + e.getMessage());
+                    if (hasDeleted && TrimPoint.erased().getMessage().equals(e.getMessage())) {
+                        lostForks.add(step);
+                    } else {
+                        log.add(step + " " + e.getMessage());
+                    }
                 }
                 own.pass(Duration.ofMillis(random.nextBoolean() ? 2000 : 400));
                 if (random.nextInt(3) == 0 && mode == Limits.Checkpointing.AS_NEEDED) {

@@ -6,7 +6,9 @@ import dev.weir.cli.agent.Report;
 import dev.weir.cli.cluster.StoreOption;
 import dev.weir.cluster.postgres.Import;
 import dev.weir.cluster.postgres.StoreUrl;
+import dev.weir.engine.core.Hold;
 import dev.weir.store.Backup;
+import dev.weir.store.Pages;
 import dev.weir.store.RocksStore;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -21,7 +23,7 @@ import picocli.CommandLine.Parameters;
 
 @Command(
         name = "restore",
-        description = "Fills a new data folder or a new database from a backup.",
+        description = "Fills a new data folder or a new database from a backup. It is held until it is released.",
         sortOptions = false)
 public final class RestoreCommand implements Callable<Integer> {
     @Parameters(paramLabel = "FILE", description = "What backup wrote.")
@@ -46,13 +48,13 @@ public final class RestoreCommand implements Callable<Integer> {
         // Damage shows only at the end, and must not leave a half-filled folder.
         long records = Backup.verify(file);
         try (Backup backup = Backup.open(file)) {
-            var _ = database == null ? RocksStore.restore(folder, backup) : Import.copy(backup, database);
+            Pages held = Hold.marked(backup);
+            var _ = database == null ? RocksStore.restore(folder, held) : Import.copy(held, database);
         }
         String place = String.valueOf(database == null ? folder : database);
         report.print(
-                Json.object("restored", place, "records", records),
-                () -> "Restored " + records + " records to " + place
-                        + ".\nStop the server that they came from before you serve them, or both will run the same effects.\n");
+                Json.object("restored", place, "records", records, "held", true),
+                () -> "Restored " + records + " records to " + place + ".\n" + HoldCommand.HELD);
         return ExitCode.OK;
     }
 }

@@ -1,4 +1,4 @@
-/** Backing a server up while it serves, and restoring that. */
+/** Commands for a whole store: backing it up and restoring that, holding and releasing it, and purging its files. */
 @NullMarked
 package dev.weir.cli.backup;
 

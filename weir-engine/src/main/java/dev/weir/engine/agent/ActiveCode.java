@@ -53,6 +53,7 @@ final class ActiveCode implements TurnBoundary {
                 partition,
                 stored.journal(),
                 type.revision(),
+                lifecycle.erasures,
                 () -> {
                     lifecycle.lifecycleRecord.setRunnable();
                     lifecycle.quarantineRecord.lift();
@@ -68,6 +69,7 @@ final class ActiveCode implements TurnBoundary {
                         () -> services.peers().of(partition, type, stored.record(), stored.owner()),
                         observer.tracer()),
                 false);
+        execution.obey(services.wakes().hold());
         this.checkpointer = new Checkpointer(execution, journal, observer::checkpointFailed);
         this.size = new SizeMeter(execution, lifecycle::measured);
     }

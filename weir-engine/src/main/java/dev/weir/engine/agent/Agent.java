@@ -1,5 +1,6 @@
 package dev.weir.engine.agent;
 
+import dev.weir.engine.core.Hold;
 import dev.weir.engine.core.MemoryBudget;
 import dev.weir.engine.core.NotReady;
 import dev.weir.engine.core.Owner;
@@ -10,6 +11,8 @@ import dev.weir.engine.execution.AgentType;
 import dev.weir.engine.execution.Execution;
 import dev.weir.engine.execution.Invocations;
 import dev.weir.engine.journal.Entry;
+import dev.weir.engine.journal.ErasureWatch;
+import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
@@ -92,6 +95,9 @@ public final class Agent {
     /** Returns the number that the next call gets. Waits for the replay, and refuses if no call can be accepted. */
     public long nextInvocation(boolean streaming) {
         ActiveCode code = live();
+        if (services.wakes().hold().isOn() && code.execution.isBodyHeld()) {
+            throw Hold.turnedAway();
+        }
         queue.requireRoom();
         lifecycle.charge();
         if (streaming) {
@@ -145,6 +151,15 @@ public final class Agent {
         }
     }
 
+    /** Waits for the replay, and refuses if the agent is paused. */
+    boolean hasBegunOperations() {
+        return live().execution.hasBegunOperations();
+    }
+
+    void tell(ErasureWatch.Wishes wishes) {
+        lifecycle.erasures.add(wishes);
+    }
+
     boolean hasOpenCalls() {
         ActiveCode code = lifecycle.state().activeCode();
         return code != null && code.invocations().unfinishedCount() > 0;
@@ -182,7 +197,12 @@ public final class Agent {
         ActiveCode code = lifecycle.state().runningCode();
         if (code != null && runaways.check(code, nowMillis) && lifecycle.state() instanceof AgentState.Live) {
             code.poll();
-            code.execution.sweep(services.limits().inputWaitTimeout(), nowMillis);
+            Hold hold = services.wakes().hold();
+            Duration waitLimit = services.limits().inputWaitTimeout();
+            code.execution.sweep(hold.wasOnWithin(waitLimit) ? null : waitLimit, nowMillis);
+            if (hold.isOn() && code.execution.isBodyHeld()) {
+                lifecycle.turnCallersAway();
+            }
         }
     }
 

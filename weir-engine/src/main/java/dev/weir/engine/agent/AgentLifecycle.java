@@ -3,6 +3,7 @@ package dev.weir.engine.agent;
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.engine.core.Backoff;
+import dev.weir.engine.core.Hold;
 import dev.weir.engine.core.MemoryBudget;
 import dev.weir.engine.core.NotReady;
 import dev.weir.engine.core.Owner;
@@ -11,6 +12,7 @@ import dev.weir.engine.core.Refusal;
 import dev.weir.engine.execution.AgentRecord;
 import dev.weir.engine.execution.AgentType;
 import dev.weir.engine.execution.StoredHistory;
+import dev.weir.engine.journal.ErasureWatch;
 import dev.weir.engine.journal.ReplayStart;
 import dev.weir.engine.journal.StoredJournal;
 import dev.weir.engine.stream.Streams;
@@ -42,6 +44,7 @@ final class AgentLifecycle {
     final LifecycleRecord lifecycleRecord;
     final UpgradePolicy upgrades;
     final QuarantineRecord quarantineRecord;
+    final ErasureWatch erasures;
     private final Partition partition;
     private final Streams streams;
     private final Owner owner;
@@ -68,7 +71,9 @@ final class AgentLifecycle {
             Owner owner,
             @Nullable AgentId named,
             LifecycleRecord lifecycleRecord,
+            ErasureWatch erasures,
             Set<Owner> pausedAgents) {
+        this.erasures = erasures;
         this.services = services;
         this.named = named;
         this.partition = streams.partition();
@@ -84,7 +89,7 @@ final class AgentLifecycle {
 
     /** Returns one to load in the place of this one, which is unloaded. */
     AgentLifecycle successor() {
-        return new AgentLifecycle(streams, services, owner, named, lifecycleRecord, pausedAgents);
+        return new AgentLifecycle(streams, services, owner, named, lifecycleRecord, erasures, pausedAgents);
     }
 
     Owner owner() {
@@ -184,6 +189,7 @@ final class AgentLifecycle {
     }
 
     private void start(StoredAgent stored, LoadMode mode) {
+        erasures.add(stored.erasures());
         AgentRecord record = stored.record();
         if (record == null) {
             create(stored.journal().start());
@@ -337,6 +343,7 @@ final class AgentLifecycle {
             if (found != null
                     && partition.isWritable()
                     && UpgradePolicy.applyLocked(found.plan(), partition, found.journal(), offered.revision())) {
+                erasures.checkpointed();
                 reload(code, LoadMode.AS_STORED);
                 return;
             }
@@ -433,6 +440,13 @@ final class AgentLifecycle {
         partition.onOutcome(caller, (_, _) -> {
             partition.locked(() -> callers.remove(fail));
         });
+    }
+
+    /** Tells those who wait for a call that it will not return before the store is released. */
+    void turnCallersAway() {
+        for (Consumer<Refusal> caller : callers) {
+            partition.runInBackground(() -> caller.accept(Hold.postponed()));
+        }
     }
 
     void unload() {

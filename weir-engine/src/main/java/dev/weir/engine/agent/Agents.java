@@ -1,6 +1,7 @@
 package dev.weir.engine.agent;
 
 import dev.weir.engine.core.Alarms;
+import dev.weir.engine.core.Hold;
 import dev.weir.engine.core.In;
 import dev.weir.engine.core.Limits;
 import dev.weir.engine.core.MemoryBudget;
@@ -10,6 +11,8 @@ import dev.weir.engine.core.Partition;
 import dev.weir.engine.core.Records;
 import dev.weir.engine.execution.AgentRecord;
 import dev.weir.engine.execution.Catalog;
+import dev.weir.engine.journal.ErasureRequest;
+import dev.weir.engine.journal.ErasureWatch;
 import dev.weir.engine.stream.Stream;
 import dev.weir.engine.stream.Streams;
 import java.util.ArrayList;
@@ -47,7 +50,7 @@ public final class Agents {
         this.alarms = alarms;
         this.services = services;
         this.wakeQueue = new WakeQueue(streams.partition(), services.wakes(), this::loadQueued);
-        this.migration = new Format1Migration(streams.partition(), services.migrations(), this::enqueue, paused::size);
+        this.migration = new Format1Migration(streams.partition(), services.migrations(), this::migrate, paused::size);
         this.catalogVersion = services.catalog().version();
     }
 
@@ -67,6 +70,10 @@ public final class Agents {
         if (agent != null) {
             return agent;
         }
+        if (id.type().isEphemeral() && services.wakes().hold().isOn() && !exists(id.owner())) {
+            // Each retry of a call that has to wait would leave another agent to run after the release.
+            throw Hold.turnedAway();
+        }
         migration.beforeCreation();
         return load(newAgent(id.owner(), id), LoadMode.AS_STORED);
     }
@@ -78,6 +85,25 @@ public final class Agents {
             services.memory().admit(MemoryBudget.Need.CALLER);
         } else if (opensSession && agent.hasOpenCalls()) {
             services.memory().requireRoom();
+        }
+        if (opensSession) {
+            admitItems(owner);
+        }
+    }
+
+    /** While the store is held, refuses work for the streams of an agent that has ever begun an effect, a timer or a call. */
+    public void admitItems(Owner owner) {
+        // Their readers would wait without a word.
+        if (services.wakes().hold().isOn() && exists(owner) && get(owner).hasBegunOperations()) {
+            throw Hold.turnedAway();
+        }
+    }
+
+    /** Passes on what an erasure needs of an agent. One that is not in memory reads that when it is loaded. */
+    public void tell(Owner owner, ErasureWatch.Wishes wishes) {
+        Agent agent = inMemory.get(owner);
+        if (agent != null) {
+            agent.tell(wishes);
         }
     }
 
@@ -133,7 +159,8 @@ public final class Agents {
         }
     }
 
-    private void enqueue(Owner owner) {
+    private void migrate(Owner owner) {
+        ErasureRequest.ofFormat1(owner).makeLocked(alarms);
         Agent agent = inMemory(owner);
         if (agent != null) {
             agent.giveWork();
@@ -213,7 +240,13 @@ public final class Agents {
                 partition,
                 services,
                 new AgentLifecycle(
-                        streams, services, owner, named, new LifecycleRecord(partition, alarms, owner), paused));
+                        streams,
+                        services,
+                        owner,
+                        named,
+                        new LifecycleRecord(partition, alarms, owner),
+                        new ErasureWatch(partition, alarms, owner),
+                        paused));
     }
 
     private Agent load(Agent agent, LoadMode mode) {

@@ -7,6 +7,7 @@ import dev.weir.engine.execution.AgentRecord;
 import dev.weir.engine.execution.AgentType;
 import dev.weir.engine.journal.Checkpoint;
 import dev.weir.engine.journal.Entry;
+import dev.weir.engine.journal.ErasureWatch;
 import dev.weir.engine.journal.Format1Digests;
 import dev.weir.engine.journal.ReplayStart;
 import dev.weir.engine.journal.StoredJournal;
@@ -30,14 +31,23 @@ record StoredAgent(
         @Nullable Lifecycle lifecycle,
         List<Entry.Invoked> calls,
         @Nullable Quarantine quarantine,
-        boolean hasQuarantineRecord) {
+        boolean hasQuarantineRecord,
+        ErasureWatch.Wishes erasures) {
     /** Blocks. */
     static StoredAgent read(Store store, Owner owner, AgentServices services) {
         byte[] bytes = store.get(AgentRecord.key(owner).bytes());
         if (bytes == null) {
             ReplayStart first =
                     new ReplayStart(0, 0, TrimPoint.load(store, owner).lastCall(), false, 0);
-            return new StoredAgent(null, StoredJournal.empty(owner, first), null, null, List.of(), null, false);
+            return new StoredAgent(
+                    null,
+                    StoredJournal.empty(owner, first),
+                    null,
+                    null,
+                    List.of(),
+                    null,
+                    false,
+                    ErasureWatch.Wishes.NONE);
         }
         AgentRecord record = AgentRecord.CODEC.decode(bytes);
         StoredJournal journal = StoredJournal.load(store, owner);
@@ -59,7 +69,8 @@ record StoredAgent(
                 lifecycle,
                 CallQueue.read(store, owner),
                 type == null ? null : holding(stored, services.suspects().conviction(owner), type, services),
-                stored != null);
+                stored != null,
+                ErasureWatch.Wishes.load(store, owner));
     }
 
     private static @Nullable Quarantine holding(

@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.ObjLongConsumer;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -92,6 +93,10 @@ public final class Alarms {
         return new In(alarm, Table.PREFIX_BYTES).fixed();
     }
 
+    public void setNow(Key record) {
+        set(partition.platform().nowMillis(), record);
+    }
+
     public void set(long atMillis, Key record) {
         // Should the clock have stepped back, this could otherwise be the very alarm that is about to be cleared.
         long dueMillis = Math.max(atMillis, rungUpToMillis + 1);
@@ -104,11 +109,23 @@ public final class Alarms {
     public List<Key> storedFor(Set<Owner> owners) {
         List<Key> keys = new ArrayList<>();
         Scans.forEach(partition.store(), Table.ALARMS.key(partition.number()).toKey(), alarm -> {
-            if (owners.contains(new Key(new In(alarm.key(), Table.PREFIX_BYTES + Long.BYTES).bytes()).owner())) {
+            if (owners.contains(recordOf(alarm.key()).owner())) {
                 keys.add(new Key(alarm.key()));
             }
         });
         return keys;
+    }
+
+    /** Gives the record and the time of each alarm that a partition has stored. Blocks. */
+    public static void forEach(Store store, int partition, ObjLongConsumer<Key> action) {
+        Scans.forEach(
+                store,
+                Table.ALARMS.key(partition).toKey(),
+                alarm -> action.accept(recordOf(alarm.key()), dueMillis(alarm.key())));
+    }
+
+    private static Key recordOf(byte[] alarm) {
+        return new Key(new In(alarm, Table.PREFIX_BYTES + Long.BYTES).bytes());
     }
 
     /** Returns a time that no alarm is earlier than. */
@@ -119,7 +136,7 @@ public final class Alarms {
                 : Math.min(earliestMillis, slow.isEmpty() ? Long.MAX_VALUE : retryMillis);
     }
 
-    /** Starts to ring those that are due. */
+    /** Starts to ring those that are due, unless the store is held. */
     public void sweep(long nowMillis, Bell bell) {
         if (pass != null) {
             pass.stopWaiting(nowMillis);
@@ -132,7 +149,9 @@ public final class Alarms {
                 rings.remove();
             }
         }
-        if (earliestMillis <= nowMillis && partition.isWritable()) {
+        if (earliestMillis <= nowMillis
+                && partition.isWritable()
+                && !permits.hold().isOn()) {
             Pass next = new Pass(bell, earliestMillis);
             pass = next;
             rungUpToMillis = nowMillis;

@@ -23,6 +23,7 @@ public final class WakePermits {
     private static final long HELD_MILLIS_MAX = 250;
 
     private final Platform platform;
+    private final Hold hold;
     private final Deque<CompletableFuture<Permit>> waiting = new ArrayDeque<>();
     private final Set<Permit> held = new LinkedHashSet<>();
     private double commitMillis;
@@ -51,8 +52,14 @@ public final class WakePermits {
         }
     }
 
-    public WakePermits(Platform platform) {
+    public WakePermits(Platform platform, Hold hold) {
         this.platform = platform;
+        this.hold = hold;
+    }
+
+    /** Returns what may keep everything from acting by itself. */
+    public Hold hold() {
+        return hold;
     }
 
     /** The future completes on any thread, which may hold a partition's lock. */

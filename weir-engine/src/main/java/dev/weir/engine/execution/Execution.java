@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.weir.api.internal.AgentHost;
 import dev.weir.engine.core.Cause;
+import dev.weir.engine.core.Hold;
 import dev.weir.engine.core.Tracer;
 import dev.weir.engine.journal.Checkpoint;
 import dev.weir.engine.journal.Divergence;
@@ -238,15 +239,30 @@ public final class Execution {
         return operations.suspendEffects();
     }
 
-    /** When the earliest timer is due, or {@link Long#MAX_VALUE}. */
+    /** When the earliest timer is due, or {@link Long#MAX_VALUE}. What is held is due now, and no alarm rings before the release. */
     public long nextDueMillis() {
-        return operations.timers().nextDueMillis();
+        return operations.timers().isAnyHeld()
+                ? turns.nowMillis()
+                : operations.timers().nextDueMillis();
     }
 
-    /** Readies the timers that are near, and fails a body that has waited too long. */
-    public void sweep(Duration waitLimit, long nowMillis) {
+    /** Has to come before it is live. */
+    public void obey(Hold hold) {
+        operations.timers().obey(hold);
+    }
+
+    /** Whether no call can start or return before the store is released. */
+    public boolean isBodyHeld() {
+        return operations.timers().isAnyHeld() && turns.loop().isIdle() && invocations.isInBody();
+    }
+
+    /** Readies the timers that are near and what was held, and fails a body that has waited too long, if there is a limit. */
+    public void sweep(@Nullable Duration waitLimit, long nowMillis) {
         operations.timers().arm();
-        invocations.timeOutBody(waitLimit, nowMillis);
+        operations.timers().resumeHeld();
+        if (waitLimit != null) {
+            invocations.timeOutBody(waitLimit, nowMillis);
+        }
     }
 
     public List<Runnable> farewells() {

@@ -190,6 +190,10 @@ public final class Invocations {
                 : found.stillOpen().stream().map(Port::ref).toList();
     }
 
+    boolean isInBody() {
+        return inBody != null;
+    }
+
     /** Whether no body is running, or it waits for something that ends by itself. */
     boolean noBodyAwaitsOutsider() {
         return inBody == null || inBody.outcome().taskIsInBoundedWait();

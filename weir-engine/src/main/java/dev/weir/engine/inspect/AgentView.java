@@ -178,7 +178,7 @@ public final class AgentView {
         });
     }
 
-    private void forEachNamed(Consumer<Named> action) {
+    public void forEachNamed(Consumer<Named> action) {
         Key prefix = Table.SESSIONS.key(owner).toKey();
         Scans.forEach(store, prefix, entry -> {
             In key = new In(entry.key(), prefix.bytes().length);

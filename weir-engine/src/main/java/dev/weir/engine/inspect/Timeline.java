@@ -61,6 +61,7 @@ public final class Timeline {
                     Entry.Idle _,
                     Entry.Resumed _,
                     Entry.Released _,
+                    Entry.Linked _,
                     Entry.Spent _,
                     Entry.Yielded _,
                     Entry.Restored _,
@@ -101,6 +102,8 @@ public final class Timeline {
                         "Operation " + retry.operation() + " failed, and is tried again at "
                                 + Instant.ofEpochMilli(retry.dueMillis()));
             case Entry.Finished finished -> outcome(finished);
+            case Entry.Erased(long operation) ->
+                line("erased", "Operation " + operation + " finished, and its outcome is erased");
             case Entry.Noted noted -> line("noted", fact(noted));
             case Entry.Began began -> line("began", "Operation " + began.operation() + " began: " + operation(began));
             case Entry.Dropped dropped -> line("dropped", "Gave up operation " + dropped.operation());

@@ -3,6 +3,7 @@ package dev.weir.engine.journal;
 import dev.weir.engine.core.Codec;
 import dev.weir.engine.core.In;
 import dev.weir.engine.core.Out;
+import dev.weir.engine.stream.StreamRef;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -67,6 +68,20 @@ public record Checkpoint(
 
     public @Nullable OpenCall call(long number) {
         return calls.stream().filter(call -> call.number() == number).findAny().orElse(null);
+    }
+
+    /** Returns the position from which a replay of what follows may read an input, or {@link Long#MAX_VALUE}. For a whole one. */
+    public long firstUnread(StreamRef input) {
+        if (input.isOfOperation() ? -input.invocation() > lastOperation : input.invocation() > lastInvocation) {
+            return 0;
+        }
+        OpenCall call = call(input.invocation());
+        if (call == null) {
+            return Long.MAX_VALUE;
+        }
+        // One without a port is inside an item, which the code may not have come to.
+        PortState port = call.port(input.index());
+        return port == null ? 0 : port.isOpen() ? port.position() : Long.MAX_VALUE;
     }
 
     public Checkpoint withCalls(List<OpenCall> others) {

@@ -3,6 +3,7 @@ package dev.weir.engine.journal;
 import dev.weir.engine.core.Cause;
 import dev.weir.engine.core.In;
 import dev.weir.engine.core.Out;
+import dev.weir.engine.core.Owner;
 import dev.weir.engine.stream.Endings;
 import dev.weir.engine.stream.StreamRef;
 import java.util.List;
@@ -53,6 +54,9 @@ final class Entries {
             case Entry.Suspended e -> out.oneByte(24).number(e.operation());
             case Entry.Restored _ -> out.oneByte(25);
             case Entry.Aborted e -> out.oneByte(28).number(e.invocation());
+            case Entry.Linked e ->
+                Owner.write(out.oneByte(29).number(e.operation()).number(e.call()), e.agent());
+            case Entry.Erased e -> out.oneByte(30).number(e.operation());
             case Entry.Checkpointed e -> out.oneByte(26).optional(e.changes(), Checkpoint::write);
             case Entry.Audited e ->
                 out.oneByte(27)
@@ -104,6 +108,12 @@ final class Entries {
                         in.list(i -> Map.entry(i.text(), i.digest())).stream()
                                 .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue)));
             case 28 -> new Entry.Aborted(in.number());
+            case 29 -> {
+                long operation = in.number();
+                long call = in.number();
+                yield new Entry.Linked(operation, Owner.read(in), call);
+            }
+            case 30 -> new Entry.Erased(in.number());
             default -> throw In.damaged("a journal holds an unknown entry");
         };
     }

@@ -1,6 +1,7 @@
 package dev.weir.engine.journal;
 
 import dev.weir.engine.core.Cause;
+import dev.weir.engine.core.Owner;
 import dev.weir.engine.stream.StreamRef;
 import dev.weir.protocol.streams.Ending;
 import dev.weir.schema.agent.PositionalNames;
@@ -88,6 +89,12 @@ public sealed interface Entry {
 
     /** The other side of a call with streams knows that the caller is done with them. */
     record Released(long operation) implements OperationEvent {}
+
+    /** The streams of an operation were copied to and from those of a call at another agent. */
+    record Linked(long operation, Owner agent, long call) implements Remark {}
+
+    /** Stands where an operation finished whose outcome has been erased. No replay gets past it. */
+    record Erased(long operation) implements OperationEvent {}
 
     /** The code asked for a value that a replay could not work out. */
     record Noted(Fact fact, byte[] value) implements Step {}

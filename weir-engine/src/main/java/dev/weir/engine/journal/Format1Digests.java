@@ -10,6 +10,7 @@ import dev.weir.engine.stream.StreamId;
 import dev.weir.engine.stream.StreamRef;
 import dev.weir.engine.stream.TrimPoint;
 import dev.weir.store.Store;
+import dev.weir.store.StoreDamagedException;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -63,7 +64,7 @@ public final class Format1Digests {
                         && ofTurn.getFirst().from >= head.first()
                         && ofTurn.getLast().to <= head.tail()
                         && !trimmed.covers(id.ref())) {
-                    ofTurn.forEach(items -> digests.put(items.place, digestOf(store, id, head, items)));
+                    ofTurn.forEach(items -> digests.put(items.place, digestUnlessErased(store, id, head, items)));
                     break;
                 }
             }
@@ -99,6 +100,18 @@ public final class Format1Digests {
             if (streams.size() > STREAMS_MAX) {
                 streams.pollFirstEntry();
             }
+        }
+    }
+
+    /** The stream may have been erased since its head was read. */
+    private static int digestUnlessErased(Store store, StreamId id, StreamHead head, Items items) {
+        try {
+            return digestOf(store, id, head, items);
+        } catch (StoreDamagedException e) {
+            if (StreamHead.load(store, id).deleted()) {
+                return 0;
+            }
+            throw e;
         }
     }
 

@@ -14,6 +14,7 @@ public final class Journal extends DirtyState implements History {
     private final Owner owner;
     private final long revision;
     private final long firstInvocation;
+    private final ErasureWatch erasures;
     private final Runnable onWrite;
     private final Runnable beforeUnfinishedTurn;
     private final PageWriter page;
@@ -36,11 +37,17 @@ public final class Journal extends DirtyState implements History {
      * @param beforeUnfinishedTurn may throw {@link NotReady}, to keep the code from a turn that it did not finish before
      */
     public Journal(
-            Partition partition, StoredJournal stored, long revision, Runnable onWrite, Runnable beforeUnfinishedTurn) {
+            Partition partition,
+            StoredJournal stored,
+            long revision,
+            ErasureWatch erasures,
+            Runnable onWrite,
+            Runnable beforeUnfinishedTurn) {
         this.beforeUnfinishedTurn = beforeUnfinishedTurn;
         this.partition = partition;
         this.owner = stored.owner();
         this.revision = revision;
+        this.erasures = erasures;
         this.onWrite = onWrite;
         this.page = new PageWriter(partition.platform()::nowMillis);
         this.replay = new Replay(partition, stored);
@@ -127,6 +134,7 @@ public final class Journal extends DirtyState implements History {
 
     private void record(Checkpoint checkpoint, boolean isWhole) {
         onWrite.run();
+        erasures.checkpointed();
         page.add(checkpoint, isWhole);
         partition.changedLocked(this, checkpoint.sizeBytes());
         hasStretch = false;
@@ -206,7 +214,7 @@ public final class Journal extends DirtyState implements History {
         Checkpoint whole = sealed.whole();
         if (whole != null) {
             new ReplayStart(pages, revision, whole.lastInvocation(), true, 0, provisional).write(batch, owner, whole);
-            if (provisionalPage >= 0) {
+            if (provisionalPage >= 0 && !erasures.keeps(provisionalPage)) {
                 ReplayStart.deleteCheckpoint(batch, owner, provisionalPage);
             }
             provisionalPage = provisional != null ? pages : -1;

@@ -2,7 +2,9 @@ package dev.weir.engine.journal;
 
 import dev.weir.engine.core.In;
 import dev.weir.engine.core.Key;
+import dev.weir.engine.core.Out;
 import dev.weir.engine.core.Owner;
+import dev.weir.engine.core.Partition;
 import dev.weir.engine.core.Scans;
 import dev.weir.engine.core.Table;
 import dev.weir.store.Store;
@@ -32,6 +34,15 @@ public record JournalPage(long number, long atMillis, List<Entry> entries, int s
 
     public static Key key(Owner owner, long page) {
         return Table.JOURNALS.key(owner).fixed(page).toKey();
+    }
+
+    /** Writes over the stored page of its number, which is behind a checkpoint or has it. */
+    public void replaceLocked(Partition partition, Owner owner) {
+        Out page = new Out().number(atMillis);
+        entries.forEach(entry -> Entries.write(page, entry));
+        byte[] bytes = page.toArray();
+        partition.writeLocked(
+                bytes.length, batch -> batch.put(key(owner, number).bytes(), bytes));
     }
 
     void requireNumber(Owner owner, long expected) {

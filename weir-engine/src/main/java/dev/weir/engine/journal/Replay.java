@@ -4,6 +4,7 @@ import dev.weir.engine.core.In;
 import dev.weir.engine.core.NotReady;
 import dev.weir.engine.core.Partition;
 import dev.weir.engine.stream.StreamRef;
+import dev.weir.engine.stream.TrimPoint;
 import dev.weir.store.Store;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -63,10 +64,11 @@ public final class Replay {
             return null;
         }
         eventsLoaded--;
-        if (next() instanceof Entry.Event event) {
-            return event;
-        }
-        throw In.damaged("the journal of " + journal.owner() + " has a step outside a turn");
+        return switch (next()) {
+            case Entry.Erased _ -> throw TrimPoint.erased();
+            case Entry.Event event -> event;
+            default -> throw In.damaged("the journal of " + journal.owner() + " has a step outside a turn");
+        };
     }
 
     public @Nullable Entry upcoming() {

@@ -64,6 +64,15 @@ public record ReplayStart(
         return found.isEmpty() ? null : decode(found.getFirst());
     }
 
+    /** Returns the last start before a call, in either format. Blocks. */
+    public static ReplayStart beforeCall(Store store, Owner owner, long invocation) {
+        ReplayStart start = before(store, owner, Long.MAX_VALUE / 2);
+        while (start != null && start.lastInvocation >= invocation) {
+            start = before(store, owner, start.page);
+        }
+        return start != null ? start : ofFormat1(store, owner, invocation);
+    }
+
     /** Returns the last start before a call as format 1 has it, where they lie only between calls. Blocks. */
     public static ReplayStart ofFormat1(Store store, Owner owner, long invocation) {
         byte[] end = Table.FORMAT_1_STARTS.key(owner).toKey().prefixEnd().bytes();

@@ -75,7 +75,7 @@ final class AgentCall<T> extends Operation {
 
     @Override
     void writeMemo(Out out) {
-        Sending.writeMemo(out, turns);
+        Memos.writeCall(Sending.writeMemo(out, turns), turns);
     }
 
     @Override
@@ -90,6 +90,9 @@ final class AgentCall<T> extends Operation {
 
     @Override
     public Entry.@Nullable Event event() {
+        if (operations.timers().isHeld(this)) {
+            return null;
+        }
         Sending sent = requireNonNull(sending);
         Peers.Answer answer = sent.answerTo(request.to(), request.method().name(), arguments, true, 0);
         if (sent.isInherited()) {
@@ -108,6 +111,9 @@ final class AgentCall<T> extends Operation {
         }
         if (answer != null && !promise.isSettled()) {
             return Answers.finished(this, answer);
+        }
+        if (left && !sent.isInherited()) {
+            sent.conversation().linked(number).ifPresent(turns.history()::remark);
         }
         return left ? new Entry.Released(number) : null;
     }

@@ -67,6 +67,7 @@ abstract class EffectOperation extends Operation {
     @Override
     final void writeMemo(Out out) {
         Owner.write(out.uuid(turns.partition().platform().newUuid()), turns.owner());
+        Memos.writeCall(out, turns);
     }
 
     @Override
@@ -77,6 +78,9 @@ abstract class EffectOperation extends Operation {
 
     @Override
     public Entry.@Nullable Event event() {
+        if (operations.timers().isHeld(this)) {
+            return null;
+        }
         if (!attemptOpen) {
             if (turns.partition().isDraining() || !operations.timers().hasCome(this, dueMillis)) {
                 return null;

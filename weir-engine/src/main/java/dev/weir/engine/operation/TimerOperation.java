@@ -35,7 +35,9 @@ final class TimerOperation extends Operation {
 
     @Override
     public Entry.@Nullable Event event() {
-        return operations.timers().hasCome(this, dueMillis) ? new Entry.Finished(number, new byte[0]) : null;
+        return !operations.timers().isHeld(this) && operations.timers().hasCome(this, dueMillis)
+                ? new Entry.Finished(number, new byte[0])
+                : null;
     }
 
     @Override

@@ -2,6 +2,7 @@ package dev.weir.engine.operation;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.weir.engine.core.Hold;
 import dev.weir.engine.port.Turns;
 import java.time.Duration;
 import java.util.Comparator;
@@ -22,6 +23,7 @@ public final class Timers {
     private static final long LATEST_MILLIS = Long.MAX_VALUE - 1;
 
     private final Turns turns;
+    private final HeldOperations held;
     private final Map<Operation, Long> due = new HashMap<>();
     private final NavigableSet<Operation> byTime =
             new TreeSet<>(Comparator.<Operation>comparingLong(operation -> requireNonNull(due.get(operation)))
@@ -30,6 +32,28 @@ public final class Timers {
 
     Timers(Turns turns) {
         this.turns = turns;
+        this.held = new HeldOperations(turns);
+    }
+
+    /** Has to come before the run is live. */
+    public void obey(Hold hold) {
+        held.obey(hold);
+    }
+
+    /** Tells whether an operation has to wait for the store's release. If so, it is asked for news again then. */
+    boolean isHeld(Operation operation) {
+        return held.detain(operation);
+    }
+
+    public boolean isAnyHeld() {
+        return !held.isEmpty();
+    }
+
+    /** Has those that were held go on, if the store has been released. */
+    public void resumeHeld() {
+        if (held.letFirstGo()) {
+            turns.loop().dispatch();
+        }
     }
 
     /** Adds a duration to a time, rounding up and never overflowing. */
@@ -55,6 +79,7 @@ public final class Timers {
     }
 
     void clear(Operation operation) {
+        held.remove(operation);
         if (due.containsKey(operation)) {
             byTime.remove(operation);
             due.remove(operation);

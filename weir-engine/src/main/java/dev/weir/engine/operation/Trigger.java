@@ -112,6 +112,9 @@ final class Trigger extends Operation {
 
     @Override
     public Entry.@Nullable Event event() {
+        if (operations.timers().isHeld(this)) {
+            return null;
+        }
         Peers.Answer answer = requireNonNull(sending).answerTo(to, method, arguments, false, startMillis);
         if (answer instanceof Peers.Failure(AgentCallException.Reason reason, String message)
                 && reason != AgentCallException.Reason.FORKED) {

@@ -56,7 +56,7 @@ public final class Copies {
         AgentRecord record = copy.toRecord("");
         return partition.submit(() -> {
             if (!loaded.agents().exists(copy.owner())) {
-                cut.requireKept(partition);
+                cut.requireKept(loaded.streams());
                 partition.requireRoomLocked();
                 ForkReference.takeLocked(partition, copy.owner(), heads.values());
                 heads.forEach((ref, head) -> head.storeLocked(partition, new StreamId(copy.owner(), ref)));

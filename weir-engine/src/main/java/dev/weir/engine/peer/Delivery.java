@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.weir.api.AgentCallException;
 import dev.weir.engine.core.Owner;
 import dev.weir.engine.core.Partition;
+import dev.weir.engine.journal.Entry;
 import dev.weir.engine.operation.Peers;
 import dev.weir.engine.session.Call;
 import dev.weir.engine.session.Calls;
@@ -135,6 +136,12 @@ final class Delivery implements Peers.Conversation {
                             .start();
                 },
                 () -> {});
+    }
+
+    @Override
+    public Optional<Entry.Linked> linked(long operation) {
+        return accepted.getNow(Optional.empty())
+                .map(call -> new Entry.Linked(operation, call.owner(), call.invocation()));
     }
 
     @Override

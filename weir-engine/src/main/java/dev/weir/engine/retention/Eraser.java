@@ -10,11 +10,13 @@ import dev.weir.engine.core.Scans;
 import dev.weir.engine.core.Table;
 import dev.weir.engine.execution.AgentRecord;
 import dev.weir.engine.journal.Entry;
+import dev.weir.engine.journal.ErasureRequest;
 import dev.weir.engine.journal.JournalPage;
 import dev.weir.engine.journal.ReplayStart;
 import dev.weir.engine.node.LoadedPartition;
 import dev.weir.engine.node.Partitions;
 import dev.weir.engine.session.CallKeys;
+import dev.weir.engine.stream.StreamHead;
 import dev.weir.engine.stream.StreamId;
 import dev.weir.engine.stream.TrimPoint;
 import dev.weir.store.Store;
@@ -55,6 +57,7 @@ public final class Eraser {
             Table.FORKS,
             Table.FORK_REFERENCES,
             Table.TRIM_POINTS,
+            Table.ERASURES,
             Table.AGEING_AGENTS);
 
     /** What a spent agent leaves, so that none of its names starts afresh and its forks can still be found. */
@@ -98,6 +101,7 @@ public final class Eraser {
         private final List<Owner> evicted = new ArrayList<>();
         private final List<Runnable> farewells = new ArrayList<>();
         private final Set<Owner> awaitingSenders = new LinkedHashSet<>();
+        private final Set<ErasureRequest> ofSources = new LinkedHashSet<>();
         private boolean removesKeys;
 
         Erasure(LoadedPartition loaded, boolean keepsNames) {
@@ -183,6 +187,7 @@ public final class Eraser {
                     CallKeys.noteRemovalLocked(partition);
                 }
                 awaitingSenders.forEach(owner -> CallKeys.revisitLocked(partition, owner));
+                ofSources.forEach(request -> request.makeLocked(loaded.alarms()));
                 tombstones.forEach((owner, trimPoint) ->
                         partition.records().put(TrimPoint.key(owner), TrimPoint.CODEC, trimPoint));
                 return agents;
@@ -206,6 +211,7 @@ public final class Eraser {
                             .ref()
                             .invocation());
                     bytes.add(Removal.sizeOf(head));
+                    StreamHead.CODEC.decode(head.value()).inherited().forEach(segment -> unshare(segment.stream()));
                 });
                 JournalPage.forEach(
                         store,
@@ -222,6 +228,15 @@ public final class Eraser {
             }
             removal.frees(bytes.sum());
             return lastCall.get();
+        }
+
+        /** The items of a deleted stream may have stayed only for a fork that now goes. */
+        private void unshare(StreamId source) {
+            if (!fenced.contains(source.owner())
+                    && !source.ref().isOfOperation()
+                    && StreamHead.load(store, source).deleted()) {
+                ofSources.add(new ErasureRequest(source.owner(), source.ref().invocation(), false));
+            }
         }
 
         private boolean forgetNames(Owner owner, TrimPoint tombstone, Removal removal) {

@@ -6,6 +6,7 @@ import dev.weir.engine.core.Owner;
 import dev.weir.engine.core.Partition;
 import dev.weir.engine.core.Scans;
 import dev.weir.engine.core.Table;
+import dev.weir.engine.stream.ChunkCutter;
 import dev.weir.engine.stream.ForkReference;
 import dev.weir.engine.stream.StreamHead;
 import dev.weir.engine.stream.StreamId;
@@ -101,27 +102,33 @@ final class Removal {
         OF_CALLS.forEach(table -> range(from.apply(table), to.apply(table)));
     }
 
-    /** Removes the chunks of a stream that lie before a position, but for those that a fork shares. */
-    void itemsBefore(StreamId id, long position) {
-        LongAccumulator shared = new LongAccumulator(Math::max, 0);
-        Scans.forEach(
-                store,
-                id.key(Table.FORK_REFERENCES).toKey(),
-                entry -> shared.accumulate(ForkReference.of(entry.key()).sharedUpTo(store)));
-        Key from = id.key(Table.CHUNKS).toKey();
-        if (shared.get() > 0) {
-            // A chunk's key has its end, so the first from there on holds the last item that is shared.
-            List<Store.Entry> last = store.scan(
-                    id.key(Table.CHUNKS).fixed(shared.get()).toArray(),
-                    from.prefixEnd().bytes(),
-                    1,
-                    1);
-            from = last.isEmpty() ? from.prefixEnd() : new Key(last.getFirst().key()).next();
+    /** Removes the items of a stream before a position, but for those that forks share. Returns those forks' references. */
+    List<ForkReference> itemsBefore(StreamId id, long position) {
+        List<ForkReference> shares = new ArrayList<>();
+        LongAccumulator sharedFrom = new LongAccumulator(Math::min, position);
+        LongAccumulator sharedTo = new LongAccumulator(Math::max, 0);
+        Scans.forEach(store, id.key(Table.FORK_REFERENCES).toKey(), entry -> {
+            ForkReference share = ForkReference.of(entry.key());
+            ChunkCutter.Span span = share.shared(store);
+            if (!span.isEmpty()) {
+                shares.add(share);
+                sharedFrom.accumulate(span.from());
+                sharedTo.accumulate(span.to());
+            }
+        });
+        List<ChunkCutter.Span> removed = new ArrayList<>(List.of(new ChunkCutter.Span(0, sharedFrom.get())));
+        if (!shares.isEmpty()) {
+            removed.add(new ChunkCutter.Span(sharedTo.get(), position));
         }
-        Key to = id.key(Table.CHUNKS).fixed(position).toKey().next();
-        if (from.compareTo(to) < 0) {
-            range(from, to);
+        removed.removeIf(ChunkCutter.Span::isEmpty);
+        // A chunk's key has its end.
+        removed.forEach(span -> range(
+                id.key(Table.CHUNKS).fixed(span.from() + 1).toKey(),
+                id.key(Table.CHUNKS).fixed(span.to() + 1).toKey()));
+        if (!removed.isEmpty()) {
+            deletions.add(ChunkCutter.around(store, id, removed));
         }
+        return shares;
     }
 
     /** Returns about what a stream takes, from its stored head. */

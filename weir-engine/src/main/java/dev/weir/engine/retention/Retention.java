@@ -53,7 +53,9 @@ public final class Retention {
 
     private boolean tick() {
         long nowMillis = partitions.platform().nowMillis();
-        if (pass.isDone() && nowMillis >= nextPassMillis) {
+        if (pass.isDone()
+                && nowMillis >= nextPassMillis
+                && !partitions.wakes().hold().isOn()) {
             nextPassMillis = nowMillis + periodMillis;
             pass = CompletableFuture.allOf(IntStream.range(0, WALKS)
                     .mapToObj(first -> walkAfter(CompletableFuture.completedFuture(true), first, nowMillis - ageMillis))

@@ -61,12 +61,7 @@ final class RetentionJob {
     }
 
     private <T> CompletableFuture<Boolean> then(Supplier<T> change, Supplier<CompletableFuture<Boolean>> next) {
-        return partition
-                .submit(() -> {
-                    partition.requireRoomLocked();
-                    return change.get();
-                })
-                .thenComposeAsync(_ -> next.get(), partition.platform()::runInBackground);
+        return Steps.then(partition, change, next);
     }
 
     private CompletableFuture<Boolean> advance(boolean hasMoved) {

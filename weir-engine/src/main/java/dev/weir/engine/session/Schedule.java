@@ -16,6 +16,7 @@ import dev.weir.engine.node.LoadedPartition;
 import dev.weir.engine.node.Partitions;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -77,12 +78,21 @@ public final class Schedule {
 
     /** Drops a call whose time has not come, and returns whether it is cancelled, now or from before. */
     public CompletableFuture<Boolean> cancel(Owner agent, Call.Once once) {
-        LoadedPartition loaded = partitions.of(agent);
+        return cancel(
+                once.keyIn(Table.SCHEDULED_CALLS, agent).toKey(), loaded -> Calls.numberOf(loaded, agent, once) > 0);
+    }
+
+    /** The same for an operator, who knows only under which key it is stored. */
+    public CompletableFuture<Boolean> cancel(Key key) {
+        return cancel(key, _ -> false);
+    }
+
+    private CompletableFuture<Boolean> cancel(Key key, Predicate<LoadedPartition> hasRun) {
+        LoadedPartition loaded = partitions.of(key.owner());
         Partition partition = loaded.partition();
-        Key key = once.keyIn(Table.SCHEDULED_CALLS, agent).toKey();
         return partition.submit(() -> {
             Booking booking = partition.records().get(key, BOOKING);
-            if (booking == null || Calls.numberOf(loaded, agent, once) > 0) {
+            if (booking == null || hasRun.test(loaded)) {
                 return false;
             }
             partition.requireRoomLocked();

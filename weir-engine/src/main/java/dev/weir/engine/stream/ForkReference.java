@@ -34,15 +34,22 @@ public record ForkReference(StreamId stream, Owner holder) {
         return store.get(new StreamId(holder, stream.ref()).key(Table.HEADS).toArray()) != null;
     }
 
-    /** Returns how many of the stream's positions the holder still needs. Blocks. */
-    public long sharedUpTo(Store store) {
+    /** Blocks. */
+    public StreamHead holdersHead(Store store) {
         byte[] stored =
                 store.get(new StreamId(holder, stream.ref()).key(Table.HEADS).toArray());
-        StreamHead head = stored == null ? StreamHead.EMPTY : StreamHead.CODEC.decode(stored);
-        return head.inherited().stream()
-                .filter(segment -> segment.stream().equals(stream) && segment.upTo() > head.first())
-                .mapToLong(Segment::upTo)
-                .max()
-                .orElse(0);
+        return stored == null ? StreamHead.EMPTY : StreamHead.CODEC.decode(stored);
+    }
+
+    /** Returns the positions of the stream that the holder still needs. Blocks. */
+    public ChunkCutter.Span shared(Store store) {
+        StreamHead head = holdersHead(store);
+        return new ChunkCutter.Span(
+                head.first(),
+                head.inherited().stream()
+                        .filter(segment -> segment.stream().equals(stream))
+                        .mapToLong(Segment::upTo)
+                        .max()
+                        .orElse(0));
     }
 }

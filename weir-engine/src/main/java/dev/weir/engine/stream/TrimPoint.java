@@ -81,6 +81,13 @@ public record TrimPoint(
                 "The session, or this part of it, is older than this server keeps, and has been removed. Start one with a new id.");
     }
 
+    public static Refusal erased() {
+        return new Refusal(
+                Refusal.Reason.GONE,
+                "Replaying the agent up to this point needs data that was erased with a deleted slot or an expired session."
+                        + " Fork at a later point.");
+    }
+
     public boolean covers(StreamRef ref) {
         return ref.isOfOperation()
                 ? -ref.invocation() <= lastOperation

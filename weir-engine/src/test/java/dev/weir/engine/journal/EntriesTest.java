@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.weir.engine.core.Cause;
 import dev.weir.engine.core.In;
 import dev.weir.engine.core.Out;
+import dev.weir.engine.core.Owner;
 import dev.weir.engine.stream.StreamRef;
 import dev.weir.protocol.streams.Ending;
 import dev.weir.store.StoreDamagedException;
@@ -29,7 +30,7 @@ class EntriesTest {
                 .get(random.nextInt(3));
         byte[] bytes = new byte[random.nextInt(40)];
         random.nextBytes(bytes);
-        return switch (random.nextInt(27)) {
+        return switch (random.nextInt(29)) {
             case 0 -> new Entry.Started(random.nextInt(9));
             case 1 ->
                 new Entry.Invoked(
@@ -64,6 +65,8 @@ class EntriesTest {
                         random.nextInt(), random.nextInt(), Map.of("é", random.nextInt(), "b", random.nextInt()));
             case 23 -> new Entry.Checkpointed(null);
             case 25 -> new Entry.Aborted(count);
+            case 27 -> new Entry.Linked(count, new Owner(random.nextLong(), random.nextLong()), random.nextInt(1000));
+            case 28 -> new Entry.Erased(count);
             case 24 ->
                 new Entry.Checkpointed(new Checkpoint(
                         count,

@@ -2,7 +2,6 @@ package dev.weir.server.admin;
 
 import dev.weir.engine.Engine;
 import dev.weir.engine.core.Owner;
-import dev.weir.engine.core.Refusal;
 import dev.weir.engine.execution.Catalog;
 import dev.weir.engine.node.AgentIndex;
 import dev.weir.engine.retention.Interventions;
@@ -11,7 +10,6 @@ import dev.weir.server.api.AdminRoute;
 import dev.weir.server.api.ApiAccess;
 import dev.weir.server.http.Exchange;
 import dev.weir.server.http.Exchanges;
-import dev.weir.store.StoreException;
 import io.vertx.core.json.JsonObject;
 import java.util.List;
 import java.util.Optional;
@@ -81,13 +79,7 @@ public final class AgentRoute extends AdminRoute {
         engine.requireHere(owner);
         int agents = engine.eraser().delete(owner).join();
         if (purge) {
-            try {
-                engine.store().purge();
-            } catch (StoreException e) {
-                throw new Refusal(
-                        Refusal.Reason.CONFLICT,
-                        "The agent is deleted, but the files are not rewritten. " + e.getMessage());
-            }
+            StoreRoute.purge(engine, "The agent is deleted, but the files are not rewritten.");
         }
         return JsonObject.of("deleted", agents);
     }

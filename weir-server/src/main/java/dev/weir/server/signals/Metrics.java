@@ -58,6 +58,10 @@ public final class Metrics implements Traffic {
         gauge("weir.agents.loaded", "Agents in memory", engine::agentsInMemory);
         gauge("weir.agents.paused", "Agents that are known to be paused", engine.agentIndex()::pausedCount);
         gauge("weir.store.writable", "1 while the store takes commits", () -> engine.isWritable() ? 1 : 0);
+        gauge(
+                "weir.store.held",
+                "Whether the store waits to be released",
+                () -> engine.storeRelease().isHeld() ? 1 : 0);
         Runtime jvm = Runtime.getRuntime();
         gauge("weir.heap.used.bytes", "The heap in use, garbage included", () -> jvm.totalMemory() - jvm.freeMemory());
         gauge("weir.heap.max.bytes", "The heap's limit", jvm::maxMemory);

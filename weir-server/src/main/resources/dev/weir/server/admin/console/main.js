@@ -12,6 +12,7 @@ import { playgroundPage } from "./pages/playground.js";
 import { signInPage } from "./pages/sign-in.js";
 import { streamPage, streamsPage } from "./pages/streams.js";
 import { frame } from "./parts/frame.js";
+import { holdNotice } from "./parts/hold.js";
 import { empty, heading } from "./parts/states.js";
 import { link } from "./core/dom.js";
 
@@ -52,7 +53,9 @@ function show() {
   visit = new AbortController();
   takeTokenFromLink();
   document.body.replaceChildren(
-    ...(token() ? frame(content(visit.signal)) : [signInPage()]),
+    ...(token()
+      ? frame([holdNotice(visit.signal), ...content(visit.signal)])
+      : [signInPage()]),
   );
   scrollTo(0, 0);
   const first =
