@@ -53,6 +53,9 @@ class BackupTest {
 
         try (Weir restored = new Weir(folder, folder.resolve("new"), (Path) null, "--plain-streams").start();
                 Shell shell = new Shell(folder, restored)) {
+            assertThat(Diaries.post(restored, "payer", "seal").expect(503).text())
+                    .contains("weir release");
+            shell.run("./weir release").expect(0);
             Unfinished.finish(restored, shell);
             restored.request("POST", BUSY).closing().send().expect(204);
             int kept = Await.items(restored, BUSY, Integer.MAX_VALUE).size();

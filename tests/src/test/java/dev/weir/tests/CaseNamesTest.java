@@ -110,6 +110,7 @@ class CaseNamesTest {
             run(Weir.serving(folder), "./weir restore '" + BACKUP + "' --store " + url);
             try (Weir weir = Weir.onStore(folder, url).start()) {
                 deploy(weir, "YEN", "GBP", "USD", "EUR");
+                run(weir, "./weir release");
                 assertAllIsFound(weir);
 
                 deploy(weir, "USD", "CHF", "EUR", "YEN", "GBP");
@@ -130,7 +131,7 @@ class CaseNamesTest {
 
     @Test
     void agentsOfFormat1AreFoundByCodeThatHasMovedTheirConstantsAlready() throws IOException {
-        run(Weir.serving(folder), "./weir restore '" + BACKUP + "' --data data");
+        run(Weir.serving(folder), "./weir restore '" + BACKUP + "' --data data && ./weir release --data data");
         try (Weir weir = new Weir(folder, reorder("YEN", "GBP", "USD", "EUR")).start()) {
             assertAllIsFound(weir);
             assertThat(rest(weir, "Quote", "GBP").method("draw").key("other").result())

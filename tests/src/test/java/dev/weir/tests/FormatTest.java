@@ -64,7 +64,7 @@ class FormatTest {
                 Shell shell = new Shell(folder, Weir.serving(folder))) {
             String url = postgres.newDatabase();
             shell.run("./weir restore backup.weir --store " + url).expect(0);
-            finish(version, Weir.onStore(folder, url, "--plain-streams"));
+            finish(version, Weir.onStore(folder, url, "--plain-streams"), true);
         }
     }
 
@@ -91,8 +91,14 @@ class FormatTest {
     }
 
     private void finish(String version, Weir server) throws IOException {
+        finish(version, server, false);
+    }
+
+    private void finish(String version, Weir server, boolean restored) throws IOException {
         try (Weir weir = server.start();
                 Shell shell = new Shell(folder, weir)) {
+            assertThat(weir.api("POST", "/v1/store/release").send().expect(200).text())
+                    .isEqualTo("{\"wasHeld\":" + restored + "}");
             if (version.equals("1")) {
                 assertMigrated(weir, shell);
             }

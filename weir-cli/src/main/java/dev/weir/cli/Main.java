@@ -2,6 +2,10 @@ package dev.weir.cli;
 
 import dev.weir.cli.agent.AgentCommand;
 import dev.weir.cli.backup.BackupCommand;
+import dev.weir.cli.backup.HoldCommand;
+import dev.weir.cli.backup.PendingCommand;
+import dev.weir.cli.backup.PurgeCommand;
+import dev.weir.cli.backup.ReleaseCommand;
 import dev.weir.cli.backup.RestoreCommand;
 import dev.weir.cli.cluster.ClusterCommand;
 import dev.weir.cli.compiler.Versions;
@@ -78,6 +82,10 @@ public final class Main {
                 StreamCommand.class,
                 BackupCommand.class,
                 RestoreCommand.class,
+                HoldCommand.class,
+                PendingCommand.class,
+                ReleaseCommand.class,
+                PurgeCommand.class,
                 ClusterCommand.class,
                 CompletionCommand.class);
     }

@@ -22,6 +22,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.concurrent.CompletionException;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
@@ -155,6 +156,27 @@ public final class Weir implements AutoCloseable {
      */
     public Optional<String> problem() {
         return Optional.ofNullable(node).map(Node::problem);
+    }
+
+    /** Tells whether the data is held, as after a restore. No effect, timer or call between agents starts until it is released. */
+    public boolean isHeld() {
+        return running().server().engine().storeRelease().isHeld();
+    }
+
+    /**
+     * Releases data that is held, for good, and returns whether it was. Call it on an operator's word and not at every start, or a
+     * copy of the data will repeat the effects of its original.
+     */
+    public boolean release() {
+        if (Host.isInAgent()) {
+            throw new IllegalStateException("An agent cannot release the Weir that runs it");
+        }
+        try {
+            return running().server().engine().storeRelease().release().join();
+        } catch (CompletionException e) {
+            throw new IllegalStateException(
+                    "Weir cannot be released: " + requireNonNull(e.getCause()).getMessage(), e);
+        }
     }
 
     private Node running() {

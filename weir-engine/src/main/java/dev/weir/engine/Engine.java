@@ -12,6 +12,7 @@ import dev.weir.engine.attachment.Attachments;
 import dev.weir.engine.attachment.SigningKeys;
 import dev.weir.engine.core.Elsewhere;
 import dev.weir.engine.core.Futures;
+import dev.weir.engine.core.Hold;
 import dev.weir.engine.core.In;
 import dev.weir.engine.core.Key;
 import dev.weir.engine.core.Limits;
@@ -32,11 +33,13 @@ import dev.weir.engine.node.PartitionOwnership;
 import dev.weir.engine.node.PartitionRpc;
 import dev.weir.engine.node.Partitions;
 import dev.weir.engine.node.Secrets;
+import dev.weir.engine.node.StoreRelease;
 import dev.weir.engine.operation.Peers;
 import dev.weir.engine.peer.Copies;
 import dev.weir.engine.peer.Messaging;
 import dev.weir.engine.plain.PlainStreams;
 import dev.weir.engine.retention.Eraser;
+import dev.weir.engine.retention.Erasures;
 import dev.weir.engine.retention.Interventions;
 import dev.weir.engine.retention.Retention;
 import dev.weir.engine.session.Calls;
@@ -77,6 +80,8 @@ public final class Engine implements AutoCloseable {
     private final MetadataStore metadata;
     private final AgentIndex agentIndex;
     private final Eraser eraser;
+    private final Erasures erasures;
+    private final StoreRelease storeRelease;
 
     private Engine(
             Store store,
@@ -95,7 +100,7 @@ public final class Engine implements AutoCloseable {
                         catalog,
                         this::peersOf,
                         memory,
-                        new WakePermits(platform),
+                        new WakePermits(platform, new Hold(store, platform)),
                         new Suspects(platform, limits),
                         new ProcessorShare(Runtime.getRuntime().availableProcessors()),
                         new Format1Migration.Progress(),
@@ -105,6 +110,8 @@ public final class Engine implements AutoCloseable {
         this.metadata = new MetadataStore(partitions, rpc);
         this.agentIndex = new AgentIndex(partitions, rpc);
         this.eraser = new Eraser(partitions);
+        this.erasures = new Erasures(partitions, rpc, eraser);
+        this.storeRelease = new StoreRelease(partitions, rpc);
         this.calls = new Calls(partitions);
         this.sessions = new Sessions(partitions);
         this.forks = new Forks(partitions, admission);
@@ -144,6 +151,7 @@ public final class Engine implements AutoCloseable {
         StackHeadroom.require();
         Engine engine = new Engine(store, platform, limits, catalog, observer, transport);
         engine.partitions.start(engine::ring);
+        engine.storeRelease.watch();
         Duration retention = limits.retention();
         if (retention != null) {
             new Retention(engine.partitions, engine.eraser, retention).start();
@@ -156,6 +164,7 @@ public final class Engine implements AutoCloseable {
             case LIFECYCLES -> partitions.of(record.owner()).wake(record.owner());
             case SCHEDULED_CALLS -> schedule.start(record);
             case SESSIONS -> sessions.expire(record);
+            case ERASURES -> erasures.ring(record);
             case PLAIN_STREAMS -> plainStreams.expire(record.owner());
             case ATTEMPTS -> attachments.forget(record);
             case HOLD_DEBTS -> plainStreams.releaseHold(record.owner());
@@ -227,6 +236,10 @@ public final class Engine implements AutoCloseable {
 
     public Eraser eraser() {
         return eraser;
+    }
+
+    public StoreRelease storeRelease() {
+        return storeRelease;
     }
 
     public Interventions interventions() {

@@ -17,7 +17,9 @@ import dev.weir.server.admin.AgentsRoute;
 import dev.weir.server.admin.BackupRoute;
 import dev.weir.server.admin.ConsoleRoute;
 import dev.weir.server.admin.JournalRoute;
+import dev.weir.server.admin.PendingRoute;
 import dev.weir.server.admin.PlaygroundRoute;
+import dev.weir.server.admin.StoreRoute;
 import dev.weir.server.admin.StreamViewRoute;
 import dev.weir.server.api.ApiAccess;
 import dev.weir.server.api.ApiRoute;
@@ -271,6 +273,8 @@ public final class Server implements AutoCloseable {
                 new StreamViewRoute(engine, access, exchanges),
                 new PlaygroundRoute(engine, code.catalog(), access, exchanges),
                 new BackupRoute(engine.store(), access, exchanges),
+                new StoreRoute(engine, access, exchanges),
+                new PendingRoute(engine, code.catalog(), access, exchanges),
                 new MetricsRoute(metrics, access, exchanges),
                 new ConsoleRoute(exchanges));
         return new ManagementApi(

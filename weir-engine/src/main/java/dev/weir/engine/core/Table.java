@@ -56,6 +56,10 @@ public enum Table {
     TRIM_POINTS('z'),
     /** Owner: when an agent last got work. Present until retention has gone through all of its journal. */
     AGEING_AGENTS('m'),
+    /** Owner, invocation, flag: an erasure that waits for a checkpoint. Or the owner alone: the page of a checkpoint that has to stay. */
+    ERASURES('Z'),
+    /** Owner of zeros: present while the store is held. */
+    HELD('H'),
     /** Owner of a path: the plain stream there. */
     PLAIN_STREAMS('u'),
     /** Owner of a path, owner of a fork: present while the fork needs that plain stream's items. */

@@ -3,7 +3,6 @@ package dev.weir.engine.fork;
 import dev.weir.engine.agent.AgentCopy;
 import dev.weir.engine.agent.Lineage;
 import dev.weir.engine.core.Owner;
-import dev.weir.engine.core.Partition;
 import dev.weir.engine.core.Refusal;
 import dev.weir.engine.execution.AgentRecord;
 import dev.weir.engine.journal.Checkpoint;
@@ -12,9 +11,11 @@ import dev.weir.engine.journal.ReplayStart;
 import dev.weir.engine.stream.StreamHead;
 import dev.weir.engine.stream.StreamId;
 import dev.weir.engine.stream.StreamRef;
+import dev.weir.engine.stream.Streams;
 import dev.weir.engine.stream.TrimPoint;
 import dev.weir.protocol.streams.Ending;
 import dev.weir.store.Store;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -52,6 +53,24 @@ public record Cut(
      * @param now its head there now, which covers all that the rehearsal has seen
      */
     public StreamHead headInSession(StreamId id, StreamHead asked, StreamHead now) {
+        StreamHead head = forked(id, asked, now);
+        if (id.ref().isInput() && firstUnread(id.ref()) < Math.min(head.first(), readUpTo(id.ref(), head.tail()))) {
+            throw TrimPoint.erased();
+        }
+        return head;
+    }
+
+    private long firstUnread(StreamRef input) {
+        return checkpoint == null ? 0 : checkpoint.firstUnread(input);
+    }
+
+    /** Returns how far the copy may read an input that has a length. */
+    private long readUpTo(StreamRef input, long tail) {
+        StreamProgress then = progress.get(input);
+        return then != null && then.ended ? then.moved : tail;
+    }
+
+    private StreamHead forked(StreamId id, StreamHead asked, StreamHead now) {
         StreamProgress then = progress.getOrDefault(id.ref(), new StreamProgress());
         if (id.ref().equals(stream)) {
             // Its ending is past the cut, unless the code itself had given up the input.
@@ -81,7 +100,9 @@ public record Cut(
                 StreamId id = new StreamId(origin, ref);
                 StreamHead kept = then.arrived == 0
                         ? StreamHead.EMPTY
-                        : StreamHead.load(store, id).forkedAt(id, then.arrived);
+                        : StreamHead.load(store, id)
+                                .forkedAt(id, then.arrived)
+                                .trimmedTo(Math.min(firstUnread(ref), then.arrived));
                 boolean fed = ref.isOfOperation() && ref.isInput() && !then.ended;
                 heads.put(
                         ref,
@@ -96,11 +117,23 @@ public record Cut(
                 Refusal.Reason.CONFLICT, "The session was cancelled before it started, so it cannot be forked.");
     }
 
-    /** Refuses if the journal that the cut was found in has been removed since. */
-    public void requireKept(Partition partition) {
-        TrimPoint trimmed = TrimPoint.of(partition, origin);
+    /** Refuses if the journal that the cut was found in has been removed since, or items of other sessions that the copy reads. */
+    public void requireKept(Streams streams) {
+        TrimPoint trimmed = TrimPoint.of(streams.partition(), origin);
         if (originPage < trimmed.firstPage() || start.lastInvocation() < trimmed.lastCallUnreplayed()) {
             throw TrimPoint.passed();
+        }
+        List<StreamId> read = new ArrayList<>();
+        progress.forEach((ref, then) -> {
+            if (ref.isInput()
+                    && ref.invocation() != stream.invocation()
+                    && firstUnread(ref) < readUpTo(ref, then.arrived)) {
+                read.add(new StreamId(origin, ref));
+            }
+        });
+        if (streams.getAll(read).stream()
+                .anyMatch(input -> firstUnread(input.id().ref()) < input.head().first())) {
+            throw TrimPoint.erased();
         }
     }
 

@@ -17,6 +17,7 @@ import dev.weir.engine.journal.StoredJournal;
 import dev.weir.engine.upgrade.DryRun;
 import dev.weir.engine.upgrade.UpgradeCheck;
 import dev.weir.engine.upgrade.UpgradePlan;
+import dev.weir.store.Store;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
@@ -124,21 +125,32 @@ public final class AgentIndex {
     /** Another node may be writing the agent, so its streams' heads are read only after its journal. */
     private <T> CompletableFuture<T> withHistory(
             Found agent, BiFunction<StoredHistory, @Nullable AgentType, CompletableFuture<T>> work) {
+        Store store = partitions.store();
         return CompletableFuture.completedFuture(agent.owner())
                 .thenComposeAsync(
                         owner -> {
-                            StoredJournal journal = StoredJournal.load(partitions.store(), owner);
+                            StoredJournal journal = StoredJournal.load(store, owner);
                             return work.apply(
-                                    new StoredHistory(
-                                            partitions.forReading(owner).streams(), agent.record(), journal),
-                                    // Code that has run away would do so again in a dry run.
-                                    Quarantine.load(partitions.store(), owner) != null
-                                            ? null
-                                            : partitions
-                                                    .catalog()
-                                                    .at(
-                                                            agent.record().type(),
-                                                            journal.start().revision()));
+                                            new StoredHistory(
+                                                    partitions.forReading(owner).streams(), agent.record(), journal),
+                                            // Code that has run away would do so again in a dry run.
+                                            Quarantine.load(store, owner) != null
+                                                    ? null
+                                                    : partitions
+                                                            .catalog()
+                                                            .at(
+                                                                    agent.record()
+                                                                            .type(),
+                                                                    journal.start()
+                                                                            .revision()))
+                                    .exceptionallyComposeAsync(
+                                            // What lies behind a later checkpoint may have been erased meanwhile.
+                                            failure -> StoredJournal.load(store, owner)
+                                                                    .firstPage()
+                                                            > journal.firstPage()
+                                                    ? withHistory(agent, work)
+                                                    : CompletableFuture.failedFuture(failure),
+                                            partitions.platform()::runInBackground);
                         },
                         partitions.platform()::runInBackground);
     }

@@ -1,7 +1,9 @@
 package dev.weir.engine.operation;
 
 import dev.weir.api.AgentCallException;
+import dev.weir.engine.journal.Entry;
 import dev.weir.engine.stream.StreamRef;
+import java.util.Optional;
 import java.util.UUID;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -41,6 +43,9 @@ public interface Peers {
     interface Conversation {
         /** Copies a stream between the sender and the call, in the direction that the sender's end has. */
         void link(StreamRef own, int otherIndex, boolean bytes);
+
+        /** Returns which call of the other agent an operation has become, unless it has not been accepted. */
+        Optional<Entry.Linked> linked(long operation);
 
         /** Cancels the streams that are still open at the other agent. */
         void leave(Runnable onLeft);

@@ -15,10 +15,12 @@ import dev.weir.engine.stream.Stream;
 import dev.weir.engine.stream.StreamHead;
 import dev.weir.engine.stream.StreamId;
 import dev.weir.engine.stream.StreamRef;
+import dev.weir.engine.stream.TrimPoint;
 import dev.weir.engine.task.Fault;
 import dev.weir.engine.task.Task;
 import dev.weir.protocol.streams.Ending;
 import dev.weir.schema.Binding;
+import dev.weir.store.StoreDamagedException;
 import dev.weir.store.StoreException;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
@@ -216,6 +218,11 @@ public final class InputPort extends Port {
         turns.scheduler().leaveCode();
         try {
             return Slice.load(turns.partition().store(), id, head, from, LOAD_BYTES);
+        } catch (StoreDamagedException e) {
+            // A fork or a dry run starts from a checkpoint that may no longer be the latest.
+            boolean erased =
+                    turns.partition().lockedGet(() -> from < stream().head().first());
+            throw turns.fail(erased ? TrimPoint.erased() : e);
         } catch (StoreException | VirtualMachineError e) {
             throw turns.fail(e);
         } finally {

@@ -193,7 +193,7 @@ public final class Forks {
 
         private StreamStatus store(Source source, Heritage heritage) {
             SessionRecord origin = source.session();
-            heritage.cut().requireKept(partition);
+            heritage.cut().requireKept(loaded.streams());
             Session.require(loaded, request.source()).requireKept();
             Map<StreamRef, StreamHead> heads = sessionHeads(source, heritage.cut());
             List<Owner> family = new ArrayList<>(family(origin));

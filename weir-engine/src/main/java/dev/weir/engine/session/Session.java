@@ -4,6 +4,7 @@ import dev.weir.engine.access.Lease;
 import dev.weir.engine.core.Key;
 import dev.weir.engine.core.Owner;
 import dev.weir.engine.core.Refusal;
+import dev.weir.engine.journal.ErasureRequest;
 import dev.weir.engine.node.LoadedPartition;
 import dev.weir.engine.stream.Stream;
 import dev.weir.engine.stream.StreamId;
@@ -93,6 +94,12 @@ record Session(LoadedPartition loaded, Key key, SessionRecord record) {
         if (renewed != null) {
             loaded.partition().records().put(key, SessionRecord.CODEC, record.withLease(renewed));
         }
+    }
+
+    /** Cancels the open streams, and has all the items erased. */
+    void expire() {
+        cancel();
+        new ErasureRequest(owner(), record.invocation(), true).makeLocked(loaded.alarms());
     }
 
     /** Cancels the open streams. A method body is not interrupted, but finds its inputs cancelled. */

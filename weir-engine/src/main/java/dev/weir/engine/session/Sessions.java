@@ -53,7 +53,7 @@ public final class Sessions {
             loaded.agents().admit(name.agent().owner(), true);
             if (found != null) {
                 // Its alarm may not have rung yet, and will find the new session in its place.
-                found.cancel();
+                found.expire();
             }
             long invocation = Invocations.acceptLocked(
                     loaded, name.agent(), name.method(), arguments, new Cause(name.id(), traceparent));
@@ -122,7 +122,7 @@ public final class Sessions {
             Session session = Session.find(loaded, key);
             Lease lease = session == null ? null : session.record().lease();
             if (session != null && session.hasExpired()) {
-                session.cancel();
+                session.expire();
             } else if (lease != null) {
                 loaded.alarms().set(lease.deadlineMillis(), key);
             }

@@ -3,6 +3,7 @@ package dev.weir.engine.session;
 import dev.weir.engine.access.Address;
 import dev.weir.engine.core.Owner;
 import dev.weir.engine.core.Refusal;
+import dev.weir.engine.journal.ErasureRequest;
 import dev.weir.engine.node.LoadedPartition;
 import dev.weir.engine.stream.Stream;
 import dev.weir.protocol.streams.Expiry;
@@ -45,6 +46,7 @@ public record SlotAddress(SessionName session, Slot slot, String contentType) im
         @Override
         public void requireRoom() {
             session.loaded().agents().admit(stream.id().owner(), false);
+            session.loaded().agents().admitItems(stream.id().owner());
         }
 
         @Override
@@ -56,6 +58,8 @@ public record SlotAddress(SessionName session, Slot slot, String contentType) im
         public void delete() {
             boolean wasOpen = stream.isOpen();
             stream.delete();
+            new ErasureRequest(session.owner(), session.record().invocation(), false)
+                    .makeLocked(session.loaded().alarms());
             if (wasOpen) {
                 changed();
             }

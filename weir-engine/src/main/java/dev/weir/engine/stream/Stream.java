@@ -119,7 +119,7 @@ public final class Stream extends DirtyState {
         }
     }
 
-    /** Leaves a tombstone, and cancels the stream if it is open. The items stay, since a replay or a fork may need them. */
+    /** Leaves a tombstone, and cancels the stream if it is open. The items stay until no replay and no fork needs them. */
     public void delete() {
         change(head.asDeleted());
     }

@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  * @param closer the producer request that closed the stream, whose retry still succeeds
  * @param writerSeq the last {@code Stream-Seq}, or empty
  * @param inherited where a fork's items up to its cut are stored, oldest first
- * @param first the position before which retention has removed the items
+ * @param first the position before which the items are removed, by retention or erasure
  */
 public record StreamHead(
         long tail,
@@ -132,7 +132,7 @@ public record StreamHead(
     }
 
     /** The size of what goes is estimated, since the items are not read. */
-    StreamHead trimmedTo(long position) {
+    public StreamHead trimmedTo(long position) {
         long ownFirst =
                 Math.max(first, inherited.isEmpty() ? 0 : inherited.getLast().upTo());
         long left =

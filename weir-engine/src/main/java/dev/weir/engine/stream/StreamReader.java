@@ -198,7 +198,7 @@ public final class StreamReader implements AutoCloseable {
                 ? null
                 : new Refusal(
                         Refusal.Reason.GONE,
-                        "The items at this offset are older than this server keeps. Read from offset "
+                        "The items at this offset were erased, or are older than this server keeps. Read from offset "
                                 + Offsets.format(head.first()) + " or later.");
     }
 
