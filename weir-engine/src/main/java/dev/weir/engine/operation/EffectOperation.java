@@ -67,6 +67,7 @@ abstract class EffectOperation extends Operation {
     @Override
     final void writeMemo(Out out) {
         Owner.write(out.uuid(turns.partition().platform().newUuid()), turns.owner());
+        Memos.writeCall(out, turns);
     }
 
     @Override
@@ -81,6 +82,9 @@ abstract class EffectOperation extends Operation {
             // Its origin had begun it before the cut.
             return conclude(new Attempt.Failure(
                     RecordedFailure.of(Operations.refusalOfFork(), self.classLoader(), redactor), false));
+        }
+        if (operations.timers().isHeld(this)) {
+            return null;
         }
         if (!attemptOpen) {
             if (turns.partition().isDraining() || !operations.timers().hasCome(this, dueMillis)) {

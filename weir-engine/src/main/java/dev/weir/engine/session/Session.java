@@ -4,6 +4,7 @@ import dev.weir.engine.access.Lease;
 import dev.weir.engine.core.Key;
 import dev.weir.engine.core.Owner;
 import dev.weir.engine.core.Refusal;
+import dev.weir.engine.journal.ErasureRequest;
 import dev.weir.engine.node.LoadedPartition;
 import dev.weir.engine.stream.Stream;
 import dev.weir.engine.stream.StreamId;
@@ -102,6 +103,12 @@ record Session(LoadedPartition loaded, Key key, SessionRecord record) {
 
     boolean hasLiveReaders() {
         return slots().stream().anyMatch(Stream::hasLiveReaders);
+    }
+
+    /** Cancels the open streams, and has all the items erased. */
+    void expire() {
+        cancel();
+        new ErasureRequest(owner(), record.invocation(), true).makeLocked(loaded.alarms());
     }
 
     /** Cancels the open streams. A method body is not interrupted, but finds its inputs cancelled. */

@@ -53,7 +53,7 @@ public final class Sessions {
             loaded.agents().admit(name.agent().owner(), true);
             if (found != null) {
                 // Its alarm may not have rung yet, and will find the new session in its place.
-                found.cancel();
+                found.expire();
             }
             long invocation = Invocations.acceptLocked(
                     loaded, name.agent(), name.method(), arguments, new Cause(name.id(), traceparent));
@@ -124,7 +124,7 @@ public final class Sessions {
             if (session != null && lease != null) {
                 session = session.withLease(lease.ring(loaded, key, session::hasLiveReaders));
                 if (session.hasExpired()) {
-                    session.cancel();
+                    session.expire();
                 }
             }
             return true;

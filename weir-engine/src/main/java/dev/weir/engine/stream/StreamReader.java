@@ -209,7 +209,7 @@ public final class StreamReader implements AutoCloseable {
                 ? null
                 : new Refusal(
                         Refusal.Reason.GONE,
-                        "The items at this offset are older than this server keeps. Read from offset "
+                        "The items at this offset were erased, or are older than this server keeps. Read from offset "
                                 + head.runs().offsetAt(head.first()).text() + " or later.");
     }
 
