@@ -3,6 +3,7 @@ package dev.weir.api;
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.api.internal.Host;
+import dev.weir.api.internal.SecretSource;
 
 /**
  * A configured value that stays out of the journal, the logs and {@link #toString}. It is a field of an agent's {@code
@@ -10,28 +11,34 @@ import dev.weir.api.internal.Host;
  */
 public final class Secret<T> {
     private final String name;
-    private final T value;
+    private final SecretSource<T> source;
 
-    private Secret(String name, T value) {
+    private Secret(String name, SecretSource<T> source) {
         this.name = name;
-        this.value = value;
+        this.source = source;
     }
 
     /** Makes a secret, for a test. Only those that Weir is configured with are kept out of recorded text. */
     public static Secret<String> of(String name, String value) {
-        return new Secret<>(requireNonNull(name), requireNonNull(value));
+        requireNonNull(value);
+        return following(name, () -> value);
+    }
+
+    /** For Weir itself, which makes the secrets that follow a rotation. */
+    public static Secret<String> following(String name, SecretSource<String> source) {
+        return new Secret<>(requireNonNull(name), requireNonNull(source));
     }
 
     /**
-     * Returns the value. An agent can call this only inside an effect: the value is not journaled, so a replay could
-     * not be given the same.
+     * Returns the latest value, however long ago the configuration was read. An agent can call this only inside an
+     * effect: the value is not journaled, so a replay could not be given the same.
      */
     public T get() {
         if (Host.isInAgent()) {
             throw new IllegalStateException("The secret " + name + " can be read only inside an effect. Call get() in"
                     + " the action of Durable.run, or pass the Secret itself to DurableStreams.");
         }
-        return value;
+        return source.current();
     }
 
     @Override

@@ -14,6 +14,7 @@ import dev.weir.cluster.postgres.StoreUrl;
 import dev.weir.server.Server;
 import dev.weir.server.ServerSettings;
 import dev.weir.server.deploy.Deployments;
+import dev.weir.server.vault.Vault;
 import dev.weir.store.RocksStore;
 import dev.weir.store.Store;
 import java.io.IOException;
@@ -52,6 +53,9 @@ final class ServeCommand implements Callable<Integer> {
 
     @Mixin
     private final StoreOption storeOption = new StoreOption();
+
+    @Mixin
+    private final StoreKeyOptions keyOptions = new StoreKeyOptions();
 
     @Mixin
     private final ClusterOptions clusterOptions = new ClusterOptions();
@@ -99,13 +103,25 @@ final class ServeCommand implements Callable<Integer> {
             if (url == null) {
                 Path folder = Objects.requireNonNullElse(data, Path.of("weir-data"));
                 try (Store store = RocksStore.open(folder)) {
-                    serve(settings, store, folder.toString(), folder.resolve("code"), tokenIsKnown, stop);
+                    serve(
+                            settings.storeKeys(keyOptions.keysFor(folder)),
+                            store,
+                            folder.toString(),
+                            folder.resolve("code"),
+                            tokenIsKnown,
+                            stop);
                 }
             } else {
                 Path code = Files.createTempDirectory("weir-code");
                 try (ClusterNode node = new ClusterNode(url, cluster, drainTimeout)) {
                     stop.onRequest(node::cancelStart);
-                    serve(settings.cluster(node), node.store(), url.toString(), code, tokenIsKnown, stop);
+                    serve(
+                            settings.cluster(node).storeKeys(keyOptions.keysFor(null)),
+                            node.store(),
+                            url.toString(),
+                            code,
+                            tokenIsKnown,
+                            stop);
                 } finally {
                     Folders.delete(code);
                 }
@@ -118,10 +134,12 @@ final class ServeCommand implements Callable<Integer> {
     private void serve(
             ServerSettings settings, Store store, String place, Path code, boolean tokenIsKnown, StopSignal stop)
             throws IOException, InterruptedException {
-        Deployments deployments =
-                new Deployments(store, (classes, path) -> new ApplicationClassLoader(classes, path).classes(), code);
+        Vault vault = Vault.open(store, settings.storeKeys());
+        Deployments deployments = new Deployments(
+                store, vault, (classes, path) -> new ApplicationClassLoader(classes, path).classes(), code);
         try (Server server = Server.start(settings.onFailure(stop::fail), store, deployments)) {
             out.println("Data: " + place);
+            out.println("Store key: " + vault.describeKey() + ". Keep a copy: neither the data nor a backup has it.");
             deployments.describe().forEach(application -> out.println("Application: " + application));
             out.println("Agents: " + serverOptions.origin(server.scheme(), server.port()));
             out.println("API: " + serverOptions.origin(server.scheme(), server.apiPort()));

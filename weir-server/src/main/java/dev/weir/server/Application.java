@@ -60,7 +60,7 @@ public final class Application {
         return load(name, environment, classes, httpAgentTypes, configure, true);
     }
 
-    /** The same, with the replay check only if {@code checked}. */
+    /** The same, with the replay check and the {@link SecretRules} only if {@code checked}. */
     public static Application load(
             String name,
             String environment,
@@ -96,6 +96,9 @@ public final class Application {
         Map<String, AgentConfig> configs =
                 configure.apply(types.values().stream().map(AgentType::schema).toList());
         types.replaceAll((typeName, type) -> configured(type, configs.get(typeName)));
+        if (checked) {
+            types.values().forEach(SecretRules::require);
+        }
         for (String listed : httpAgentTypes) {
             if (!types.containsKey(listed)) {
                 throw new IllegalArgumentException(
@@ -116,8 +119,13 @@ public final class Application {
                 name, List.copyOf(types.values()), RouteTable.of(served), List.copyOf(unserved), List.copyOf(warnings));
     }
 
-    /** Makes an application of types that are already checked, and serves the endpoints of all. */
+    /**
+     * Makes an application of types whose code is already checked, and serves the endpoints of all.
+     *
+     * @throws DefinitionException if a secret breaks the {@link SecretRules}
+     */
     public static Application of(String name, List<AgentType> types) {
+        types.forEach(SecretRules::require);
         return new Application(
                 name,
                 List.copyOf(types),

@@ -28,6 +28,11 @@ public final class Switch {
     private boolean yes;
 
     @Option(
+            names = "--accept-orphans",
+            description = "Allows a change after which no call reaches some stored agents, such as another Id.")
+    private boolean acceptOrphans;
+
+    @Option(
             names = "--check",
             description =
                     "Tries the code on the stored agents, and changes nothing. Exits with 1 if one would stay behind for good.")
@@ -62,11 +67,18 @@ public final class Switch {
             JsonObject change = (JsonObject) entry;
             out.println((change.getBoolean("breaking") ? "  BREAKING: " : "  ") + change.getString("text"));
         }
+        JsonObject orphans = plan.getJsonObject("orphans");
+        if (orphans != null) {
+            list("Agents that no call would reach: ", orphans.getLong("count"), orphans.getJsonArray("named"), out);
+        }
         JsonObject agents = plan.getJsonObject("agents");
         if (check) {
             report(agents, out);
             out.println("Nothing was changed.");
-            return agents.getLong("stays") == 0 ? ExitCode.OK : ExitCode.SOFTWARE;
+            return agents.getLong("stays") == 0 && (orphans == null || acceptOrphans) ? ExitCode.OK : ExitCode.SOFTWARE;
+        }
+        if (orphans != null && !acceptOrphans) {
+            throw new IOException(orphans.getString("refusal"));
         }
         if (agents != null && agents.getLong("moves") + agents.getLong("waits") + agents.getLong("stays") > 0) {
             report(agents, out);
@@ -75,7 +87,7 @@ public final class Switch {
             out.println("Nothing was changed.");
             return ExitCode.SOFTWARE;
         }
-        JsonObject confirmed = order.copy().put("replaces", current);
+        JsonObject confirmed = order.copy().put("replaces", current).put("acceptOrphans", acceptOrphans);
         // Were a rollback repeated without its goal, it would go back one more.
         post(server, "", order.containsKey("bundle") ? confirmed : confirmed.put("to", revision));
         out.println("Revision " + revision + " is current.");

@@ -11,6 +11,7 @@ import dev.weir.client.wire.Rest;
 import dev.weir.engine.execution.AgentType;
 import dev.weir.schema.agent.AgentConfig;
 import dev.weir.server.Application;
+import dev.weir.server.SecretRules;
 import dev.weir.server.deploy.Bundle;
 import io.vertx.core.json.JsonArray;
 import io.vertx.core.json.JsonObject;
@@ -25,6 +26,7 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.TreeSet;
@@ -42,20 +44,20 @@ public final class Upload {
     private final Bundle bundle;
 
     public Upload(Manifest manifest, Application application, ApplicationClassLoader code) throws IOException {
-        List<Bundle.Archive> classPath = new ArrayList<>();
-        for (Path entry : code.classPath()) {
-            if (Files.isDirectory(entry)) {
-                classPath.add(add("set of resources", zip(resourcesIn(entry))));
-            } else if (Files.exists(entry)) {
-                classPath.add(add(entry.getFileName().toString(), Files.readAllBytes(entry)));
-            }
-        }
         SortedMap<String, String> config = new TreeMap<>();
         for (AgentType type : application.types()) {
             AgentConfig values = type.config();
             if (values != null) {
                 config.put(type.schema().name(), new String(values.recorded(), UTF_8));
                 secrets.putAll(values.secrets());
+            }
+        }
+        List<Bundle.Archive> classPath = new ArrayList<>();
+        for (Path entry : code.classPath()) {
+            if (Files.isDirectory(entry)) {
+                classPath.add(add("set of resources", zip(resourcesIn(entry))));
+            } else if (Files.exists(entry)) {
+                classPath.add(add(entry.getFileName().toString(), Files.readAllBytes(entry)));
             }
         }
         bundle = new Bundle(
@@ -69,13 +71,20 @@ public final class Upload {
     }
 
     /** A build's folder has the classes too, which travel apart. */
-    private static Map<String, byte[]> resourcesIn(Path folder) throws IOException {
+    private Map<String, byte[]> resourcesIn(Path folder) throws IOException {
         Map<String, byte[]> files = new HashMap<>();
         try (Stream<Path> paths = Files.walk(folder, FileVisitOption.FOLLOW_LINKS)) {
             for (Path file : paths.filter(path ->
                             Files.isRegularFile(path) && !path.toString().endsWith(".class"))
                     .toList()) {
-                files.put(folder.relativize(file).toString(), Files.readAllBytes(file));
+                String name = folder.relativize(file).toString();
+                byte[] bytes = Files.readAllBytes(file);
+                Optional<String> secret = SecretRules.secretIn(bytes, secrets);
+                if (secret.isPresent()) {
+                    throw new IOException("The resource " + name + " holds the value of the secret '" + secret.get()
+                            + "', and resources are stored in clear. Take it out, and read the Secret instead.");
+                }
+                files.put(name, bytes);
             }
         }
         return files;

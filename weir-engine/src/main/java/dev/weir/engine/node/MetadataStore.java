@@ -21,6 +21,7 @@ public final class MetadataStore {
 
     private final Partitions partitions;
     private final PartitionRpc.Procedure<Change, Boolean> change;
+    private final PartitionRpc.Procedure<Key, Boolean> erase;
 
     private record Value(String name, byte[] bytes) {}
 
@@ -35,11 +36,22 @@ public final class MetadataStore {
     public MetadataStore(Partitions partitions, PartitionRpc rpc) {
         this.partitions = partitions;
         this.change = rpc.define("shelve", Change.CODEC, Codec.FLAG, _ -> HOME, this::apply);
+        this.erase = rpc.define(
+                "erase-record",
+                new Codec<>((out, key) -> out.bytes(key.bytes()), in -> new Key(in.bytes())),
+                Codec.FLAG,
+                Key::owner,
+                this::eraseHere);
     }
 
     /** Blocks, and needs no running engine. */
     public static byte @Nullable [] get(Store store, String name) {
         return store.get(keyOf(name));
+    }
+
+    /** Stores a value unless the name has one. Of several nodes the first wins. Blocks, and precedes the engine's start. */
+    public static void putIfAbsent(Store store, String name, byte[] value) {
+        store.putIfAbsent(keyOf(name), value);
     }
 
     /** Returns how often something has been published. Blocks. */
@@ -62,6 +74,20 @@ public final class MetadataStore {
                         .toList()));
     }
 
+    /** Removes a record of the server's own that format 1 kept in another partition. */
+    public CompletableFuture<Boolean> erase(Key record) {
+        return erase.ask(record);
+    }
+
+    private CompletableFuture<Boolean> eraseHere(Key record) {
+        Partition partition = partitions.of(record.owner()).partition();
+        return partition.submit(() -> {
+            partition.requireRoomLocked();
+            partition.records().delete(record);
+            return true;
+        });
+    }
+
     private CompletableFuture<Boolean> apply(Change wanted) {
         Partition partition = partitions.of(HOME).partition();
         return partition.submit(() -> {
@@ -81,7 +107,7 @@ public final class MetadataStore {
         });
     }
 
-    static byte[] keyOf(String name) {
+    private static byte[] keyOf(String name) {
         Owner bits = Owner.named(name);
         return Table.METADATA
                 .key(HOME.sibling(bits.high(), bits.low()))

@@ -103,6 +103,10 @@ final class Attempt implements Effect.Context {
         progressMillis = partition.platform().nowMillis();
     }
 
+    boolean isWanted() {
+        return !over;
+    }
+
     void requireWanted() {
         if (over) {
             throw new CancellationException("This attempt of " + effect + " is over, so it takes no more items");

@@ -17,11 +17,15 @@ import dev.weir.store.StoreDamagedException;
 import dev.weir.store.StoreException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 
 /** What one attempt of a streaming effect emits to. Thread-safe. */
 final class EffectSink<T> implements Effect.StreamContext<T> {
     private static final int LOAD_BYTES = 1 << 20;
     private static final Backoff LOAD_BACKOFF = new Backoff(50, 2000);
+
+    /** How long items that may start a secret wait for the next one. */
+    private static final long HOLD_MILLIS = 2000;
 
     private final EffectOperation effect;
     private final Partition partition;
@@ -30,6 +34,10 @@ final class EffectSink<T> implements Effect.StreamContext<T> {
     private final Binding binding;
     private final long recordedCount;
 
+    // Guarded by the partition's lock.
+    private final HeldItems held;
+    private boolean releaseIsScheduled;
+
     EffectSink(EffectOperation effect, Attempt attempt, Stream stream, Binding binding, long recordedCount) {
         this.effect = effect;
         this.partition = effect.turns.partition();
@@ -37,14 +45,17 @@ final class EffectSink<T> implements Effect.StreamContext<T> {
         this.stream = stream;
         this.binding = binding;
         this.recordedCount = recordedCount;
+        this.held = new HeldItems(effect.redactor);
     }
 
     @Override
     public void emit(T item) {
         StackHeadroom.require();
         byte[] json;
+        Map<String, String> texts;
         try {
-            json = effect.encode(binding, item);
+            json = EffectOperation.encode(binding, item);
+            texts = effect.redactor.requireNoSecret(json);
         } catch (RuntimeException e) {
             throw refuse(e);
         } catch (OutOfMemoryError e) {
@@ -54,7 +65,7 @@ final class EffectSink<T> implements Effect.StreamContext<T> {
         }
         while (true) {
             try {
-                partition.locked(() -> append(json));
+                partition.locked(() -> append(json, texts));
                 return;
             } catch (NotReady wait) {
                 Gate room = partition.platform().newGate();
@@ -64,15 +75,57 @@ final class EffectSink<T> implements Effect.StreamContext<T> {
         }
     }
 
-    private void append(byte[] json) {
+    private void append(byte[] json, Map<String, String> texts) {
         attempt.requireWanted();
         partition.requireRoomLocked();
-        if (!stream.hasRoomFor(json.length + 1)) {
+        if (!stream.hasRoomFor(held.size() + json.length + 1)) {
             throw refuse(new IllegalStateException("The stream reached this node's size limit"));
         }
-        stream.appendItem(json, 0, json.length);
+        List<byte[]> free;
+        try {
+            free = held.add(json, texts);
+        } catch (IllegalArgumentException e) {
+            throw refuse(e);
+        }
+        store(free);
         attempt.progressed();
-        stream.notifyAgent();
+        scheduleRelease(HOLD_MILLIS);
+    }
+
+    private void store(List<byte[]> items) {
+        if (!items.isEmpty()) {
+            items.forEach(item -> stream.appendItem(item, 0, item.length));
+            stream.notifyAgent();
+        }
+    }
+
+    /** The action may wait for a reader's answer to what it has emitted. */
+    private void scheduleRelease(long delayMillis) {
+        if (held.size() > 0 && !releaseIsScheduled) {
+            releaseIsScheduled = true;
+            partition.platform().schedule(delayMillis, () -> partition.locked(this::releaseIfIdle));
+        }
+    }
+
+    private void releaseIfIdle() {
+        releaseIsScheduled = false;
+        long left =
+                attempt.progressMillis() + HOLD_MILLIS - partition.platform().nowMillis();
+        if (left > 0) {
+            scheduleRelease(left);
+        } else {
+            releaseHeld();
+        }
+    }
+
+    /** Stores the items that were waiting for another. */
+    void releaseHeld() {
+        partition.locked(() -> {
+            List<byte[]> items = held.release();
+            if (attempt.isWanted() && partition.isWritable()) {
+                store(items);
+            }
+        });
     }
 
     /** A library may swallow what its callback throws, and the stream must not go on with an item missing. */

@@ -1,40 +1,70 @@
 package dev.weir.engine.operation;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
-import com.fasterxml.jackson.core.io.JsonStringEncoder;
 import dev.weir.schema.agent.AgentConfig;
 import java.io.PrintWriter;
 import java.io.StringWriter;
-import java.nio.charset.StandardCharsets;
-import java.util.Comparator;
+import java.util.BitSet;
+import java.util.Collections;
 import java.util.List;
+import java.util.Map;
+import java.util.WeakHashMap;
 import org.jspecify.annotations.Nullable;
 
-/** Keeps an agent's secrets out of what its effects leave in the store and the log. */
+/** Keeps an agent's secrets out of what its effects leave in the store and the log. Thread-safe. */
 final class Redactor {
-    /** A shorter secret would be found in innocent results. */
-    private static final int REFUSED_CHARS_MIN = 8;
+    /** Every effect has a redactor, and the patterns of a long secret are slow to make. */
+    private static final Map<AgentConfig, Known> SHARED = Collections.synchronizedMap(new WeakHashMap<>());
 
-    private final List<String> secrets;
+    private final @Nullable AgentConfig config;
+
+    /** Looked up at the first use, which a replayed effect never has, and again after a rotation. */
+    private volatile Known known = new Known(List.of(), List.of(), List.of());
+
+    private record Known(List<String> values, List<SecretPattern> all, List<SecretPattern> recognisable) {
+        static Known of(List<String> values) {
+            List<SecretPattern> all = values.stream()
+                    .map(String::strip)
+                    .filter(secret -> !secret.isEmpty())
+                    .map(SecretPattern::new)
+                    .toList();
+            return new Known(
+                    values,
+                    all,
+                    all.stream().filter(SecretPattern::isRecognisable).toList());
+        }
+    }
 
     Redactor(@Nullable AgentConfig config) {
-        // The longest goes first, in case one holds another.
-        this.secrets = config == null
-                ? List.of()
-                : config.secretValues().stream()
-                        .map(String::strip)
-                        .filter(secret -> !secret.isEmpty())
-                        .sorted(Comparator.comparingInt(String::length).reversed())
-                        .toList();
+        this.config = config;
+    }
+
+    private Known known() {
+        List<String> values = config == null ? List.of() : config.secretValues();
+        Known last = known;
+        if (!last.values.equals(values)) {
+            last = requireNonNull(SHARED.compute(
+                    config, (_, shared) -> shared != null && shared.values.equals(values) ? shared : Known.of(values)));
+            known = last;
+        }
+        return last;
     }
 
     String redact(String text) {
-        String clean = text;
-        for (String secret : secrets) {
-            clean = clean.replace(secret, "[secret]");
+        BitSet secret = new BitSet();
+        known().all.forEach(pattern -> pattern.mark(text, secret));
+        if (secret.isEmpty()) {
+            return text;
         }
-        return clean;
+        StringBuilder clean = new StringBuilder();
+        int from = 0;
+        for (int start = secret.nextSetBit(0); start >= 0; start = secret.nextSetBit(from)) {
+            clean.append(text, from, start).append("[secret]");
+            from = secret.nextClearBit(start);
+        }
+        return clean.append(text, from, text.length()).toString();
     }
 
     String stackTraceOf(Throwable failure) {
@@ -47,24 +77,37 @@ final class Redactor {
         return redact(text.toString().stripTrailing());
     }
 
-    /** Whether JSON or a serialized object has a secret in it. The latter holds a {@code char[]} as UTF-16. */
-    boolean findsSecretIn(byte[] bytes) {
-        if (secrets.isEmpty()) {
-            return false;
-        }
-        String text = new String(bytes, UTF_8);
-        return secrets.stream()
-                .filter(secret -> secret.length() >= REFUSED_CHARS_MIN)
-                .anyMatch(secret -> text.contains(secret)
-                        || text.contains(new String(secret.getBytes(StandardCharsets.UTF_16BE), UTF_8))
-                        || text.contains(
-                                new String(JsonStringEncoder.getInstance().quoteAsString(secret))));
+    /** Whether a serialized object has a secret in it. It holds a {@code char[]} as UTF-16. */
+    boolean findsSecretIn(byte[] serialized) {
+        String text = new String(serialized, UTF_8);
+        return known().recognisable.stream()
+                .anyMatch(secret -> secret.isIn(text) || text.contains(secret.asWideText()));
     }
 
-    void requireNoSecret(byte[] json) {
-        if (findsSecretIn(json)) {
+    /** Looks at a result or an item, whole and for a secret that is spread over a list. Returns its {@link Texts}. */
+    Map<String, String> requireNoSecret(byte[] json) {
+        if (known().recognisable.isEmpty()) {
+            return Map.of();
+        }
+        requireNoSecret(new String(json, UTF_8));
+        Map<String, String> texts = Texts.of(json);
+        texts.values().forEach(this::requireNoSecret);
+        return texts;
+    }
+
+    void requireNoSecret(String text) {
+        if (known().recognisable.stream().anyMatch(secret -> secret.isIn(text))) {
             throw new IllegalArgumentException("The effect's result holds the value of a configured secret, and results"
                     + " are stored. Leave the secret out, and read it in the effect that needs it.");
         }
+    }
+
+    /** Returns the end of a text that more text could make a secret. */
+    String secretStartedIn(String text) {
+        int length = 0;
+        for (SecretPattern secret : known().recognisable) {
+            length = Math.max(length, secret.startedIn(text));
+        }
+        return text.substring(text.length() - length);
     }
 }

@@ -143,7 +143,11 @@ final class StreamEffect<T> extends EffectOperation {
             attempt.requireWanted();
             sink = new EffectSink<>(this, attempt, port().stream(), binding, resumes ? attemptStart : 0);
         }
-        action.run(sink);
+        try {
+            action.run(sink);
+        } finally {
+            sink.releaseHeld();
+        }
         return new byte[0];
     }
 

@@ -54,7 +54,9 @@ final class ValueEffect<T> extends EffectOperation {
     byte[] work(Attempt attempt) throws Exception {
         T result = action.run(attempt);
         try {
-            return encode(binding, result);
+            byte[] json = encode(binding, result);
+            redactor.requireNoSecret(json);
+            return json;
         } catch (RuntimeException e) {
             throw new Attempt.Unfit(e);
         }

@@ -1,6 +1,7 @@
 package dev.weir.server.deploy;
 
 import dev.weir.engine.node.MetadataStore;
+import dev.weir.server.vault.Vault;
 import dev.weir.store.Store;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.core.json.JsonObject;
@@ -16,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * One application in one environment.
  *
  * @param revisions all of them, from number 1
- * @param secrets the latest value of every secret that any revision was given
+ * @param secrets the latest value of every secret that any revision was given, which the vault has
  */
 record Deployed(List<RevisionRecord> revisions, long current, SortedMap<String, String> secrets) {
 
@@ -40,23 +41,18 @@ record Deployed(List<RevisionRecord> revisions, long current, SortedMap<String, 
     /** One value says which revision of each application is current, so a switch is all or nothing. */
     static Map.Entry<String, byte[]> toStored(Map<String, Deployed> byPlace) {
         JsonObject index = new JsonObject();
-        byPlace.forEach((place, each) -> index.put(
-                place,
-                JsonObject.of(
-                        "revisions",
-                        each.revisions.size(),
-                        "current",
-                        each.current,
-                        "secrets",
-                        Bundle.objectOf(each.secrets))));
+        byPlace.forEach((place, each) ->
+                index.put(place, JsonObject.of("revisions", each.revisions.size(), "current", each.current)));
         return Map.entry(INDEX, index.toBuffer().getBytes());
     }
 
     /** Blocks. */
-    static SortedMap<String, Deployed> readAll(Store store) {
+    static SortedMap<String, Deployed> readAll(Store store, Vault vault) {
         SortedMap<String, Deployed> byPlace = new TreeMap<>();
         byte[] stored = MetadataStore.get(store, INDEX);
         JsonObject index = stored == null ? new JsonObject() : new JsonObject(Buffer.buffer(stored));
+        // Read after the index, so that no revision is without its secrets.
+        Map<String, SortedMap<String, String>> secrets = vault.secrets();
         for (String place : index.fieldNames()) {
             JsonObject each = index.getJsonObject(place);
             List<RevisionRecord> revisions = IntStream.rangeClosed(1, each.getInteger("revisions"))
@@ -64,7 +60,7 @@ record Deployed(List<RevisionRecord> revisions, long current, SortedMap<String, 
                     .toList();
             byPlace.put(
                     place,
-                    new Deployed(revisions, each.getLong("current"), Bundle.textsIn(each.getJsonObject("secrets"))));
+                    new Deployed(revisions, each.getLong("current"), secrets.getOrDefault(place, new TreeMap<>())));
         }
         return byPlace;
     }

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.weir.engine.core.Refusal;
 import dev.weir.engine.node.MetadataStore;
+import dev.weir.engine.node.Orphans;
 import dev.weir.schema.change.Change;
 import dev.weir.server.Application;
 import java.io.IOException;
@@ -98,7 +99,6 @@ final class Deployer {
                                     : " has the revisions 1 to "
                                             + before.revisions().size() + ". Choose one of those."));
         }
-        // Loaded afresh, since an instance that is still in use may have secrets that were replaced since.
         Revision revision = deployments.revisions.load(record.number(), record.bundle(), before.secrets(), false);
         requireServable(revision);
         return new Proposal(
@@ -130,8 +130,26 @@ final class Deployer {
         });
     }
 
+    /** Finds the stored agents that calls would no longer reach after a switch. */
+    Orphans orphansOf(Proposal proposal) {
+        String place = proposal.revision().bundle.place();
+        Revision running = deployments.running(place);
+        return Orphans.find(
+                deployments.store,
+                place,
+                running == null ? null : running.types(),
+                proposal.revision().types());
+    }
+
+    static String refusalFor(Orphans orphans) {
+        return "Nothing was changed, since no call would reach " + orphans.count() + " stored "
+                + (orphans.count() == 1 ? "agent" : "agents") + " any more. Keep the types' names and Ids as they are"
+                + " (@AgentDefinition(name = ...) keeps the name of a renamed interface), or delete those agents first."
+                + " To leave them behind, add --accept-orphans (over HTTP: \"acceptOrphans\": true).";
+    }
+
     /** @param planned the revision that was current when the user saw what would change */
-    synchronized void apply(Proposal proposal, long planned) throws IOException {
+    synchronized void apply(Proposal proposal, long planned, boolean acceptsOrphans) throws IOException {
         long version = deployments.refresh();
         Deployed now =
                 deployments.deployed().getOrDefault(proposal.revision().bundle.place(), Deployed.NOTHING);
@@ -145,6 +163,11 @@ final class Deployer {
         requireServable(proposal.revision());
         if (now.revision(proposal.record().number()) == null) {
             deployments.parts.keep(proposal.record().bundle().parts(), metadata);
+        }
+        // As late as can be, since agents are created all the while.
+        Orphans orphans = acceptsOrphans ? Orphans.NONE : orphansOf(proposal);
+        if (orphans.count() > 0) {
+            throw new Refusal(Refusal.Reason.CONFLICT, refusalFor(orphans));
         }
         if (!deployments.switchTo(
                 version, now.switchedTo(proposal.record(), proposal.secrets()), proposal.revision(), metadata)) {

@@ -5,9 +5,11 @@ import static java.util.Objects.requireNonNull;
 import dev.weir.engine.execution.AgentType;
 import dev.weir.engine.execution.Catalog;
 import dev.weir.engine.node.MetadataStore;
+import dev.weir.server.SecretRules;
 import dev.weir.server.http.Site;
 import dev.weir.server.http.Sites;
 import dev.weir.server.routes.Route;
+import dev.weir.server.vault.Vault;
 import dev.weir.store.Store;
 import dev.weir.store.StoreDamagedException;
 import dev.weir.store.StoreException;
@@ -33,8 +35,9 @@ public final class Deployments implements Catalog, Sites {
 
     final Parts parts;
     final Revisions revisions;
+    final Store store;
 
-    private final Store store;
+    private final Vault vault;
     private volatile View view = new View(-1, new TreeMap<>(), Map.of(), Map.of(), Map.of());
 
     /** An application whose current revision cannot be loaded is deployed and not running. */
@@ -46,11 +49,20 @@ public final class Deployments implements Catalog, Sites {
             Map<String, Site> sites) {}
 
     /** Loads the current revision of every stored application. {@code folder} is for unpacked code, and is emptied. */
-    public Deployments(Store store, CodeLoader loader, Path folder) throws IOException {
+    public Deployments(Store store, Vault vault, CodeLoader loader, Path folder) throws IOException {
         parts = new Parts(store, folder);
-        revisions = new Revisions(store, parts, loader);
+        revisions = new Revisions(store, parts, loader, this::secretsOf);
         this.store = store;
+        this.vault = vault;
         refresh();
+    }
+
+    public Vault vault() {
+        return vault;
+    }
+
+    private Map<String, String> secretsOf(String place) {
+        return view.deployed.getOrDefault(place, Deployed.NOTHING).secrets();
     }
 
     /** Takes up what another node has deployed, or a deploy that seemed to fail, and returns the shelf's version. Blocks. */
@@ -67,7 +79,7 @@ public final class Deployments implements Catalog, Sites {
         if (version <= view.version) {
             return;
         }
-        SortedMap<String, Deployed> deployed = Deployed.readAll(store);
+        SortedMap<String, Deployed> deployed = Deployed.readAll(store, vault);
         Map<String, Revision> running = new TreeMap<>(view.running);
         deployed.forEach((place, each) -> {
             if (!each.equals(view.deployed.get(place))) {
@@ -77,6 +89,12 @@ public final class Deployments implements Catalog, Sites {
                     Revision revision = revisions.load(record.number(), record.bundle(), each.secrets(), false);
                     revisions.remember(record, revision);
                     running.put(place, revision);
+                    revision.types()
+                            .forEach(type -> SecretRules.problemWith(type)
+                                    .ifPresent(problem -> LOG.warn(
+                                            "{} {} The next deploy asks for that", type.qualifiedName(), problem)));
+                } catch (Revisions.SecretsLost e) {
+                    LOG.error("{} is not served, and its agents wait. {}", place, e.getMessage());
                 } catch (RuntimeException | LinkageError e) {
                     if (e instanceof UncheckedIOException
                             || (e instanceof StoreException && !(e instanceof StoreDamagedException))) {
@@ -120,8 +138,11 @@ public final class Deployments implements Catalog, Sites {
         running.put(revision.bundle.place(), revision);
         View switched = viewOf(version + 1, deployed, running);
         RevisionRecord record = requireNonNull(next.revision(next.current()));
-        if (!metadata.publish(version, Map.ofEntries(record.toStored(), Deployed.toStored(deployed)))
-                .join()) {
+        Map<String, byte[]> values = Map.ofEntries(
+                record.toStored(),
+                Deployed.toStored(deployed),
+                vault.withSecrets(revision.bundle.place(), next.secrets()));
+        if (!metadata.publish(version, values).join()) {
             return false;
         }
         synchronized (this) {

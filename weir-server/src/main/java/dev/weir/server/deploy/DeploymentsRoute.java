@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.weir.engine.Engine;
 import dev.weir.engine.core.Refusal;
 import dev.weir.engine.node.MetadataStore;
+import dev.weir.engine.node.Orphans;
 import dev.weir.server.api.AdminRoute;
 import dev.weir.server.api.ApiAccess;
 import dev.weir.server.http.Exchange;
@@ -97,6 +98,7 @@ public final class DeploymentsRoute extends AdminRoute {
             String place,
             @Nullable Long to,
             boolean check,
+            boolean acceptOrphans,
             @Nullable Long replaces) {
         static Order of(JsonObject json) {
             JsonObject bundle = json.getJsonObject("bundle");
@@ -106,6 +108,7 @@ public final class DeploymentsRoute extends AdminRoute {
                     json.getString("application") + "/" + json.getString("environment"),
                     json.getLong("to"),
                     json.getBoolean("check", false),
+                    json.getBoolean("acceptOrphans", false),
                     json.getLong("replaces"));
         }
 
@@ -143,10 +146,13 @@ public final class DeploymentsRoute extends AdminRoute {
                         proposal.changes().stream()
                                 .map(change -> JsonObject.of("breaking", change.breaking(), "text", change.text()))
                                 .toList());
+        if (!proposal.changesNothing() && (order.check() || order.replaces() == null)) {
+            describe(deployer.orphansOf(proposal), answer);
+        }
         if (order.check()) {
             answer.put("agents", outlook.summary(proposal.revision(), wanted));
         } else if (order.replaces() != null) {
-            deployer.apply(proposal, order.replaces());
+            deployer.apply(proposal, order.replaces(), order.acceptOrphans());
             if (fleet != null) {
                 fleet.awaitEveryNode(deployments.refresh());
             }
@@ -158,6 +164,20 @@ public final class DeploymentsRoute extends AdminRoute {
                             proposal.revision(), () -> wanted.getAsBoolean() && System.nanoTime() - deadlineNanos < 0));
         }
         return answer;
+    }
+
+    private static void describe(Orphans orphans, JsonObject answer) {
+        if (orphans.count() > 0) {
+            answer.put(
+                    "orphans",
+                    JsonObject.of(
+                            "count", orphans.count(),
+                            "named",
+                                    orphans.examples().stream()
+                                            .map(each -> JsonObject.of("name", each.name(), "reason", each.reason()))
+                                            .toList(),
+                            "refusal", Deployer.refusalFor(orphans)));
+        }
     }
 
     private static JsonObject list(Deployments deployments) {

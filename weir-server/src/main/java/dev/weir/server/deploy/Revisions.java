@@ -18,8 +18,12 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipInputStream;
 import org.jspecify.annotations.Nullable;
@@ -30,6 +34,7 @@ final class Revisions {
     private final Store store;
     private final Parts parts;
     private final CodeLoader loader;
+    private final Function<String, Map<String, String>> latestSecrets;
     private final Map<String, Slot> slots = new ConcurrentHashMap<>();
 
     /** One revision. Its lock is held while it loads. */
@@ -51,10 +56,20 @@ final class Revisions {
         }
     }
 
-    Revisions(Store store, Parts parts, CodeLoader loader) {
+    /** A revision was given secrets that the vault lacks. An optional one must not pass for one that was left out. */
+    static final class SecretsLost extends IllegalArgumentException {
+        SecretsLost(long revision, Set<String> names) {
+            super("The secrets " + names + " of revision " + revision
+                    + " went with a lost store key. Deploy them again.");
+        }
+    }
+
+    /** @param latestSecrets gives those of an application and environment, and never blocks */
+    Revisions(Store store, Parts parts, CodeLoader loader, Function<String, Map<String, String>> latestSecrets) {
         this.store = store;
         this.parts = parts;
         this.loader = loader;
+        this.latestSecrets = latestSecrets;
     }
 
     private Slot slotOf(RevisionRecord record) {
@@ -103,19 +118,22 @@ final class Revisions {
 
     /** Loads a bundle without remembering it. Blocks. */
     Revision load(long number, Bundle bundle, Map<String, String> secrets, boolean checked) {
+        Set<String> lost = new TreeSet<>(bundle.secretNames());
+        lost.removeAll(secrets.keySet());
+        if (!lost.isEmpty()) {
+            throw new SecretsLost(number, lost);
+        }
         try {
             List<Path> classPath = new ArrayList<>();
             for (Bundle.Archive archive : bundle.classPath()) {
                 classPath.add(parts.fileOf(archive));
             }
-            Map<String, String> given = new HashMap<>(secrets);
-            given.keySet().retainAll(bundle.secretNames());
             Application application = Application.load(
                     bundle.application(),
                     bundle.environment(),
                     loader.load(classFiles(bundle), classPath),
                     bundle.domains().keySet(),
-                    types -> configure(types, bundle, given),
+                    types -> configure(types, bundle, secrets),
                     checked);
             EarlierNames.apply(store, application.types());
             return new Revision(number, bundle, application);
@@ -135,8 +153,12 @@ final class Revisions {
         return classFiles;
     }
 
-    private static Map<String, AgentConfig> configure(
-            List<AgentSchema> types, Bundle bundle, Map<String, String> secrets) {
+    private Map<String, AgentConfig> configure(List<AgentSchema> types, Bundle bundle, Map<String, String> secrets) {
+        Map<String, String> given = new HashMap<>(secrets);
+        given.keySet().retainAll(bundle.secretNames());
+        String place = bundle.place();
+        UnaryOperator<String> latest =
+                name -> latestSecrets.apply(place).getOrDefault(name, requireNonNull(given.get(name)));
         Map<String, AgentConfig> configs = new HashMap<>();
         for (AgentSchema type : types) {
             String recorded = bundle.config().get(type.name());
@@ -144,7 +166,7 @@ final class Revisions {
                     .filter(_ -> recorded != null)
                     .ifPresent(schema -> configs.put(
                             type.name(),
-                            schema.ofRecorded(requireNonNull(recorded).getBytes(UTF_8), secrets)));
+                            schema.ofRecorded(requireNonNull(recorded).getBytes(UTF_8), given, latest)));
         }
         return configs;
     }

@@ -1,6 +1,5 @@
 package dev.weir.server.session;
 
-import dev.weir.engine.attachment.SigningKeys;
 import dev.weir.protocol.session.Keyring;
 import dev.weir.protocol.streams.MediaTypes;
 import dev.weir.server.access.Denials;
@@ -9,10 +8,12 @@ import dev.weir.server.api.ApiCaller;
 import dev.weir.server.api.ApiRoute;
 import dev.weir.server.http.Exchange;
 import dev.weir.server.http.Exchanges;
+import dev.weir.server.vault.SigningKeys;
 import io.vertx.core.http.HttpServerRequest;
 import io.vertx.core.json.JsonObject;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -26,11 +27,11 @@ public final class SigningKeysRoute implements ApiRoute {
     private final Exchanges exchanges;
     private volatile Keyring current;
 
-    public SigningKeysRoute(SigningKeys keys, Keyring stored, ApiAccess access, Exchanges exchanges) {
+    public SigningKeysRoute(SigningKeys keys, ApiAccess access, Exchanges exchanges) {
         this.keys = keys;
         this.access = access;
         this.exchanges = exchanges;
-        this.current = stored;
+        this.current = keys.stored();
     }
 
     public Keyring current() {
@@ -83,9 +84,13 @@ public final class SigningKeysRoute implements ApiRoute {
     private CompletableFuture<Keyring> change(Exchange exchange, @Nullable String id) {
         if (id != null) {
             exchange.requireMethod("DELETE");
-            return keys.retire(Integer.parseInt(id));
+            return inBackground(() -> keys.retire(Integer.parseInt(id)));
         }
         exchange.requireMethod("GET", "POST");
-        return exchange.method().equals("POST") ? keys.rotate() : keys.get();
+        return inBackground(exchange.method().equals("POST") ? keys::rotate : keys::stored);
+    }
+
+    private static CompletableFuture<Keyring> inBackground(Supplier<Keyring> work) {
+        return CompletableFuture.supplyAsync(work, Thread::startVirtualThread);
     }
 }
