@@ -118,6 +118,10 @@
                   <shadedPattern>${relocated}.jackson3</shadedPattern>
                 </relocation>
                 <relocation>
+                  <pattern>com.google.crypto.tink</pattern>
+                  <shadedPattern>${relocated}.tink</shadedPattern>
+                </relocation>
+                <relocation>
                   <pattern>com.nimbusds</pattern>
                   <shadedPattern>${relocated}.nimbus</shadedPattern>
                 </relocation>

@@ -1,12 +1,9 @@
 package dev.weir.tests;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -18,9 +15,9 @@ class ConfigurationTest {
 
     @Test
     void oldReadsReplayAndNewOnesSeeTheChange() {
-        try (Weir weir = vault("FEE=5", "BANK_KEY=four").start()) {
+        try (Weir weir = vault("FEE=5", "BANK_KEY=sesame").start()) {
             assertThat(call(weir, "charge")).isEqualTo("[5]");
-            assertThat(call(weir, "key-length")).isEqualTo("4");
+            assertThat(call(weir, "key-length")).isEqualTo("6");
             assertThat(call(weir, "own-loader")).isEqualTo("true");
             assertThat(weir.log()).contains("Vault can have no checkpoint");
         }
@@ -43,7 +40,7 @@ class ConfigurationTest {
             weir.kill();
 
             // The store's log is not compressed, which the text around the secret shows.
-            String stored = contentsOf(folder.resolve("data"));
+            String stored = StoredBytes.in(folder.resolve("data"));
             assertThat(stored).contains("refused ", "fee.cents");
             assertThat(stored.contains(KEY)).as("the data folder holds the key").isFalse();
 
@@ -68,15 +65,5 @@ class ConfigurationTest {
 
     private static String call(Weir weir, String method) {
         return weir.request("POST", "/vault/" + method).send().expect(200).text();
-    }
-
-    private static String contentsOf(Path data) throws IOException {
-        StringBuilder contents = new StringBuilder();
-        try (Stream<Path> files = Files.walk(data)) {
-            for (Path file : files.filter(Files::isRegularFile).toList()) {
-                contents.append(Files.readString(file, ISO_8859_1));
-            }
-        }
-        return contents.toString();
     }
 }

@@ -255,7 +255,7 @@ class DeployTest {
                         .replace(
                                 "agents:\n  Till: {config",
                                 "    edge:\n      - {domain: Edge.example:443, agents: {Till: {}}}\nagents:\n  Till: {config")
-                + "  edge: {key: abc}\n";
+                + "  edge: {key: abc-edge}\n";
         deploy(two, TILL, "--yes").expect(0);
         assertThat(deploy(two, TILL.replace("v1:", "edge:"), "--yes --environment edge")
                         .expect(0)
@@ -277,7 +277,7 @@ class DeployTest {
                                 + "; ask shop.localhost key; ask edge.example key; ask localhost key")
                         .out()
                         .lines())
-                .startsWith("\"v1:1\"", "\"edge:1\"", "12", "3")
+                .startsWith("\"v1:1\"", "\"edge:1\"", "12", "8")
                 .last()
                 .asString()
                 .contains("No application is served");

@@ -73,6 +73,7 @@ final class DevCommand implements Callable<Integer> {
         SourceWatch sources = new SourceWatch(applicationFolder);
         Build build = build();
         Path tempFolder = build.tempFolder();
+        settings.storeKeys(storeOptions.keys(tempFolder));
 
         try (StopSignal stop = new StopSignal()) {
             try (Telemetry _ = Telemetry.attachTo(settings, System.getenv());

@@ -78,8 +78,9 @@ public final class ClusterNode implements Cluster, AutoCloseable {
     }
 
     @Override
-    public void join(Engine engine, Vertx vertx, LongSupplier refresh) throws IOException {
-        Crew.Berth berth = settings == null ? null : Crew.Berth.bind(settings, registry.identity(), engine, vertx);
+    public void join(Engine engine, Vertx vertx, String peerSecret, LongSupplier refresh) throws IOException {
+        Crew.Berth berth =
+                settings == null ? null : Crew.Berth.bind(settings, registry.storeId(), peerSecret, engine, vertx);
         Heartbeat heartbeat = berth == null
                 ? new Heartbeat(registry, NodeAddress.ALONE, NodeState.ALONE)
                 : new Heartbeat(registry, berth.address(), NodeState.JOINING);

@@ -9,7 +9,6 @@ import dev.weir.cluster.network.Network;
 import dev.weir.cluster.network.PeerPort;
 import dev.weir.cluster.placement.Placement;
 import dev.weir.cluster.postgres.NodeAddress;
-import dev.weir.cluster.postgres.Registry;
 import dev.weir.engine.Engine;
 import dev.weir.server.http.Listeners;
 import io.vertx.core.Vertx;
@@ -17,6 +16,7 @@ import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.time.Duration;
+import java.util.UUID;
 
 /** The parts that a node has only if it has a cluster port. */
 record Crew(PeerPort peerPort, Links links, Placement placement, Loop pruning) {
@@ -24,20 +24,15 @@ record Crew(PeerPort peerPort, Links links, Placement placement, Loop pruning) {
     private static final Duration PROBE_INTERVAL = Duration.ofSeconds(5);
 
     /** A node's ports, which are bound before the others hear of it. */
-    record Berth(
-            ClusterSettings settings,
-            Registry.Identity identity,
-            Network network,
-            PeerPort peerPort,
-            NodeAddress address) {
-        static Berth bind(ClusterSettings settings, Registry.Identity identity, Engine engine, Vertx vertx)
+    record Berth(ClusterSettings settings, UUID storeId, Network network, PeerPort peerPort, NodeAddress address) {
+        static Berth bind(ClusterSettings settings, UUID storeId, String peerSecret, Engine engine, Vertx vertx)
                 throws IOException {
             ClusterSettings.Certificates files = settings.tls();
             Network network = new Network(
                     vertx,
                     settings.host(),
                     files == null ? null : ClusterTls.load(files.own(), files.authority(), vertx),
-                    identity.peerSecret(),
+                    peerSecret,
                     PROBE_INTERVAL);
             PeerPort peerPort = new PeerPort(network, settings.peerPort(), engine::answer);
             // Pekko would say the same in several stack traces.
@@ -45,7 +40,7 @@ record Crew(PeerPort peerPort, Links links, Placement placement, Loop pruning) {
                     new ServerSocket(settings.clusterPort(), 1, InetAddress.getByName(settings.host()))) {
                 return new Berth(
                         settings,
-                        identity,
+                        storeId,
                         network,
                         peerPort,
                         new NodeAddress(settings.advertisedHost(), probe.getLocalPort(), peerPort.port()));
@@ -59,7 +54,7 @@ record Crew(PeerPort peerPort, Links links, Placement placement, Loop pruning) {
         Links links = new Links(berth.network(), heartbeat);
         Placement placement = new Placement(
                 new Placement.Settings(
-                        berth.identity().id(),
+                        berth.storeId(),
                         berth.network(),
                         berth.address(),
                         berth.settings().join(),

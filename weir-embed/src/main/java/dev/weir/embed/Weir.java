@@ -15,6 +15,7 @@ import dev.weir.server.access.TlsFiles;
 import dev.weir.server.api.ApiAccess;
 import dev.weir.server.routes.Route;
 import dev.weir.server.signals.OpenTelemetryTracer;
+import dev.weir.server.vault.StoreKeys;
 import io.opentelemetry.api.OpenTelemetry;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -195,6 +196,8 @@ public final class Weir implements AutoCloseable {
         private String environment = "local";
         private @Nullable Path data;
         private boolean inMemory;
+        private @Nullable StoreKeys storeKeys;
+        private @Nullable String lostStoreKey;
         private String host = "127.0.0.1";
         private int port = ServerSettings.OFF;
         private int apiPort = ServerSettings.OFF;
@@ -283,6 +286,27 @@ public final class Weir implements AutoCloseable {
         public Builder inMemory() {
             data = null;
             inMemory = true;
+            return this;
+        }
+
+        /**
+         * Sets the key that seals the signing keys in the data folder, as 64 hex digits. The default is {@code
+         * WEIR_STORE_KEY}, the file {@code WEIR_STORE_KEY_FILE}, or a file in the user's state folder that is made on first use.
+         */
+        public Builder storeKey(String key) {
+            storeKeys = StoreKeys.of("storeKey", requireNonNull(key));
+            return this;
+        }
+
+        /** Like {@link #storeKey}, with the key in a file. */
+        public Builder storeKeyFile(Path file) {
+            storeKeys = StoreKeys.in(requireNonNull(file));
+            return this;
+        }
+
+        /** Goes on without the signing keys that the store key of this id has sealed. The refusal to start names the id. */
+        public Builder lostStoreKey(String id) {
+            lostStoreKey = requireNonNull(id);
             return this;
         }
 
@@ -432,6 +456,7 @@ public final class Weir implements AutoCloseable {
                     .port(port)
                     .stepTimeout(stepTimeout)
                     .apiPort(apiPort)
+                    .storeKeys(storeKeys())
                     .adminToken(token)
                     .clientTokens(clientTokens)
                     .jwt(jwt == null ? null : jwt.settings)
@@ -439,6 +464,14 @@ public final class Weir implements AutoCloseable {
                     .retention(retention)
                     .acceptFormat1Changes(acceptFormat1Changes)
                     .tracer(openTelemetry == null ? null : new OpenTelemetryTracer(openTelemetry));
+        }
+
+        private StoreKeys storeKeys() {
+            return data == null
+                    ? StoreKeys.random()
+                    : (storeKeys != null ? storeKeys : StoreKeys.from(System.getenv()))
+                            .forFolder(data)
+                            .withLost(lostStoreKey);
         }
 
         private Node.Stores stores() {

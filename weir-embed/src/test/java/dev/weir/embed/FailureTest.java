@@ -51,7 +51,7 @@ class FailureTest {
         AgentSchema schema = AgentSchema.of(Lab.class);
         AgentType type = new AgentType(
                         "lab", "local", schema, LabAgent.class, id -> new LabAgent((Lab.Id) id, new Mailer()))
-                .withConfig(schema.config().orElseThrow().of(new Lab.Config(2, Secret.of("key", "k"))));
+                .withConfig(schema.config().orElseThrow().of(new Lab.Config(2, Secret.of("key", "top-secret"))));
         node = new Node(new Node.Plan(
                 Application.of("lab", List.of(type)),
                 new ServerSettings().port(ServerSettings.OFF).apiPort(0).hangLimit(hangLimit),

@@ -45,7 +45,7 @@ class SlowStoreTest {
     void start() {
         AgentSchema schema = AgentSchema.of(Lab.class);
         type = new AgentType("lab", "local", schema, LabAgent.class, id -> new LabAgent((Lab.Id) id, new Mailer()))
-                .withConfig(schema.config().orElseThrow().of(new Lab.Config(2, Secret.of("key", "k"))));
+                .withConfig(schema.config().orElseThrow().of(new Lab.Config(2, Secret.of("key", "top-secret"))));
         node = new Node(new Node.Plan(
                 Application.of("lab", List.of(type)),
                 new ServerSettings().port(ServerSettings.OFF).apiPort(ServerSettings.OFF),

@@ -9,7 +9,6 @@ import dev.weir.engine.agent.Observer;
 import dev.weir.engine.agent.ProcessorShare;
 import dev.weir.engine.agent.Suspects;
 import dev.weir.engine.attachment.Attachments;
-import dev.weir.engine.attachment.SigningKeys;
 import dev.weir.engine.core.Elsewhere;
 import dev.weir.engine.core.Futures;
 import dev.weir.engine.core.In;
@@ -31,7 +30,6 @@ import dev.weir.engine.node.MetadataStore;
 import dev.weir.engine.node.PartitionOwnership;
 import dev.weir.engine.node.PartitionRpc;
 import dev.weir.engine.node.Partitions;
-import dev.weir.engine.node.Secrets;
 import dev.weir.engine.operation.Peers;
 import dev.weir.engine.peer.Copies;
 import dev.weir.engine.peer.Messaging;
@@ -66,12 +64,10 @@ public final class Engine implements AutoCloseable {
     private final Forks forks;
     private final PlainStreams plainStreams;
     private final StreamAccess streams;
-    private final Secrets secrets;
 
     private final Schedule schedule;
     private final Channels channels;
     private final Attachments attachments;
-    private final SigningKeys signingKeys;
     private final Messaging messaging;
     private final PartitionRpc rpc;
     private final MetadataStore metadata;
@@ -110,11 +106,9 @@ public final class Engine implements AutoCloseable {
         this.forks = new Forks(partitions, admission);
         this.plainStreams = new PlainStreams(partitions, rpc, admission);
         this.streams = new StreamAccess(partitions);
-        this.secrets = new Secrets(partitions, rpc);
         this.schedule = new Schedule(partitions);
         this.channels = new Channels(partitions);
         this.attachments = new Attachments(partitions, rpc);
-        this.signingKeys = new SigningKeys(partitions, rpc);
         this.messaging = new Messaging(partitions, rpc, calls, schedule, channels, new Copies(partitions, admission));
     }
 
@@ -175,10 +169,6 @@ public final class Engine implements AutoCloseable {
         return attachments;
     }
 
-    public SigningKeys signingKeys() {
-        return signingKeys;
-    }
-
     public Channels channels() {
         return channels;
     }
@@ -206,10 +196,6 @@ public final class Engine implements AutoCloseable {
 
     public StreamAccess streams() {
         return streams;
-    }
-
-    public Secrets secrets() {
-        return secrets;
     }
 
     public MetadataStore metadata() {

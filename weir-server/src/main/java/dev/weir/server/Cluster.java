@@ -18,9 +18,10 @@ public interface Cluster extends NodeTransport, Neighbours, Fleet {
     /**
      * Starts to take partitions.
      *
+     * @param peerSecret shows the other nodes that this one has the store and its key
      * @param refresh catches up with what other nodes have published, and returns the shelf's version. It blocks.
      */
-    void join(Engine engine, Vertx vertx, LongSupplier refresh) throws IOException;
+    void join(Engine engine, Vertx vertx, String peerSecret, LongSupplier refresh) throws IOException;
 
     /** Repeats a request for as long as its partition is moving. */
     <T> T insist(Supplier<CompletableFuture<T>> request) throws IOException;

@@ -44,6 +44,9 @@ import dev.weir.server.signals.Metrics;
 import dev.weir.server.signals.MetricsRoute;
 import dev.weir.server.supervision.HeapCheck;
 import dev.weir.server.supervision.Supervisor;
+import dev.weir.server.vault.Cleanup;
+import dev.weir.server.vault.SigningKeys;
+import dev.weir.server.vault.Vault;
 import dev.weir.state.fields.FieldCodec;
 import dev.weir.store.Store;
 import io.vertx.core.Vertx;
@@ -54,7 +57,6 @@ import java.io.IOException;
 import java.net.InetAddress;
 import java.time.Duration;
 import java.time.InstantSource;
-import java.util.HexFormat;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
@@ -78,6 +80,7 @@ public final class Server implements AutoCloseable {
     private final @Nullable Cluster cluster;
     private volatile @Nullable SigningKeysRoute keys;
     private volatile @Nullable EventLoops loops;
+    private @Nullable Vault vault;
     private @Nullable Engine engine;
     private @Nullable ManagementApi api;
     private @Nullable String adminToken;
@@ -147,6 +150,12 @@ public final class Server implements AutoCloseable {
         ClientTokens clientTokens = settings.clientTokens() == null
                 ? ClientTokens.none()
                 : ClientTokens.follow(settings.clientTokens(), vertx());
+        if (code.deployments() != null) {
+            vault = code.deployments().vault();
+        } else if (jwts != null || settings.apiPort() != ServerSettings.OFF || Vault.hasClearValues(store)) {
+            // A server that signs nothing needs no key.
+            vault = Vault.open(store, settings.storeKeys());
+        }
         EarlierNames.settle(store, code.types().get());
         engine = Engine.start(
                 new MeteredStore(store, metrics, platform::progressed),
@@ -157,7 +166,10 @@ public final class Server implements AutoCloseable {
                 cluster);
         metrics.watch(engine);
         if (cluster != null) {
-            cluster.join(engine, vertx(), () -> refresh(requireNonNull(code.deployments())));
+            cluster.join(engine, vertx(), vault().peerSecret(), () -> refresh(requireNonNull(code.deployments())));
+        }
+        if (vault != null) {
+            new Cleanup(vault, engine.metadata(), this::await).run(cluster == null);
         }
         Exchanges agents = exchanges(Neighbours.Port.AGENTS, settings);
         Gateway gateway = settings.port() == ServerSettings.OFF ? null : gateway(settings, engine, code, agents, jwts);
@@ -184,6 +196,10 @@ public final class Server implements AutoCloseable {
         if (cluster != null) {
             cluster.serve(requireNonNull(gateway), requireNonNull(api));
         }
+    }
+
+    private Vault vault() {
+        return requireNonNull(vault);
     }
 
     private long refresh(Deployments deployments) {
@@ -219,13 +235,10 @@ public final class Server implements AutoCloseable {
     }
 
     private Gateway gateway(
-            ServerSettings settings, Engine engine, Code code, Exchanges exchanges, @Nullable JwtVerifier jwts)
-            throws IOException {
+            ServerSettings settings, Engine engine, Code code, Exchanges exchanges, @Nullable JwtVerifier jwts) {
         Gateway.Auth auth = jwts == null
                 ? null
-                : new Gateway.Auth(
-                        jwts,
-                        new SessionTokens(await(() -> engine.secrets().get("session-tokens")), InstantSource.system()));
+                : new Gateway.Auth(jwts, new SessionTokens(vault().sessionKey(), InstantSource.system()));
         return new Gateway(
                 engine,
                 code.sites(),
@@ -238,9 +251,7 @@ public final class Server implements AutoCloseable {
 
     private ManagementApi managementApi(ServerSettings settings, Engine engine, Code code, ClientTokens clientTokens)
             throws IOException {
-        adminToken = settings.adminToken() != null
-                ? settings.adminToken()
-                : HexFormat.of().formatHex(await(() -> engine.secrets().get("admin-token")));
+        adminToken = settings.adminToken() != null ? settings.adminToken() : vault().adminToken();
         ApiAccess access = new ApiAccess(
                 adminToken,
                 clientTokens,
@@ -249,8 +260,7 @@ public final class Server implements AutoCloseable {
                 settings.consoleCode());
         Targets targets = new Targets(code.catalog(), code.types());
         Exchanges exchanges = exchanges(Neighbours.Port.API, settings);
-        SigningKeysRoute keys =
-                new SigningKeysRoute(engine.signingKeys(), await(engine.signingKeys()::get), access, exchanges);
+        SigningKeysRoute keys = new SigningKeysRoute(new SigningKeys(vault(), engine.metadata()), access, exchanges);
         this.keys = keys;
         List<ApiRoute> routes = List.of(
                 new RestApi(engine, targets, access, exchanges, settings.httpLimits()),

@@ -7,6 +7,7 @@ import dev.weir.server.access.JwtSettings;
 import dev.weir.server.access.TlsFiles;
 import dev.weir.server.http.HttpLimits;
 import dev.weir.server.routes.Origins;
+import dev.weir.server.vault.StoreKeys;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -30,6 +31,7 @@ public final class ServerSettings {
     private @Nullable String adminToken;
     private @Nullable Path clientTokens;
     private boolean developmentToken;
+    private StoreKeys storeKeys = StoreKeys.from(System.getenv());
     private @Nullable Cluster cluster;
     private @Nullable String consoleCode;
     private @Nullable Tracer tracer;
@@ -172,6 +174,16 @@ public final class ServerSettings {
     public ServerSettings developmentToken(boolean value) {
         developmentToken = value;
         return this;
+    }
+
+    /** Sets what seals the store's secrets and signing keys. */
+    public ServerSettings storeKeys(StoreKeys value) {
+        storeKeys = value;
+        return this;
+    }
+
+    public StoreKeys storeKeys() {
+        return storeKeys;
     }
 
     /** Sets the cluster of a server whose store is shared. */

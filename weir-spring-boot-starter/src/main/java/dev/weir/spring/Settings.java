@@ -36,6 +36,9 @@ final class Settings {
                         "The application has no name. Set weir.application or spring.application.name.")));
         text("weir.environment").ifPresent(builder::environment);
         applyData(builder);
+        path("weir.store-key-file").ifPresent(builder::storeKeyFile);
+        properties.resolved("weir.store-key").ifPresent(builder::storeKey);
+        text("weir.lost-store-key").ifPresent(builder::lostStoreKey);
         text("weir.host").ifPresent(builder::host);
         properties.get("weir.port", Integer.class).ifPresent(builder::port);
         properties.get("weir.api-port", Integer.class).ifPresent(builder::apiPort);

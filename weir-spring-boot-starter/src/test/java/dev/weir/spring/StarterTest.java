@@ -6,12 +6,14 @@ import dev.weir.api.Secret;
 import dev.weir.embed.Health;
 import dev.weir.embed.Weir;
 import dev.weir.spring.desk.Desk;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.UnaryOperator;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.springframework.boot.actuate.health.HealthIndicator;
@@ -66,10 +68,22 @@ class StarterTest {
         office.withPropertyValues(CONFIG + "lamp.watts=40", CONFIG + "motto=tidy")
                 .run(context ->
                         assertThat(desk(context).describe()).endsWith("Optional[Lamp[watts=40]] Optional[tidy]"));
-        Desk.Lock lock = new Desk.Lock(Duration.ofSeconds(1), Secret.of("key", "four"));
+        Desk.Lock lock = new Desk.Lock(Duration.ofSeconds(1), Secret.of("key", "sesame"));
         bare.withUserConfiguration(Greeters.class)
                 .withBean(Desk.Config.class, () -> new Desk.Config(9, lock, Optional.empty(), Optional.empty()))
-                .run(context -> assertThat(desk(context).describe()).startsWith("9 PT1S 4 "));
+                .run(context -> assertThat(desk(context).describe()).startsWith("9 PT1S 6 "));
+    }
+
+    @Test
+    void theStoreKeyComesFromProperties(@TempDir Path data) {
+        var signing = office.withPropertyValues(
+                "weir.in-memory=false", "weir.data=" + data, "weir.api-port=0", "weir.token=a-token-of-the-test");
+        signing.withPropertyValues("weir.store-key=" + "ab".repeat(32))
+                .run(context -> assertThat(context).hasNotFailed());
+        signing.withPropertyValues("weir.store-key=" + "cd".repeat(32), "weir.lost-store-key=another")
+                .run(context -> assertThat(context).getFailure().hasStackTraceContaining("sealed with the store key"));
+        signing.withPropertyValues("weir.store-key-file=nowhere")
+                .run(context -> assertThat(context).getFailure().hasStackTraceContaining("nowhere does not exist"));
     }
 
     @Test

@@ -25,7 +25,8 @@ import picocli.CommandLine.Parameters;
 public final class BackupCommand implements Callable<Integer> {
     @Parameters(
             paramLabel = "FILE",
-            description = "The file, which only its owner may read: it holds the server's secrets.")
+            description =
+                    "The file, which only its owner may read: it holds all agents' data. Restoring it takes the store key too.")
     private Path file = Path.of("");
 
     @Mixin

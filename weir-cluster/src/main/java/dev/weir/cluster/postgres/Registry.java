@@ -16,23 +16,14 @@ public final class Registry implements AutoCloseable {
 
     private final Pool pool;
 
-    /** What all nodes of one database share. */
-    public record Identity(UUID id, String peerSecret) {
-        @Override
-        public String toString() {
-            return id.toString();
-        }
-    }
-
     /** The tables have to be there. */
     public Registry(StoreUrl url) {
         pool = new Pool(url, "leases", 2, LEASE);
     }
 
-    public Identity identity() {
-        return pool.query(
-                        "SELECT id, peer_secret FROM weir_store",
-                        row -> new Identity(row.getObject(1, UUID.class), row.getString(2)))
+    /** Returns what names the cluster of this database. */
+    public UUID storeId() {
+        return pool.query("SELECT id FROM weir_store", row -> row.getObject(1, UUID.class))
                 .getFirst();
     }
 

@@ -15,6 +15,9 @@ END $$;
 
 CREATE TRIGGER weir_admit BEFORE INSERT ON weir_nodes FOR EACH ROW EXECUTE FUNCTION weir_admit();
 
+-- What admits nodes to each other is sealed with the store's other secrets.
+ALTER TABLE weir_store DROP COLUMN peer_secret;
+
 -- Reading needs no lease, so the two names that it reads by are gone.
 ALTER TABLE weir_entries RENAME COLUMN value TO content;
 DROP FUNCTION weir_scan;

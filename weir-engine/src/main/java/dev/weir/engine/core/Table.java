@@ -38,8 +38,8 @@ public enum Table {
     SESSION_STREAMS('r'),
     /** Owner of an attempt id: a digest of its message. Or an agent's owner and the id: a start that was accepted. */
     ATTEMPTS('e'),
-    /** Owner of a fixed name: the keys that sign the tokens of such sessions. */
-    SIGNING_KEYS('g'),
+    /** Owner of a fixed name: the keys that sign the tokens of such sessions, as format 1 kept them in clear. */
+    FORMAT_1_SIGNING_KEYS('g'),
     /** Stream: its ending, and its tail as of a few chunks ago. A stream without one is open. */
     HEADS('h'),
     /** Stream, end position: a run of its items. */
@@ -66,8 +66,8 @@ public enum Table {
     ALARMS('t'),
     /** Owner of a name: a value of the server's own, such as a piece of deployed code. */
     METADATA('y'),
-    /** Owner of a name: a random key. */
-    SECRETS('x');
+    /** Owner of a name: a random key, as format 1 kept it in clear. */
+    FORMAT_1_SECRETS('x');
 
     /** The length of the partition and the letter. */
     public static final int PREFIX_BYTES = 2;

@@ -101,9 +101,9 @@ public final class EarlierNames {
         for (int at = 0; at < survey.length; at += PART_BYTES) {
             byte[] part = Arrays.copyOfRange(survey, at, Math.min(survey.length, at + PART_BYTES));
             parts.add(INDEX + "/" + HexFormat.of().formatHex(Digests.sha256(part)));
-            store.putIfAbsent(MetadataStore.keyOf(parts.getLast()), part);
+            MetadataStore.putIfAbsent(store, parts.getLast(), part);
         }
-        store.putIfAbsent(MetadataStore.keyOf(INDEX), PARTS.encode(parts));
+        MetadataStore.putIfAbsent(store, INDEX, PARTS.encode(parts));
     }
 
     private static @Nullable NameSurvey read(Store store) {

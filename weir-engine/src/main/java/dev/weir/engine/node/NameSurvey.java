@@ -98,7 +98,7 @@ record NameSurvey(List<Order> orders, Set<Owner> regular, List<Alias> irregular)
     }
 
     /** The agent of a scheduled call need not exist yet. Returns null for the booking that precedes a call's content. */
-    private static @Nullable AgentRecord calledBy(Store.Entry scheduled) {
+    static @Nullable AgentRecord calledBy(Store.Entry scheduled) {
         In key = new In(scheduled.key(), Table.PREFIX_BYTES);
         var _ = Owner.read(key);
         key.optional(In::text);

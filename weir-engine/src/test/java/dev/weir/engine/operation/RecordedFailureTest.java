@@ -6,13 +6,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.engine.core.In;
 import dev.weir.engine.core.Out;
-import dev.weir.schema.agent.AgentConfig;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.ObjectOutputStream;
 import java.io.PrintStream;
 import java.lang.reflect.Field;
-import java.lang.reflect.Proxy;
 import java.net.URISyntaxException;
 import java.net.URL;
 import java.net.URLClassLoader;
@@ -40,8 +38,7 @@ import org.junit.jupiter.api.io.TempDir;
 class RecordedFailureTest {
     private static final String SECRET = "hunter2-secret";
     private static final ClassLoader LOADER = RecordedFailureTest.class.getClassLoader();
-    private static final Redactor REDACTOR = new Redactor((AgentConfig)
-            Proxy.newProxyInstance(LOADER, new Class<?>[] {AgentConfig.class}, (_, _, _) -> List.of(SECRET)));
+    private static final Redactor REDACTOR = RedactorTest.of(SECRET);
 
     static class ApiException extends RuntimeException {
         final int status;

@@ -4,8 +4,11 @@ import dev.weir.schema.InvalidValueException;
 import java.util.List;
 import java.util.Map;
 
-/** The configuration that agents of one type are given. It is immutable and thread-safe. */
+/** The configuration that agents of one type are given. Only its secrets' values change. It is thread-safe. */
 public interface AgentConfig {
+    /** A shorter secret would be found in innocent results. */
+    int SECRET_CHARS_MIN = 6;
+
     /** Returns everything but the secrets, as a read journals it. Equal configurations give equal bytes. */
     byte[] recorded();
 
@@ -16,10 +19,10 @@ public interface AgentConfig {
      */
     Object instantiate(byte[] recorded);
 
-    /** Returns the values of the secrets, so that they can be kept out of what is stored or logged. None is empty. */
+    /** Returns the values that the secrets have had, to be kept out of what is stored or logged. None is empty. */
     List<String> secretValues();
 
-    /** Returns the secrets by their dotted paths, for a deploy to send. */
+    /** Returns the secrets that it was made with, by their dotted paths, for a deploy to send. */
     Map<String, String> secrets();
 
     /**

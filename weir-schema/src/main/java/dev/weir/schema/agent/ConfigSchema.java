@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
 /**
@@ -143,9 +144,13 @@ public final class ConfigSchema {
         return ConfigValues.of(this, values, secrets);
     }
 
-    /** Makes a configuration from what another one has recorded, and from secrets by their dotted paths, of which it takes its own. */
-    public AgentConfig ofRecorded(byte[] recorded, Map<String, String> secretsByName) {
-        return ConfigValues.ofRecorded(this, recorded, secretsByName);
+    /**
+     * Makes a configuration from what another one has recorded, and from secrets by their dotted paths, of which it takes its own.
+     *
+     * @param latest is asked for a secret's value whenever an effect reads it
+     */
+    public AgentConfig ofRecorded(byte[] recorded, Map<String, String> secretsByName, UnaryOperator<String> latest) {
+        return ConfigValues.ofRecorded(this, recorded, secretsByName, latest);
     }
 
     private static void takeApart(

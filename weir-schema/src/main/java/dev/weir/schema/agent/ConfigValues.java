@@ -12,7 +12,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Collectors;
+import java.util.function.UnaryOperator;
 
 /**
  * A checked configuration. It is recorded as one JSON object, keyed and sorted by dotted path, so a recording outlives
@@ -23,11 +23,11 @@ final class ConfigValues implements AgentConfig {
     private final List<Entry> plain;
     private final Binding row;
     private final byte[] recorded;
-    private final Map<List<String>, String> secrets;
+    private final SecretValues secrets;
 
-    private ConfigValues(ConfigSchema schema, Map<List<String>, Object> values, Map<List<String>, String> secrets) {
+    private ConfigValues(ConfigSchema schema, Map<List<String>, Object> values, SecretValues secrets) {
         this.schema = schema;
-        this.secrets = Map.copyOf(secrets);
+        this.secrets = secrets;
         plain = plainOf(schema);
         row = rowOf(plain);
         recorded = PlainJson.encode(
@@ -38,9 +38,15 @@ final class ConfigValues implements AgentConfig {
     }
 
     static ConfigValues of(ConfigSchema schema, Map<List<String>, Object> values, Map<List<String>, String> secrets) {
-        secrets.keySet().forEach(path -> find(schema, path, true));
+        return of(schema, values, SecretValues.fixed(secrets));
+    }
+
+    private static ConfigValues of(ConfigSchema schema, Map<List<String>, Object> values, SecretValues secrets) {
+        secrets.paths().forEach(path -> find(schema, path, true));
         for (Entry entry : schema.entries()) {
-            if (!entry.isOptional() && !values.containsKey(entry.path()) && !secrets.containsKey(entry.path())) {
+            if (!entry.isOptional()
+                    && !values.containsKey(entry.path())
+                    && !secrets.paths().contains(entry.path())) {
                 throw new InvalidValueException(
                                 "the " + kind(entry.isSecret()) + " is missing; give it, or declare it Optional")
                         .under(entry.path());
@@ -51,11 +57,13 @@ final class ConfigValues implements AgentConfig {
         return config;
     }
 
-    static ConfigValues ofRecorded(ConfigSchema schema, byte[] recorded, Map<String, String> secretsByName) {
-        Map<List<String>, String> secrets = new HashMap<>();
+    static ConfigValues ofRecorded(
+            ConfigSchema schema, byte[] recorded, Map<String, String> secretsByName, UnaryOperator<String> latest) {
+        Map<List<String>, String> initial = new HashMap<>();
         schema.entries().stream()
                 .filter(entry -> entry.isSecret() && secretsByName.containsKey(entry.name()))
-                .forEach(entry -> secrets.put(entry.path(), secretsByName.get(entry.name())));
+                .forEach(entry -> initial.put(entry.path(), secretsByName.get(entry.name())));
+        SecretValues secrets = new SecretValues(initial, path -> latest.apply(String.join(".", path)));
         List<Entry> plain = plainOf(schema);
         return of(schema, read(plain, rowOf(plain), recorded), secrets);
     }
@@ -121,8 +129,7 @@ final class ConfigValues implements AgentConfig {
         Map<List<String>, Object> values = read(plain, row, recorded);
         for (Entry entry : schema.entries()) {
             if (entry.isSecret()) {
-                Optional<Secret<String>> secret =
-                        Optional.ofNullable(secrets.get(entry.path())).map(value -> Secret.of(entry.name(), value));
+                Optional<Secret<String>> secret = secrets.at(entry);
                 values.put(entry.path(), entry.isOptional() ? secret : secret.orElseThrow());
             }
         }
@@ -140,17 +147,12 @@ final class ConfigValues implements AgentConfig {
 
     @Override
     public List<String> secretValues() {
-        return secrets.values().stream()
-                .filter(value -> !value.isEmpty())
-                .distinct()
-                .sorted()
-                .toList();
+        return secrets.given();
     }
 
     @Override
     public Map<String, String> secrets() {
-        return secrets.entrySet().stream()
-                .collect(Collectors.toMap(secret -> String.join(".", secret.getKey()), Map.Entry::getValue));
+        return secrets.byName();
     }
 
     @Override
