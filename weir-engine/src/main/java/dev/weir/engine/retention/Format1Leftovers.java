@@ -40,7 +40,7 @@ final class Format1Leftovers {
                 long call = named.record().invocation();
                 Lease lease = named.record().lease();
                 sessions.put(List.of(named.method(), named.id()), call);
-                if (lease != null && lease.deadlineMillis() <= nowMillis) {
+                if (lease != null && !lease.followed() && lease.deadlineMillis() <= nowMillis) {
                     requests.add(new ErasureRequest(owner, call, true));
                 }
             });
