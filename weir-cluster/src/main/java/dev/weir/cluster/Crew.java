@@ -36,7 +36,9 @@ record Crew(PeerPort peerPort, Links links, Placement placement, Loop pruning) {
             Network network = new Network(
                     vertx,
                     settings.host(),
-                    files == null ? null : ClusterTls.load(files.own(), files.authority(), vertx),
+                    files == null
+                            ? null
+                            : ClusterTls.load(files.own(), files.authority(), settings.advertisedHost(), vertx),
                     identity.peerSecret(),
                     PROBE_INTERVAL);
             PeerPort peerPort = new PeerPort(network, settings.peerPort(), engine::answer);

@@ -64,7 +64,7 @@ public final class ClusterOptions {
     @Option(
             names = "--cluster-tls-cert",
             paramLabel = "FILE",
-            description = "This node's PEM certificate for both of those ports.")
+            description = "This node's PEM certificate for both of those ports. It names the advertised address.")
     private @Nullable Path certificate;
 
     @Option(names = "--cluster-tls-key", paramLabel = "FILE", description = "The certificate's PEM private key.")
@@ -73,7 +73,7 @@ public final class ClusterOptions {
     @Option(
             names = "--cluster-tls-ca",
             paramLabel = "FILE",
-            description = "The authority that has signed every node's certificate, and nobody else's.")
+            description = "The authority that has signed every node's certificate.")
     private @Nullable Path authority;
 
     @Option(

@@ -80,7 +80,7 @@ final class Link {
         sockets = vertx.createWebSocketClient(configure(new WebSocketClientOptions())
                 .setDefaultHost(address.host())
                 .setDefaultPort(address.peerPort())
-                .setVerifyHost(false)
+                .setVerifyHost(true)
                 .setMaxConnections(CONNECTIONS_MAX)
                 .setMaxFrameSize(SessionLimits.MESSAGE_BYTES_MAX)
                 .setMaxMessageSize(SessionLimits.MESSAGE_BYTES_MAX));
@@ -94,7 +94,7 @@ final class Link {
         return configure(new HttpClientOptions())
                 .setDefaultHost(address.host())
                 .setDefaultPort(address.peerPort())
-                .setVerifyHost(false);
+                .setVerifyHost(true);
     }
 
     private <T extends ClientOptionsBase> T configure(T options) {

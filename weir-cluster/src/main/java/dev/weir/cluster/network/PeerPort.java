@@ -3,6 +3,7 @@ package dev.weir.cluster.network;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import dev.weir.server.http.Entrance;
 import dev.weir.server.http.Listeners;
 import dev.weir.server.http.Neighbours;
 import dev.weir.server.session.SessionRoute;
@@ -46,7 +47,7 @@ public final class PeerPort {
                 .setPerFrameWebSocketCompressionSupported(false)
                 .setPerMessageWebSocketCompressionSupported(false)
                 .setMaxInitialLineLength(4 * HttpServerOptions.DEFAULT_MAX_INITIAL_LINE_LENGTH)
-                .setMaxHeaderSize(4 * HttpServerOptions.DEFAULT_MAX_HEADER_SIZE)
+                .setMaxHeaderSize(4 * Entrance.HEADER_BYTES_READ_MAX)
                 .setInitialSettings(new Http2Settings()
                         .setMaxConcurrentStreams(STREAMS_PER_CONNECTION_MAX)
                         .setInitialWindowSize(1 << 20))

@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
 import java.util.stream.StreamSupport;
 import org.apache.pekko.actor.ActorRef;
 import org.apache.pekko.actor.ActorSystem;
@@ -39,10 +40,15 @@ final class Membership {
     Membership(Placement.Settings settings, Heartbeat heartbeat, Steward steward) {
         ActorSystemSetup setup = ActorSystemSetup.create(BootstrapSetup.create(configOf(settings)));
         ClusterTls tls = settings.network().tls();
+        Supplier<List<String>> hosts = () -> heartbeat.roster().nodes().stream()
+                .map(node -> node.address().host())
+                .toList();
         system = ActorSystem.create(
                 // Nodes of different databases cannot join each other.
                 "weir-" + settings.storeId(),
-                tls == null ? setup : setup.and(SSLEngineProviderSetup.create(_ -> new MutualTls(tls.context()))));
+                tls == null
+                        ? setup
+                        : setup.and(SSLEngineProviderSetup.create(_ -> new MutualTls(tls.context(), hosts))));
         cluster = Cluster.get(system);
         ClusterSharding sharding = ClusterSharding.get(system);
         ClusterShardingSettings defaults = ClusterShardingSettings.create(system);
