@@ -8,6 +8,7 @@ mod agent;
 mod call;
 mod codec;
 mod error;
+mod local;
 mod server;
 mod session;
 mod stream;

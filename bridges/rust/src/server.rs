@@ -1,19 +1,17 @@
+use std::path::PathBuf;
 use std::{env, fmt};
 
 use url::Url;
 
-use crate::WeirError;
+use crate::{WeirError, local};
 
 const LOCAL_URL: &str = "WEIR_LOCAL_URL";
 const CLOUD_URL: &str = "WEIR_CLOUD_URL";
 
-/// No secret: it is published, and only `weir dev` accepts it, on loopback.
-const DEVELOPMENT_TOKEN: &str = "5c832d93-ff85-4a8f-9803-513950fdfdb1";
-
 /// A server's API port, with the token for it.
 #[derive(Clone)]
 pub enum WeirServer {
-    /// `weir dev` on this machine: at its default port, or at the URL in the variable `WEIR_LOCAL_URL`.
+    /// This user's `weir dev`: at its default port, or at the URL in the variable `WEIR_LOCAL_URL`.
     Local,
     /// The server whose URL is in the variable `WEIR_CLOUD_URL`.
     Cloud {
@@ -29,12 +27,20 @@ pub enum WeirServer {
     },
 }
 
+pub(crate) enum Token {
+    Given(String),
+    InFile(PathBuf),
+}
+
 impl WeirServer {
-    pub(crate) fn resolve(self) -> Result<(Url, String), WeirError> {
+    pub(crate) fn resolve(self) -> Result<(Url, Token), WeirError> {
         match self {
-            Self::Local => Ok((url_in(LOCAL_URL, Some("http://localhost:9881"))?, DEVELOPMENT_TOKEN.to_owned())),
-            Self::Cloud { token } => Ok((url_in(CLOUD_URL, None)?, token)),
-            Self::Custom { url, token } => Ok((url, token)),
+            Self::Local => {
+                let (url, file) = local::locate(url_in(LOCAL_URL, Some("http://localhost:9881"))?)?;
+                Ok((url, Token::InFile(file)))
+            }
+            Self::Cloud { token } => Ok((url_in(CLOUD_URL, None)?, Token::Given(token))),
+            Self::Custom { url, token } => Ok((url, Token::Given(token))),
         }
     }
 }

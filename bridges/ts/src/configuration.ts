@@ -1,7 +1,8 @@
 import { WeirError } from "./errors.js";
+import { localServer, readToken } from "./local.js";
 
 export type Server =
-  /** `WEIR_LOCAL_URL`, or else `http://localhost:9881`, with the development token that `weir dev` accepts. */
+  /** `WEIR_LOCAL_URL`, or else `http://localhost:9881`, with the token that this user's `weir dev` has left. */
   | { type: "local" }
   /** The URL in `WEIR_CLOUD_URL`. */
   | { type: "cloud"; token: string }
@@ -18,7 +19,6 @@ export interface Configuration {
 }
 
 const LOCAL_URL = "http://localhost:9881";
-const DEVELOPMENT_TOKEN = "5c832d93-ff85-4a8f-9803-513950fdfdb1";
 
 /** A checked configuration. The token is private, so that no inspection shows it. */
 export class Endpoint {
@@ -26,16 +26,27 @@ export class Endpoint {
   readonly environment: string;
   readonly retryForMs: number;
   readonly #base: string;
-  readonly #token: string;
+  readonly #token: () => string;
 
   constructor({ server, application, environment, retryForMs = 60_000 }: Configuration) {
     this.application = application;
     this.environment = environment;
     this.retryForMs = retryForMs;
-    this.#base = baseOf(urlOf(server));
-    this.#token = server.type === "local" ? DEVELOPMENT_TOKEN : server.token;
-    if (typeof this.#token !== "string" || !/^[!-~]+$/.test(this.#token)) {
-      throw invalid("The token must be printable ASCII without spaces");
+    const base = baseOf(urlOf(server));
+    if (server.type === "local") {
+      const local = localServer(base);
+      if (!local) {
+        throw invalid("WEIR_LOCAL_URL must be on loopback. For any other server, configure a custom one");
+      }
+      this.#base = baseOf(local.url.href);
+      this.#token = () => readToken(local.tokenFile);
+    } else {
+      const { token } = server;
+      if (typeof token !== "string" || !/^[!-~]+$/.test(token)) {
+        throw invalid("The token must be printable ASCII without spaces");
+      }
+      this.#base = base;
+      this.#token = () => token;
     }
     if (!(retryForMs >= 0)) {
       throw invalid("retryForMs must be zero or more");
@@ -46,8 +57,9 @@ export class Endpoint {
     return new URL(this.#base + path);
   }
 
+  /** Throws an error of the kind `unavailable` while a local server has left no token. */
   headers(): Record<string, string> {
-    return { authorization: `Bearer ${this.#token}` };
+    return { authorization: `Bearer ${this.#token()}` };
   }
 }
 

@@ -63,7 +63,7 @@ await test("naming an agent needs a configuration", async () => {
 await test("servers are found in the environment", () => {
   delete process.env.WEIR_LOCAL_URL;
   delete process.env.WEIR_CLOUD_URL;
-  assert.equal(endpointOf({ type: "local" }).url("/x").href, "http://localhost:9881/x");
+  assert.equal(endpointOf({ type: "local" }).url("/x").href, "http://127.0.0.1:9881/x");
   assert.throws(() => endpointOf({ type: "cloud", token: TOKEN }), /WEIR_CLOUD_URL/);
   process.env.WEIR_CLOUD_URL = "https://weir.example/api";
   assert.equal(endpointOf({ type: "cloud", token: TOKEN }).url("/x").href, "https://weir.example/api/x");

@@ -1,7 +1,7 @@
 ///|
 /// Where agents run. It cannot be printed, since it holds a token.
 pub(all) enum Server {
-  /// `weir dev`, at `WEIR_LOCAL_URL` or else `http://localhost:9881`.
+  /// This user's `weir dev`, at `WEIR_LOCAL_URL` or else `http://localhost:9881`.
   Local
   /// The server at `WEIR_CLOUD_URL`, with this token.
   Cloud(String)

@@ -19,7 +19,8 @@ use tokio_rustls::rustls::{ClientConfig, RootCertStore, crypto};
 use url::{Position, Url};
 
 use super::Setback;
-use crate::{WeirError, WeirServer};
+use crate::server::Token;
+use crate::{WeirError, WeirServer, local};
 
 const CONNECTING_MAX: Duration = Duration::from_secs(10);
 const IDLE_CONNECTIONS_MAX: usize = 32;
@@ -29,7 +30,7 @@ pub(super) type Connection = SendRequest<Full<Bytes>>;
 /// A server's API port, with the idle connections to it.
 pub(crate) struct Endpoint {
     url: Url,
-    authorization: HeaderValue,
+    token: Token,
     /// A connection only works while the runtime that opened it runs, so no other may use it.
     idle: Mutex<Vec<(runtime::Id, Connection)>>,
 }
@@ -44,18 +45,22 @@ impl Endpoint {
         if !url.username().is_empty() || url.password().or(url.query()).or(url.fragment()).is_some() {
             return Err(refuse("the server's URL must have no user, query or fragment"));
         }
-        let mut authorization = HeaderValue::try_from(format!("Bearer {token}"))
-            .map_err(|_| refuse("the token holds a control character, such as a line break"))?;
-        authorization.set_sensitive(true);
-        Ok(Self { url, authorization, idle: Mutex::default() })
+        if matches!(&token, Token::Given(text) if bearer(text).is_none()) {
+            return Err(refuse("the token holds a control character, such as a line break"));
+        }
+        Ok(Self { url, token, idle: Mutex::default() })
     }
 
-    pub(super) fn request(&self, method: Method, path: &str) -> Builder {
-        Request::builder()
+    pub(super) fn request(&self, method: Method, path: &str) -> Result<Builder, Setback> {
+        let authorization = match &self.token {
+            Token::Given(text) => bearer(text),
+            Token::InFile(file) => bearer(&local::read_token(file).map_err(Setback::Passing)?),
+        };
+        Ok(Request::builder()
             .method(method)
             .uri(format!("{}{path}", self.url.path().trim_end_matches('/')))
             .header(HOST, &self.url[Position::BeforeHost..Position::AfterPort])
-            .header(AUTHORIZATION, &self.authorization)
+            .header(AUTHORIZATION, authorization.ok_or_else(|| Setback::passing("its token's file is damaged"))?))
     }
 
     pub(super) async fn connect(&self) -> Result<Connection, Setback> {
@@ -106,6 +111,12 @@ impl fmt::Display for Endpoint {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.url.fmt(f)
     }
+}
+
+fn bearer(token: &str) -> Option<HeaderValue> {
+    let mut header = HeaderValue::try_from(format!("Bearer {token}")).ok()?;
+    header.set_sensitive(true);
+    Some(header)
 }
 
 async fn speak_http(io: impl Read + Write + Unpin + Send + 'static) -> Result<Connection, Setback> {

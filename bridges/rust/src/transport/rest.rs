@@ -39,11 +39,11 @@ pub(crate) async fn post(target: &Target, path: &str, body: String) -> Result<Ve
 }
 
 async fn exchange(endpoint: &Endpoint, path: &str, body: Bytes) -> Result<(StatusCode, Vec<u8>), Setback> {
+    let request = endpoint.request(Method::POST, path)?.header(CONTENT_TYPE, "application/json");
     let mut connection = match endpoint.take_idle() {
         Some(connection) => connection,
         None => endpoint.connect().await?,
     };
-    let request = endpoint.request(Method::POST, path).header(CONTENT_TYPE, "application/json");
     let response = timeout(ASK_AGAIN, send(&mut connection, request, body)).await.map_err(|_| {
         endpoint.forget_idle();
         Setback::passing("it did not answer")

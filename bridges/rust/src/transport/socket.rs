@@ -35,15 +35,15 @@ pub(crate) type Socket = WebSocketStream<Watched>;
 
 /// Returns a session's socket, and a flag that is set whenever the server shows a sign of life.
 pub(crate) async fn open_socket(endpoint: &Endpoint) -> Result<(Socket, Arc<AtomicBool>), Setback> {
-    let mut connection = endpoint.connect().await?;
     let key = BASE64_STANDARD.encode(Uuid::new_v4().as_bytes());
     let request = endpoint
-        .request(Method::GET, "/v1/agents/invoke-agent-session")
+        .request(Method::GET, "/v1/agents/invoke-agent-session")?
         .header(CONNECTION, "Upgrade")
         .header(UPGRADE, "websocket")
         .header(SEC_WEBSOCKET_VERSION, "13")
         .header(SEC_WEBSOCKET_KEY, &key)
         .header(SEC_WEBSOCKET_PROTOCOL, SUBPROTOCOL);
+    let mut connection = endpoint.connect().await?;
     let response = timeout(UPGRADING_MAX, rest::send(&mut connection, request, Bytes::new()))
         .await
         .map_err(|_| Setback::passing("it did not answer"))??;

@@ -39,7 +39,7 @@ export class Session {
   async run(): Promise<void> {
     try {
       while (!this.state.isOver) {
-        await this.#backoff.pauseAfter(await this.#connect(), this.#over.signal);
+        await this.#backoff.pauseAfter(await this.#connect().catch(ifOurs), this.#over.signal);
       }
     } catch (error) {
       this.state.fail(
@@ -116,4 +116,12 @@ export class Session {
       });
     });
   }
+}
+
+/** A socket may fail before it connects, as it does without a token. */
+function ifOurs(error: unknown): WeirError {
+  if (error instanceof WeirError) {
+    return error;
+  }
+  throw error;
 }

@@ -2,7 +2,7 @@
 /// What `configure` was told.
 priv struct Endpoint {
   url : String
-  token : String
+  token : @node.Token
   application : String
   environment : String
   retry_for_ms : Int
@@ -12,41 +12,53 @@ priv struct Endpoint {
 const LOCAL_URL : String = "http://localhost:9881"
 
 ///|
-/// Is published, and accepted only by `weir dev` on loopback.
-const DEVELOPMENT_TOKEN : String = "5c832d93-ff85-4a8f-9803-513950fdfdb1"
-
-///|
 /// Returns the base URL and the token. No error quotes either, since a URL may hold a password.
 fn locate(
   server : @runtime.Server,
-) -> (String, String) raise @runtime.AgentError {
+) -> (String, @node.Token) raise @runtime.AgentError {
   let (url, token) = match server {
     Local =>
       match @node.variable("WEIR_LOCAL_URL") {
-        "" => (LOCAL_URL, DEVELOPMENT_TOKEN)
-        url => (url, DEVELOPMENT_TOKEN)
+        "" => (LOCAL_URL, None)
+        url => (url, None)
       }
     Cloud(token) =>
       match @node.variable("WEIR_CLOUD_URL") {
         "" =>
           raise misconfigured("Set WEIR_CLOUD_URL to the cloud server's URL")
-        url => (url, token)
+        url => (url, Some(token))
       }
-    Custom(url, token) => (url, token)
+    Custom(url, token) => (url, Some(token))
   }
   let base = @node.base_url(url)
   guard @node.matches(base, "^https?://") else {
     raise misconfigured("The server's URL must start with http:// or https://")
   }
+  guard token is Some(token) else { return locate_local(base) }
   guard @node.matches(token, "^[!-~]+$") else {
     raise misconfigured("The token must be printable ASCII without spaces")
   }
-  (base, token)
+  (base, Given(token))
 }
 
 ///|
-fn Endpoint::authorization(self : Endpoint) -> (String, String) {
-  ("Authorization", "Bearer \{self.token}")
+fn locate_local(
+  base : String,
+) -> (String, @node.Token) raise @runtime.AgentError {
+  let state = match (@node.variable("XDG_STATE_HOME"), @node.variable("HOME")) {
+    ("", "") =>
+      raise misconfigured(
+        "Set HOME or XDG_STATE_HOME, under which a local server leaves its token",
+      )
+    ("", home) => "\{home}/.local/state"
+    (state, _) => state
+  }
+  guard @node.local_server(base, state) is [url, file] else {
+    raise misconfigured(
+      "WEIR_LOCAL_URL must be on loopback. For any other server, configure a custom one",
+    )
+  }
+  (url, InFile(file))
 }
 
 ///|
@@ -73,7 +85,10 @@ fn Endpoint::refusal(
     _ => Refused
   }
   // A proxy may quote the header that it did not like.
-  let message = text.replace_all(old="Bearer \{self.token}", new="the token")
+  let message = match self.token {
+    Given(token) => text.replace_all(old="Bearer \{token}", new="the token")
+    InFile(_) => text
+  }
   AgentError(kind~, code~, message~)
 }
 

@@ -12,7 +12,7 @@ async fn Endpoint::post(
 ) -> Json {
   guard !is_aborted(abort) else { raise aborted() }
   let url = "\{self.url}/v1/agents/\{route}"
-  let headers = [self.authorization(), ("Content-Type", "application/json")]
+  let headers = [("Content-Type", "application/json")]
   let body = Json::object(request).stringify()
   let backoff = Backoff::new(self)
   let watchers = @node.Watchers::new()
@@ -25,7 +25,7 @@ async fn Endpoint::post(
 
   fn attempt() -> Unit {
     let began = @node.monotonic_ms()
-    stop = @node.request(url, headers, body, answer => {
+    stop = @node.request(url, self.token, headers, body, answer => {
       let problem = match answer {
         Response(status=200, body~) => return conclude(Ok(body))
         Response(status~, body~) => self.refusal(status, body)

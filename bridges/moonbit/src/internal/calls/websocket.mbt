@@ -35,7 +35,6 @@ fn WebSocket::open(endpoint : Endpoint, on_change : () -> Unit) -> WebSocket {
     on_change,
   }
   let headers = [
-    endpoint.authorization(),
     ("Connection", "Upgrade"),
     ("Upgrade", "websocket"),
     ("Sec-WebSocket-Version", "13"),
@@ -43,7 +42,7 @@ fn WebSocket::open(endpoint : Endpoint, on_change : () -> Unit) -> WebSocket {
     ("Sec-WebSocket-Protocol", "golem.agent-invocation.v1"),
   ]
   let url = "\{endpoint.url}/v1/agents/invoke-agent-session"
-  self.stop_upgrade = @node.request(url, headers, "", answer => {
+  self.stop_upgrade = @node.request(url, endpoint.token, headers, "", answer => {
     match answer {
       Upgraded(socket, proper=true) => self.adopt(socket)
       Upgraded(socket, proper=false) => {

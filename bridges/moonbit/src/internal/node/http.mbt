@@ -45,9 +45,17 @@ pub(all) enum Answer {
 }
 
 ///|
+pub(all) enum Token {
+  Given(String)
+  /// It is read for each request, since every start of a local server writes a new token.
+  InFile(String)
+}
+
+///|
 /// Posts a body, or without one asks for an upgrade. Answers once, unless the returned function is called first.
 pub fn request(
   url : String,
+  token : Token,
   headers : Array[(String, String)],
   body : String,
   on_answer : (Answer) -> Unit,
@@ -62,8 +70,14 @@ pub fn request(
     }
   }
 
+  let (given, file) = match token {
+    Given(text) => (text, "")
+    InFile(file) => ("", file)
+  }
   let abort = send(
     url,
+    given,
+    file,
     FixedArray::from_array(headers.map(header => [header.0, header.1])),
     body,
     (status, body) => answer(Response(status~, body~)),
@@ -82,18 +96,26 @@ pub fn request(
 /// Only connecting has a time limit. After that, TCP's probes notice a peer that is gone.
 extern "js" fn send(
   url : String,
+  token : String,
+  token_file : String,
   pairs : FixedArray[FixedArray[String]],
   body : String,
   on_response : (Int, String) -> Unit,
   on_upgrade : (Socket, Bool) -> Unit,
   on_loss : (String) -> Unit,
 ) -> () -> Unit =
-  #| (url, pairs, body, onResponse, onUpgrade, onLoss) => {
+  #| (url, token, tokenFile, pairs, body, onResponse, onUpgrade, onLoss) => {
   #|   const stop = new AbortController();
   #|   const lose = (error) => onLoss(String(error.code ?? error.message));
   #|   const headers = Object.fromEntries(pairs);
-  #|   const modules = [url.startsWith("https:") ? "node:https" : "node:http", "node:crypto", "node:stream/consumers"];
-  #|   Promise.all(modules.map((name) => import(name))).then(([http, { createHash }, { text }]) => {
+  #|   const modules = [url.startsWith("https:") ? "node:https" : "node:http", "node:crypto", "node:stream/consumers", "node:fs"];
+  #|   Promise.all(modules.map((name) => import(name))).then(([http, { createHash }, { text }, fs]) => {
+  #|     try {
+  #|       headers.Authorization = `Bearer ${token || fs.readFileSync(tokenFile, "utf8").trim()}`;
+  #|     } catch {
+  #|       return onLoss(`no local server has left its token in ${tokenFile}. Start 'weir dev' as this user and with`
+  #|         + " the same XDG_STATE_HOME, or configure a custom server");
+  #|     }
   #|     const request = http.request(url, { method: body ? "POST" : "GET", headers, signal: stop.signal, timeout: 10000 });
   #|     request.on("timeout", () => request.socket.connecting && request.destroy(new Error("ETIMEDOUT")));
   #|     request.on("socket", (socket) => socket.setKeepAlive(true, 15000));

@@ -1,6 +1,8 @@
 package dev.weir.client;
 
+import dev.weir.client.wire.Endpoints;
 import java.time.Duration;
+import java.util.Map;
 
 /** What tests need of the client and its users do not. */
 public final class ClientInternals {
@@ -11,8 +13,8 @@ public final class ClientInternals {
         return new WeirClient(server, application, "local", Duration.ofMinutes(1), Duration.ofMillis(50));
     }
 
-    /** Returns the token of {@link Server#local}, whose fixed port a test cannot use. */
-    public static String localToken() {
-        return Server.local().endpoint.token();
+    /** Returns what {@link Server#local} is in a program with these variables. */
+    public static Server local(Map<String, String> variables) {
+        return new Server(Endpoints.local(variables));
     }
 }

@@ -11,7 +11,6 @@ import java.io.PrintWriter;
 import java.nio.file.Path;
 import java.util.Comparator;
 import java.util.List;
-import java.util.UUID;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
@@ -31,9 +30,6 @@ final class DevCommand implements Callable<Integer> {
 
     private final PrintWriter out = new PrintWriter(System.out, true, System.out.charset());
     private final PrintWriter err = new PrintWriter(System.err, true, System.err.charset());
-
-    /** It lasts as long as the process, so a link that is found in a log later opens nothing. */
-    private final String consoleCode = UUID.randomUUID().toString().replace("-", "");
 
     @Parameters(
             arity = "0..1",
@@ -56,8 +52,11 @@ final class DevCommand implements Callable<Integer> {
     @Mixin
     private final LogOptions logOptions = new LogOptions();
 
-    @Option(names = "--no-dev-token", description = "Refuses Golem's published development token on loopback too.")
-    private boolean noDevelopmentToken;
+    @Option(
+            names = "--dev-token",
+            negatable = true,
+            description = "Accepts Golem's published development token from this machine. Default: no")
+    private boolean developmentToken;
 
     @Option(names = "--no-reload", description = "Goes on serving the code that it started with.")
     private boolean noReload;
@@ -68,8 +67,7 @@ final class DevCommand implements Callable<Integer> {
         ServerSettings settings = accessOptions.applyTo(limitOptions
                 .applyTo(serverOptions.settings())
                 .plainStreams(true)
-                .consoleCode(consoleCode)
-                .developmentToken(!noDevelopmentToken));
+                .developmentToken(developmentToken));
         SourceWatch sources = new SourceWatch(applicationFolder);
         Build build = build();
         Path tempFolder = build.tempFolder();
@@ -77,15 +75,19 @@ final class DevCommand implements Callable<Integer> {
         try (StopSignal stop = new StopSignal()) {
             try (Telemetry _ = Telemetry.attachTo(settings, System.getenv());
                     Store store = storeOptions.open(tempFolder);
-                    DevServer dev = new DevServer(settings.onFailure(stop::fail), store, build)) {
+                    LocalToken local = new LocalToken(System.getenv(), err);
+                    DevServer dev =
+                            new DevServer(settings.consoleCode(local.value()).onFailure(stop::fail), store, build)) {
                 // This frame lasts as long as the process, and must not keep the first build's classes loaded.
                 build = null;
+                local.publish(
+                        serverOptions.origin(dev.server().scheme(), dev.server().apiPort()));
                 LocalServerFile.write(
                         tempFolder,
                         serverOptions.localOrigin(
                                 dev.server().scheme(), dev.server().apiPort()),
                         dev.server().adminToken());
-                printBanner(dev.build(), dev.server());
+                printBanner(dev.build(), dev.server(), local.value());
                 if (noReload) {
                     stop.await();
                 }
@@ -140,7 +142,7 @@ final class DevCommand implements Callable<Integer> {
         return build.application().routes().stream().map(Route::describe).toList();
     }
 
-    private void printBanner(Build build, Server server) {
+    private void printBanner(Build build, Server server, String consoleCode) {
         String origin = serverOptions.origin(server.scheme(), server.port());
         out.println("Application: " + build.manifest().app() + "/"
                 + build.manifest().environment());

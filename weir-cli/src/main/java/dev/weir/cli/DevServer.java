@@ -19,7 +19,11 @@ final class DevServer implements AutoCloseable {
         this.settings = settings;
         this.store = store;
         this.build = first;
-        this.server = Server.start(settings, store, first.application());
+        this.server = start(first);
+    }
+
+    private Server start(Build of) throws IOException {
+        return Server.start(settings.domains(of.manifest().domains().values()), store, of.application());
     }
 
     Build build() {
@@ -38,7 +42,7 @@ final class DevServer implements AutoCloseable {
         settings.port(port).apiPort(apiPort);
         Build unused = next;
         try {
-            server = Server.start(settings, store, next.application());
+            server = start(next);
             unused = build;
             build = next;
         } finally {
@@ -49,7 +53,7 @@ final class DevServer implements AutoCloseable {
     /** Serves the last build that started, unless it is still being served. */
     void resume() throws IOException {
         if (server == null) {
-            server = Server.start(settings, store, build.application());
+            server = start(build);
         }
     }
 

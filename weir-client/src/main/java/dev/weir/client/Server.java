@@ -9,11 +9,16 @@ public final class Server {
 
     final Endpoint endpoint;
 
-    private Server(Endpoint endpoint) {
+    Server(Endpoint endpoint) {
         this.endpoint = endpoint;
     }
 
-    /** Returns {@code weir dev} on this machine: at its default port, or at the URL in the variable {@code WEIR_LOCAL_URL}. */
+    /**
+     * Returns this user's {@code weir dev}: at its default port, or at the URL in the variable {@code WEIR_LOCAL_URL}. The
+     * token is the one that it has left in the user's state folder.
+     *
+     * @throws IllegalStateException if that URL is not on loopback, or there is no home folder
+     */
     public static Server local() {
         return new Server(Endpoints.local());
     }

@@ -5,7 +5,7 @@ sealed trait WeirServer
 
 object WeirServer {
 
-  /** `weir dev` on this machine: at its default port, or at the URL in the variable `WEIR_LOCAL_URL`. */
+  /** This user's `weir dev`: at its default port, or at the URL in the variable `WEIR_LOCAL_URL`. */
   case object Local extends WeirServer
 
   /** The server whose URL is in the variable `WEIR_CLOUD_URL`. */

@@ -7,14 +7,12 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.weir.api.AgentStream;
 import dev.weir.api.Binary;
 import dev.weir.api.ByteStream;
-import dev.weir.client.ClientInternals;
 import dev.weir.client.Server;
 import dev.weir.client.WeirClient;
 import dev.weir.tests.Weir;
 import java.io.File;
 import java.io.InputStream;
 import java.io.OutputStream;
-import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.DigestOutputStream;
@@ -55,7 +53,7 @@ class ClientMediaTest {
         private Transfer() {}
 
         static void main(String[] arguments) throws Exception {
-            Server server = Server.custom(URI.create(arguments[0]), System.getenv("TOKEN"));
+            Server server = Server.local();
             try (WeirClient client = new WeirClient(server, "showcase", "local")) {
                 MediaAgent media =
                         client.get(MediaAgent.class, new MediaAgent.Id("large")).call();
@@ -103,10 +101,7 @@ class ClientMediaTest {
 
     @Test
     void aQuarterGibibyteGoesThroughSmallHeaps() throws Exception {
-        String printed = java(
-                System.getProperty("java.class.path"),
-                Transfer.class.getName(),
-                weir.apiOrigin().toString());
+        String printed = java(System.getProperty("java.class.path"), Transfer.class.getName());
         System.out.print(printed);
         assertThat(printed).startsWith("Hashes match");
         assertThat(weir.log()).doesNotContain("OutOfMemoryError");
@@ -135,9 +130,7 @@ class ClientMediaTest {
                 .matcher(Files.readString(Path.of("../docs/java-client.md")));
         assertThat(example.find()).isTrue();
         assertThat(example.group(1)).contains("Server.local()");
-        String here = "Server.custom(java.net.URI.create(args[0]), System.getenv(\"TOKEN\"))";
-        Path source =
-                Files.writeString(folder.resolve("Tour.java"), example.group(1).replace("Server.local()", here));
+        Path source = Files.writeString(folder.resolve("Tour.java"), example.group(1));
         String classPath = Arrays.stream(System.getProperty("java.class.path").split(File.pathSeparator))
                 .filter(entry -> entry.matches(".*(weir-(api|schema|protocol|client)|jackson-core|jspecify).*"))
                 .collect(Collectors.joining(File.pathSeparator, folder + File.pathSeparator, ""));
@@ -156,7 +149,7 @@ class ClientMediaTest {
         };
         assertThat(ToolProvider.getSystemJavaCompiler().run(null, null, null, options))
                 .isZero();
-        assertThat(java(classPath, "Tour", weir.apiOrigin().toString())).isEqualTo(example.group(2));
+        assertThat(java(classPath, "Tour")).isEqualTo(example.group(2));
     }
 
     private static String java(String classPath, String... arguments) throws Exception {
@@ -164,7 +157,7 @@ class ClientMediaTest {
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(), "-Xmx96m", "-cp", classPath));
         command.addAll(List.of(arguments));
         ProcessBuilder builder = new ProcessBuilder(command).redirectErrorStream(true);
-        builder.environment().put("TOKEN", ClientInternals.localToken());
+        builder.environment().put("WEIR_LOCAL_URL", weir.apiOrigin().toString());
         Process process = builder.start();
         try {
             // The output is short, and waiting first lets the test's timeout end the process.

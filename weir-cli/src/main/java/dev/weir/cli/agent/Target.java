@@ -3,6 +3,8 @@ package dev.weir.cli.agent;
 import dev.weir.cli.manifest.EnvironmentServer;
 import dev.weir.cli.manifest.Manifest;
 import dev.weir.client.wire.Endpoint;
+import dev.weir.client.wire.Endpoints;
+import dev.weir.client.wire.TokenFiles;
 import dev.weir.schema.Spelling;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -24,14 +26,13 @@ public record Target(
         Endpoint endpoint,
         @Nullable String application,
         @Nullable String environment) {
-    static final String DEVELOPMENT_TOKEN = "5c832d93-ff85-4a8f-9803-513950fdfdb1";
     private static final String LOCAL_URL = "http://localhost:9881";
 
     /** A server's URL as it was written, with what to blame if it is none. */
     private record Address(String url, String source) {
         URI uri() {
             try {
-                return new Endpoint(new URI(url.strip().replaceFirst("/+$", "")), DEVELOPMENT_TOKEN).url();
+                return Endpoint.requireServer(new URI(url.strip().replaceFirst("/+$", "")));
             } catch (URISyntaxException | IllegalArgumentException e) {
                 // It is not quoted, since it may hold a password.
                 throw new InvokeException(source + " is not a server's URL. Write one like " + LOCAL_URL
@@ -67,14 +68,16 @@ public record Target(
                     + Spelling.advise(String.valueOf(env), own.servers().keySet()));
         }
         URI url = override.orElseGet(() -> addressOf(server, folder, variables)).uri();
-        String token = variable(variables, "WEIR_TOKEN")
+        Optional<String> token = variable(variables, "WEIR_TOKEN")
                 .or(() -> server instanceof EnvironmentServer.Custom custom
                                 && addressOf(custom, folder, variables).uri().equals(url)
                         ? custom.token(variables)
-                        : Optional.empty())
-                .orElseGet(() -> localToken(folder, url, variables));
+                        : Optional.empty());
         try {
-            return new Target(new Endpoint(url, token), app, env);
+            return new Target(
+                    token.map(given -> new Endpoint(url, given)).orElseGet(() -> local(folder, url, variables)),
+                    app,
+                    env);
         } catch (IllegalArgumentException e) {
             throw new InvokeException(e.getMessage() + ". Check WEIR_TOKEN, or the manifest's staticToken.");
         }
@@ -106,30 +109,25 @@ public record Target(
         };
     }
 
-    private static String localToken(Path folder, URI url, Map<String, String> variables) {
+    /** A running server's own file comes first, since the others may be from one that had its port before. */
+    private static Endpoint local(Path folder, URI url, Map<String, String> variables) {
         if (!isLoopback(url)) {
             throw new InvokeException("There is no token for " + url
                     + ". Set WEIR_TOKEN, or the environment's server.auth.staticToken in the manifest.");
         }
-        return localServers(folder, variables)
-                .filter(local -> isLoopback(local.address().uri())
-                        && local.address().uri().getPort() == url.getPort())
-                .findFirst()
-                .map(LocalServer::token)
-                .orElse(DEVELOPMENT_TOKEN);
-    }
-
-    /** Returns where {@code weir serve}, which belongs to no application, leaves its address. */
-    public static Optional<Path> userFolder(Map<String, String> variables) {
-        return variable(variables, "XDG_STATE_HOME")
-                .map(Path::of)
-                .or(() -> variable(variables, "HOME").map(home -> Path.of(home, ".local/state")))
-                .map(state -> state.resolve("weir"));
+        return Endpoints.running(url, variables)
+                .or(() -> localServers(folder, variables)
+                        .filter(local -> isLoopback(local.address().uri())
+                                && local.address().uri().getPort() == url.getPort())
+                        .findFirst()
+                        .map(local -> new Endpoint(url, local.token())))
+                .orElseThrow(() -> new InvokeException("No server of this user has left a token for " + url
+                        + ". Start one with 'weir dev' or 'weir serve', or set WEIR_URL and WEIR_TOKEN."));
     }
 
     /** Reads what {@code weir dev} and {@code weir serve} have left, starting with the server that was started last. */
     private static Stream<LocalServer> localServers(Path folder, Map<String, String> variables) {
-        return Stream.concat(Stream.of(folder.resolve("weir-temp")), userFolder(variables).stream())
+        return Stream.concat(Stream.of(folder.resolve("weir-temp")), TokenFiles.stateFolder(variables).stream())
                 .map(place -> place.resolve("local-server.json"))
                 .filter(Files::exists)
                 .sorted(Comparator.comparingLong((Path file) -> file.toFile().lastModified())

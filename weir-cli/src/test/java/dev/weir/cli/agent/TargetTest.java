@@ -30,9 +30,15 @@ class TargetTest {
     Path folder;
 
     @Test
-    void withNothingItIsTheDevelopmentServer() {
-        assertThat(find(null, Map.of()))
-                .isEqualTo(new Target(endpoint("http://localhost:9881", Target.DEVELOPMENT_TOKEN), null, null));
+    void withNothingItIsTheServerThatHasLeftATokenForTheDefaultPort() throws IOException {
+        Map<String, String> variables = Map.of("XDG_STATE_HOME", folder.toString());
+        assertThatThrownBy(() -> find(null, variables)).hasMessageContainingAll("localhost:9881", "weir dev");
+
+        Files.writeString(Files.createDirectories(folder.resolve("weir/tokens")).resolve("127.0.0.1-9881"), "live\n");
+        assertThat(find(null, variables).endpoint()).hasToString("http://localhost:9881");
+        assertThat(find(null, variables).endpoint().token().read()).isEqualTo("live");
+        leaveLocalServer("http://localhost:9881");
+        assertThat(find(null, variables).endpoint().token().read()).isEqualTo("live");
     }
 
     @Test
@@ -73,12 +79,13 @@ class TargetTest {
     @Test
     void theLocalTokenGoesOnlyToItsOwnPort() throws IOException {
         leaveLocalServer("http://localhost:7");
-        assertThat(find(null, Map.of("WEIR_URL", "http://[::1]:7")).endpoint().token())
-                .isEqualTo("own");
-        assertThat(find(null, Map.of("WEIR_URL", "http://127.0.0.1:8"))
+        assertThat(find(null, Map.of("WEIR_URL", "http://[::1]:7"))
                         .endpoint()
-                        .token())
-                .isEqualTo(Target.DEVELOPMENT_TOKEN);
+                        .token()
+                        .read())
+                .isEqualTo("own");
+        assertThatThrownBy(() -> find(null, Map.of("WEIR_URL", "http://127.0.0.1:8")))
+                .hasMessageStartingWith("No server of this user has left a token");
     }
 
     @Test

@@ -1,5 +1,7 @@
 package dev.weir.client.wire;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.weir.protocol.session.Frame;
 import dev.weir.protocol.session.SessionLimits;
 import java.io.ByteArrayOutputStream;
@@ -87,8 +89,10 @@ final class FrameReader {
 
     private @Nullable Frame take(int opcode, boolean last, byte[] payload) throws IOException {
         if (opcode == FrameWriter.CLOSE) {
-            throw new SocketClosedException(
-                    payload.length < 2 ? NO_CODE : ByteBuffer.wrap(payload).getChar());
+            throw payload.length < 2
+                    ? new SocketClosedException(NO_CODE)
+                    : new SocketClosedException(
+                            ByteBuffer.wrap(payload).getChar(), new String(payload, 2, payload.length - 2, UTF_8));
         }
         if (opcode == FrameWriter.PING || opcode == FrameWriter.PONG) {
             if (opcode == FrameWriter.PING) {

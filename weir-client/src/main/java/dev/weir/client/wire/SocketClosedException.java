@@ -7,7 +7,12 @@ public final class SocketClosedException extends IOException {
     private final int code;
 
     SocketClosedException(int code) {
-        super(code == 1006 ? "The connection was lost" : "The server closed the connection with code " + code);
+        this(code, "");
+    }
+
+    SocketClosedException(int code, String reason) {
+        super((code == 1006 ? "The connection was lost" : "The server closed the connection with code " + code)
+                + (reason.isEmpty() ? "" : ": " + reason.replaceAll("\\p{C}", " ")));
         this.code = code;
     }
 

@@ -36,6 +36,7 @@ record Upgrade(Socket transport, InputStream in, OutputStream out) {
     /** @throws ApiException if the server refuses the upgrade */
     static Upgrade open(Endpoint endpoint) throws IOException {
         URI url = endpoint.resolve(SessionLimits.PATH);
+        String authorization = endpoint.authorization();
         boolean secure = url.getScheme().equalsIgnoreCase("https");
         int port = url.getPort() >= 0 ? url.getPort() : secure ? 443 : 80;
         ProxySelector proxies = ProxySelector.getDefault();
@@ -58,7 +59,7 @@ record Upgrade(Socket transport, InputStream in, OutputStream out) {
 
             Socket socket = secure ? secured(transport, url.getHost(), port) : transport;
             Upgrade upgrade = new Upgrade(transport, socket.getInputStream(), socket.getOutputStream());
-            upgrade.shakeHands(url, endpoint);
+            upgrade.shakeHands(url, endpoint, authorization);
             return upgrade;
         } catch (IOException e) {
             transport.close();
@@ -80,7 +81,8 @@ record Upgrade(Socket transport, InputStream in, OutputStream out) {
         return socket;
     }
 
-    private void shakeHands(URI url, Endpoint endpoint) throws IOException, GeneralSecurityException {
+    private void shakeHands(URI url, Endpoint endpoint, String authorization)
+            throws IOException, GeneralSecurityException {
         String key = Base64.getEncoder().encodeToString(FrameWriter.randomBytes(16));
         out.write(String.join(
                         "\r\n",
@@ -91,7 +93,7 @@ record Upgrade(Socket transport, InputStream in, OutputStream out) {
                         "Sec-WebSocket-Version: 13",
                         "Sec-WebSocket-Key: " + key,
                         "Sec-WebSocket-Protocol: " + SessionLimits.SUBPROTOCOL,
-                        "Authorization: " + endpoint.authorization(),
+                        "Authorization: " + authorization,
                         "\r\n")
                 .getBytes(US_ASCII));
         String head = readHead(endpoint);
