@@ -5,7 +5,17 @@ import static dev.weir.tests.RestCall.fields;
 import static dev.weir.tests.RestCall.tagged;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.weir.client.wire.Endpoint;
+import dev.weir.client.wire.SessionSocket;
+import dev.weir.client.wire.SocketClosedException;
+import dev.weir.protocol.session.ClientMessage;
+import dev.weir.protocol.session.ConfigEntry;
+import dev.weir.protocol.session.ErrorCode;
+import dev.weir.protocol.session.Selector;
+import dev.weir.protocol.session.ServerMessage;
+import dev.weir.protocol.session.SessionCodec;
 import io.vertx.core.json.JsonArray;
 import io.vertx.core.json.JsonObject;
 import java.io.IOException;
@@ -15,6 +25,7 @@ import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Instant;
 import java.util.List;
+import java.util.UUID;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -38,7 +49,7 @@ class ApiTokenTest {
     @BeforeAll
     static void start(@TempDir Path folder) throws IOException {
         tokens = Files.writeString(folder.resolve("tokens"), LINES);
-        weir = new Weir(folder, Weir.app("bank"), "--client-tokens", tokens.toString()).start();
+        weir = new Weir(folder, Weir.app("bank"), "--dev-token", "--client-tokens", tokens.toString()).start();
     }
 
     @AfterAll
@@ -158,6 +169,94 @@ class ApiTokenTest {
     }
 
     @Test
+    void onlyTheAdminSetsWhatIsNotMarkedInATypeWithSecrets() throws IOException {
+        for (String token : List.of(BILLING, DEVELOPMENT)) {
+            RestCall call = account("unmarked").as(token).config("fee.cents", 1).config("fee.currency", "SEK");
+            assertThat(envelope(call.create(), 403, "AUTH_FORBIDDEN")).contains("fee.currency", "@ClientSettable");
+            envelope(call.method("fee").send(), 403, "AUTH_FORBIDDEN");
+        }
+        try (SessionSocket socket = connect(BILLING)) {
+            ConfigEntry currency = new ConfigEntry(List.of("fee", "currency"), "\"SEK\"".getBytes(US_ASCII));
+            assertThat(charge(socket, "unmarked", currency))
+                    .isInstanceOfSatisfying(
+                            ServerMessage.Rejected.class,
+                            rejected -> assertThat(rejected.code()).isEqualTo(ErrorCode.UNAUTHORIZED));
+        }
+        assertThat(account("unmarked")
+                        .config("fee.currency", "NOK")
+                        .method("fee")
+                        .result())
+                .asString()
+                .contains("NOK");
+        assertThat(account("marked")
+                        .as(BILLING)
+                        .config("fee.cents", 77)
+                        .method("fee")
+                        .result())
+                .asString()
+                .contains("77");
+        assertThat(RestCall.quote(weir)
+                        .as(QUOTES)
+                        .config("rate", 9)
+                        .method("rate")
+                        .result())
+                .isEqualTo(9);
+    }
+
+    @Test
+    void aSocketIsClosedOnceItsTokenNoLongerAllowsIt() throws IOException {
+        try (SessionSocket revoked = connect(BILLING);
+                SessionSocket silent = connect(BILLING);
+                SessionSocket narrowed = connect(ROTATED)) {
+            assertThat(charge(revoked, "revoked")).isInstanceOf(ServerMessage.Accepted.class);
+            assertThat(charge(narrowed, "narrowed")).isInstanceOf(ServerMessage.Accepted.class);
+
+            Files.writeString(tokens, "billing " + ROTATED + " Account\n");
+            awaitExpulsion(revoked);
+            awaitExpulsion(silent);
+            try (SessionSocket later = connect(ROTATED)) {
+                assertThat(charge(later, "later")).isInstanceOf(ServerMessage.Accepted.class);
+                Files.writeString(tokens, "billing " + ROTATED + " Quote\n");
+                awaitExpulsion(later);
+                awaitExpulsion(narrowed);
+            }
+        } finally {
+            Files.writeString(tokens, LINES);
+            Await.until(() -> list(weir, QUOTES).status() == 200);
+        }
+    }
+
+    private static SessionSocket connect(String token) throws IOException {
+        return SessionSocket.connect(new Endpoint(weir.apiOrigin(), token));
+    }
+
+    /** Starts a session whose input stays open, and returns the first answer. */
+    private static ServerMessage charge(SessionSocket socket, String name, ConfigEntry... config) throws IOException {
+        byte[] id = fields(tagged("string", name)).toBuffer().getBytes();
+        JsonObject input = tagged(
+                "stream", JsonObject.of("provisionalRef", UUID.randomUUID().toString()));
+        socket.send(SessionCodec.encode(new ClientMessage.Start(
+                UUID.randomUUID(),
+                new Selector("bank", "local", "Account", id, null, "charge"),
+                List.of(config),
+                name,
+                fields(input).toBuffer().getBytes())));
+        return SessionCodec.decodeServer(socket.receive());
+    }
+
+    private static void awaitExpulsion(SessionSocket socket) {
+        assertThatThrownBy(() -> {
+                    while (true) {
+                        socket.receive();
+                    }
+                })
+                .hasMessageContaining("token was revoked")
+                .isInstanceOfSatisfying(
+                        SocketClosedException.class,
+                        closed -> assertThat(closed.code()).isEqualTo(1013));
+    }
+
+    @Test
     void aWrongFileStopsTheStart(@TempDir Path folder) throws IOException {
         Path file = Files.writeString(folder.resolve("tokens"), "a " + BILLING + "\n" + QUOTES + " quotes\n");
         try (Weir other = new Weir(folder, Weir.app("bank"), "--client-tokens", file.toString())) {
@@ -176,7 +275,7 @@ class ApiTokenTest {
                 sources.resolve("Idle.java"),
                 "@dev.weir.api.AgentDefinition public interface Idle { final class Agent implements Idle {} }");
         Path file = app.resolve("weir-temp/local-server.json");
-        try (Weir own = new Weir(folder, app, "--no-dev-token").token(null).start()) {
+        try (Weir own = new Weir(folder, app).token(null).start()) {
             JsonObject local = new JsonObject(Files.readString(file));
             String token = local.getString("token");
             assertThat(token).matches("[0-9a-f]{64}");
@@ -186,10 +285,12 @@ class ApiTokenTest {
             assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(file)))
                     .isEqualTo("rw-------");
             list(own, token).expect(200);
-            list(own, DEVELOPMENT).expect(401);
+            assertThat(envelope(list(own, DEVELOPMENT), 401, "AUTH_UNAUTHORIZED"))
+                    .contains("--dev-token");
             list(weir, token).expect(401);
 
-            own.killAndRestart();
+            own.options("--no-dev-token").killAndRestart();
+            list(own, DEVELOPMENT).expect(401);
             assertThat(new JsonObject(Files.readString(file))).isEqualTo(local);
             list(own, token).expect(200);
             assertThat(own.log()).doesNotContain(token);

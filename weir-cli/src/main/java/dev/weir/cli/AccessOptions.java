@@ -3,18 +3,16 @@ package dev.weir.cli;
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.server.ServerSettings;
-import dev.weir.server.access.JwtKeys;
-import dev.weir.server.access.JwtSettings;
 import dev.weir.server.access.TlsFiles;
 import dev.weir.server.api.ApiAccess;
 import dev.weir.server.routes.Origins;
-import java.net.URI;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ParameterException;
@@ -39,29 +37,15 @@ final class AccessOptions {
             description = "Services' tokens for the API port, in lines of NAME TOKEN [AgentType ...].")
     private @Nullable Path clientTokens;
 
-    @Option(
-            names = "--jwt-issuer",
-            paramLabel = "ISSUER",
-            description = "The iss claim of the JWTs that endpoints with auth accept.")
-    private @Nullable String issuer;
+    @Mixin
+    private final JwtOptions jwtOptions = new JwtOptions();
 
     @Option(
-            names = "--jwt-audience",
-            paramLabel = "AUDIENCE",
-            description = "What their aud claim must hold. Default: anything")
-    private @Nullable String audience;
-
-    @Option(names = "--jwt-jwks", paramLabel = "FILE", description = "The issuer's keys, as a JSON Web Key Set.")
-    private @Nullable Path jwksFile;
-
-    @Option(names = "--jwt-jwks-url", paramLabel = "URL", description = "Where the issuer publishes that set.")
-    private @Nullable URI jwksUrl;
-
-    @Option(
-            names = "--jwt-pem",
-            paramLabel = "FILE",
-            description = "The issuer's keys, as PEM public keys or certificates.")
-    private @Nullable Path pemFile;
+            names = "--allow-host",
+            paramLabel = "HOST",
+            split = ",",
+            description = "Names that a server on loopback answers to, beside localhost and its deployments' domains.")
+    private List<String> allowedHosts = new ArrayList<>();
 
     @Option(
             names = "--stream-cors",
@@ -90,32 +74,16 @@ final class AccessOptions {
         if (flaw != null) {
             throw new ParameterException(command, "The value of " + tokenSource + " " + flaw + ".");
         }
-        return settings.plainStreamOrigins(streamOrigins)
-                .adminToken(token)
-                .clientTokens(clientTokens)
-                .jwt(jwt(command))
-                .tls(certificate == null || key == null ? null : new TlsFiles(certificate, key));
-    }
-
-    private @Nullable JwtSettings jwt(CommandLine command) {
-        List<JwtKeys> keys = new ArrayList<>();
-        if (jwksFile != null) {
-            keys.add(new JwtKeys.JwksFile(jwksFile));
+        try {
+            return settings.plainStreamOrigins(streamOrigins)
+                    .allowedHosts(allowedHosts)
+                    .adminToken(token)
+                    .clientTokens(clientTokens)
+                    .jwt(jwtOptions.settings(command.getParseResult().matchedOptions()))
+                    .tls(certificate == null || key == null ? null : new TlsFiles(certificate, key));
+        } catch (IllegalArgumentException e) {
+            throw new ParameterException(command, e.getMessage());
         }
-        if (jwksUrl != null) {
-            keys.add(new JwtKeys.JwksUrl(jwksUrl));
-        }
-        if (pemFile != null) {
-            keys.add(new JwtKeys.PemFile(pemFile));
-        }
-        if (issuer == null && audience == null && keys.isEmpty()) {
-            return null;
-        }
-        if (issuer == null || issuer.isEmpty() || keys.size() != 1) {
-            throw new ParameterException(
-                    command, "JWTs need --jwt-issuer and exactly one of --jwt-jwks, --jwt-jwks-url and --jwt-pem.");
-        }
-        return new JwtSettings(issuer, audience, keys.getFirst());
     }
 
     /** Takes the admin token from WEIR_TOKEN, where no list of processes shows it, unless it is given. Returns whether either has one. */

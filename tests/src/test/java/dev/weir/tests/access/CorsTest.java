@@ -55,7 +55,10 @@ class CorsTest {
                         "stream-fork-sub-offset",
                         "stream-forked-from",
                         "stream-seq",
-                        "stream-ttl")
+                        "stream-ttl",
+                        "traceparent",
+                        "tracestate",
+                        "baggage")
                 .doesNotContain("x-tone");
 
         HttpResponse<String> call = preflight("/rooms/a/greet", "POST", APP);

@@ -70,6 +70,14 @@ class Http2Test {
         try (RoomServer server = secured(ec)) {
             assertThat(server.weir().origin()).hasScheme("https");
             followThroughRefusals(server, trusting(ec).setUseAlpn(true));
+
+            Buffer item = Buffer.buffer("[\"a\"]");
+            assertThat(post(server.paddedJwt("bob", 64_000), item, false).statusCode())
+                    .as("the token is read, and is not the owner's")
+                    .isEqualTo(403);
+            HttpClientResponse refused = post(server.paddedJwt("ada", 66_000), item, false);
+            assertThat(refused.statusCode()).isEqualTo(431);
+            assertThat(refused.getHeader("Content-Type")).isEqualTo("application/json");
         }
     }
 

@@ -2,16 +2,20 @@ package dev.weir.schema.agent;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.weir.api.ClientSettable;
 import dev.weir.api.Secret;
 import dev.weir.schema.Binding;
 import dev.weir.schema.InvalidValueException;
 import dev.weir.schema.SchemaType;
 import dev.weir.schema.UnsupportedTypeException;
+import java.lang.reflect.RecordComponent;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
@@ -50,11 +54,34 @@ public final class ConfigSchema {
     private final Class<?> javaType;
     private final Node root;
     private final List<Entry> entries;
+    private final Set<List<String>> reservedForAdmin = new HashSet<>();
 
     ConfigSchema(Class<?> agent, Class<?> javaType) {
         this.javaType = javaType;
         this.root = node(agent, List.of(), bind(agent, javaType), List.of());
         this.entries = entriesOf(root).toList();
+        if (root.binding.hasSecrets()) {
+            reserveUnmarked(agent, root, javaType);
+        }
+    }
+
+    private void reserveUnmarked(Class<?> agent, Node node, Class<?> type) {
+        RecordComponent[] components = type.getRecordComponents();
+        if (!node.isSection() || components == null) {
+            entriesOf(node).filter(entry -> !entry.isSecret()).forEach(entry -> reservedForAdmin.add(entry.path()));
+            return;
+        }
+        for (int i = 0; i < node.fields.size(); i++) {
+            Node field = node.fields.get(i);
+            if (!components[i].isAnnotationPresent(ClientSettable.class)) {
+                reserveUnmarked(agent, field, components[i].getType());
+            } else if (field.binding.isSecret()) {
+                throw new DefinitionException(
+                        agent,
+                        "at Config." + String.join(".", field.path) + ", no client can set a Secret; remove"
+                                + " @ClientSettable");
+            }
+        }
     }
 
     private static Binding bind(Class<?> agent, Class<?> javaType) {
@@ -120,6 +147,11 @@ public final class ConfigSchema {
     /** Returns the values and secrets, in the order of their declaration. */
     public List<Entry> entries() {
         return entries;
+    }
+
+    /** Whether a path is that of a value which is not {@link ClientSettable}, in a record that has secrets. */
+    public boolean isReservedForAdmin(List<String> path) {
+        return reservedForAdmin.contains(path);
     }
 
     /**

@@ -1,12 +1,14 @@
 package dev.weir.server.api;
 
 import dev.weir.server.access.Denials;
+import dev.weir.server.access.Hosts;
 import dev.weir.server.routes.RequestException;
 import io.vertx.core.http.HttpHeaders;
 import io.vertx.core.http.HttpServerRequest;
 import io.vertx.core.net.HostAndPort;
 import io.vertx.core.net.SocketAddress;
 import java.util.List;
+import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -17,8 +19,6 @@ public final class ApiAccess {
 
     private static final String SCHEME = "Bearer ";
     private static final Pattern TOKEN = Pattern.compile("[!-~]{1,512}");
-    private static final Pattern LOOPBACK =
-            Pattern.compile("(?i)([a-z0-9-]+\\.)?localhost|127(\\.\\d{1,3}){3}|\\[?(::|(0:){7})1]?");
     private static final List<String> PROXY_HEADERS = List.of("Forwarded", "X-Forwarded-For", "X-Real-IP", "Via");
 
     private final Credential admin;
@@ -56,20 +56,68 @@ public final class ApiAccess {
                         + " writes its own to a file named local-server.json.");
     }
 
-    /** Returns null for no token or a wrong one. Never blocks, and may be asked again to see a token revoked. */
+    /** The same, for a request that may come from a client which knows only the published token. */
+    public static RequestException unauthorized(HttpServerRequest request) {
+        return DEVELOPMENT_TOKEN.equals(tokenOf(request))
+                ? Denials.unauthorized(
+                        "Golem's published token is accepted only by 'weir dev --dev-token', straight from"
+                                + " its own machine. Generate the client again, or send the token in local-server.json.")
+                : unauthorized();
+    }
+
+    /** Returns null for no token or a wrong one. Never blocks. */
     public @Nullable ApiCaller authenticate(HttpServerRequest request) {
-        List<String> headers = request.headers().getAll(HttpHeaders.AUTHORIZATION);
-        if (headers.size() != 1 || !headers.getFirst().regionMatches(true, 0, SCHEME, 0, SCHEME.length())) {
-            return null;
+        return follow(request).get();
+    }
+
+    /** Returns what tells, now and later, whom the request's token stands for. One thread at a time may ask it. */
+    public Supplier<@Nullable ApiCaller> follow(HttpServerRequest request) {
+        String token = tokenOf(request);
+        if (token == null) {
+            return () -> null;
         }
-        byte[] shown = Credential.digestOf(
-                headers.getFirst().substring(SCHEME.length()).strip());
-        // Clients come first, so that the admin token, once listed for a service, has only that service's rights.
-        for (Credential client : clients.current()) {
-            if (client.matches(shown)) {
-                return client.caller();
+        byte[] shown = Credential.digestOf(token);
+        return new Standing(shown, fixedCaller(shown, request));
+    }
+
+    /** Looks through the client tokens again only once they have changed. */
+    private final class Standing implements Supplier<@Nullable ApiCaller> {
+        private final byte[] shown;
+        private final @Nullable ApiCaller otherwise;
+        private List<Credential> seen = List.of();
+        private @Nullable ApiCaller caller;
+
+        Standing(byte[] shown, @Nullable ApiCaller otherwise) {
+            this.shown = shown;
+            this.otherwise = otherwise;
+            this.caller = otherwise;
+        }
+
+        @Override
+        @SuppressWarnings("ReferenceEquality")
+        public @Nullable ApiCaller get() {
+            List<Credential> current = clients.current();
+            if (current != seen) {
+                seen = current;
+                // Clients come first, so that the admin token, once listed for a service, has only its rights.
+                caller = current.stream()
+                        .filter(client -> client.matches(shown))
+                        .findFirst()
+                        .map(Credential::caller)
+                        .orElse(otherwise);
             }
+            return caller;
         }
+    }
+
+    private static @Nullable String tokenOf(HttpServerRequest request) {
+        List<String> headers = request.headers().getAll(HttpHeaders.AUTHORIZATION);
+        return headers.size() == 1 && headers.getFirst().regionMatches(true, 0, SCHEME, 0, SCHEME.length())
+                ? headers.getFirst().substring(SCHEME.length()).strip()
+                : null;
+    }
+
+    private @Nullable ApiCaller fixedCaller(byte[] shown, HttpServerRequest request) {
         if (admin.matches(shown)) {
             return admin.caller();
         }
@@ -85,8 +133,8 @@ public final class ApiAccess {
         SocketAddress remote = request.remoteAddress();
         return named != null
                 && remote != null
-                && LOOPBACK.matcher(named.host()).matches()
-                && LOOPBACK.matcher(String.valueOf(remote.hostAddress())).matches()
+                && Hosts.isLoopback(named.host())
+                && Hosts.isLoopback(String.valueOf(remote.hostAddress()))
                 && PROXY_HEADERS.stream().noneMatch(request.headers()::contains);
     }
 }

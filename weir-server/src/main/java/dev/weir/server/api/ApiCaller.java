@@ -1,6 +1,13 @@
 package dev.weir.server.api;
 
+import dev.weir.engine.execution.AgentType;
+import dev.weir.protocol.session.ConfigEntry;
+import dev.weir.protocol.session.ErrorCode;
+import dev.weir.protocol.session.SessionException;
+import dev.weir.schema.agent.ConfigSchema;
+import java.util.List;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Whoever has shown a valid token on the API port.
@@ -24,5 +31,35 @@ public record ApiCaller(String principal, boolean admin, Set<String> agentTypes)
     /** Takes a type's simple name, such as {@code Pipe}. */
     public boolean mayInvoke(String agentType) {
         return agentTypes.isEmpty() || agentTypes.contains(agentType);
+    }
+
+    /** Whether this is the same caller as before, and has not lost a type, or with null any type. */
+    public boolean continues(ApiCaller before, @Nullable String agentType) {
+        if (!principal.equals(before.principal)) {
+            return false;
+        }
+        if (agentTypes.equals(before.agentTypes)) {
+            return true;
+        }
+        return agentType != null
+                ? mayInvoke(agentType)
+                : agentTypes.isEmpty() || (!before.agentTypes.isEmpty() && agentTypes.containsAll(before.agentTypes));
+    }
+
+    /** Refuses values that only the admin may give an agent, since they may decide where its secrets are sent. */
+    void requireMaySet(AgentType type, List<ConfigEntry> config) {
+        ConfigSchema schema = type.schema().config().orElse(null);
+        if (admin || schema == null) {
+            return;
+        }
+        for (ConfigEntry entry : config) {
+            if (schema.isReservedForAdmin(entry.path())) {
+                throw new SessionException(
+                        ErrorCode.UNAUTHORIZED,
+                        type.schema().name() + " has secrets, so only the admin token may set '"
+                                + String.join(".", entry.path()) + "'. Leave it out, or mark that field of its Config"
+                                + " @ClientSettable if it cannot decide where a secret goes.");
+            }
+        }
     }
 }

@@ -43,7 +43,7 @@ public final class RestApi implements ApiRoute {
         exchange.guard(() -> {
             ApiCaller caller = access.authenticate(request);
             if (caller == null) {
-                throw ApiAccess.unauthorized();
+                throw ApiAccess.unauthorized(request);
             }
             exchange.requireMethod(resource.method());
             try {

@@ -7,16 +7,22 @@ import dev.weir.server.routes.Route;
 import io.vertx.core.http.HttpHeaders;
 import io.vertx.core.http.HttpServerRequest;
 import io.vertx.core.http.HttpServerResponse;
+import io.vertx.core.net.HostAndPort;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** What the pages of other origins may do with one route, or with plain streams. */
-final class Cors {
+public final class Cors {
+    /** Ends a refusal, which a page of the server's own gets if a proxy hides that it is one. */
+    public static final String BEHIND_PROXY = "A proxy has to pass on the Host header, or set X-Forwarded-Host.";
+
     private static final String STREAM_METHODS = "GET, HEAD, PUT, POST, DELETE";
     private static final String MAX_AGE_SECONDS = "600";
     private static final Set<String> FOREIGN_SITES = Set.of("cross-site", "same-site");
+    private static final Set<String> READS = Set.of("GET", "HEAD", "OPTIONS");
 
     private static final String REQUEST_HEADERS = String.join(
             ", ",
@@ -35,7 +41,10 @@ final class Cors {
             Headers.STREAM_FORK_SUB_OFFSET,
             Headers.STREAM_FORKED_FROM,
             Headers.STREAM_SEQ,
-            Headers.STREAM_TTL);
+            Headers.STREAM_TTL,
+            Traceparent.HEADER,
+            "tracestate",
+            "baggage");
 
     private static final String RESPONSE_HEADERS = String.join(
             ", ",
@@ -82,15 +91,15 @@ final class Cors {
     }
 
     /** Returns the method that a preflight asks about, or null if the request is not one. */
-    static @Nullable String preflightMethod(Exchange exchange) {
-        return exchange.method().equals("OPTIONS")
-                ? exchange.request().getHeader(HttpHeaders.ACCESS_CONTROL_REQUEST_METHOD)
+    static @Nullable String preflightMethod(HttpServerRequest request) {
+        return request.method().name().equals("OPTIONS")
+                ? request.getHeader(HttpHeaders.ACCESS_CONTROL_REQUEST_METHOD)
                 : null;
     }
 
     /** Anyone is told the methods and headers. Without its origin in the answer, a browser goes no further. */
     void answerPreflight(Exchange exchange) {
-        var _ = allowOrigin(exchange);
+        var _ = allowOrigin(exchange.request());
         exchange.response()
                 .putHeader(HttpHeaders.ACCESS_CONTROL_ALLOW_METHODS, methods)
                 .putHeader(HttpHeaders.ACCESS_CONTROL_ALLOW_HEADERS, requestHeaders)
@@ -98,28 +107,63 @@ final class Cors {
         exchange.end(204);
     }
 
-    /** Lets an allowed page see the response, whatever it turns out to be. */
-    void apply(Exchange exchange) {
-        if (allowOrigin(exchange)) {
-            exchange.response().putHeader(HttpHeaders.ACCESS_CONTROL_EXPOSE_HEADERS, RESPONSE_HEADERS);
-        } else if (isForeignPost(exchange.request())) {
-            throw Denials.forbidden("Pages of this origin may not write here. Add it to the endpoint's cors, or to"
-                    + " --stream-cors for plain streams.");
+    /** Lets an allowed page see the response, whatever it turns out to be, and returns whether the page is one. */
+    boolean expose(HttpServerRequest request) {
+        boolean allowed = allowOrigin(request);
+        if (allowed) {
+            request.response().putHeader(HttpHeaders.ACCESS_CONTROL_EXPOSE_HEADERS, RESPONSE_HEADERS);
         }
+        return allowed;
+    }
+
+    /** Takes back what {@link #expose} has said. */
+    static void conceal(HttpServerRequest request) {
+        request.response()
+                .headers()
+                .remove(HttpHeaders.ACCESS_CONTROL_ALLOW_ORIGIN)
+                .remove(HttpHeaders.ACCESS_CONTROL_ALLOW_CREDENTIALS)
+                .remove(HttpHeaders.ACCESS_CONTROL_EXPOSE_HEADERS);
     }
 
     /** A form or a plain-text POST needs no preflight, so hiding its response would not stop its effect. */
-    private static boolean isForeignPost(HttpServerRequest request) {
-        String site = request.getHeader("Sec-Fetch-Site");
-        return site != null
-                && FOREIGN_SITES.contains(site)
-                && request.method().name().equals("POST");
+    static void refuseForeignWrite(HttpServerRequest request) {
+        if (isWrite(request) && isForeign(request)) {
+            throw Denials.forbidden("Pages of this origin may not write here. Add it to the endpoint's cors, or to"
+                    + " --stream-cors for plain streams. " + BEHIND_PROXY);
+        }
+    }
+
+    public static boolean isWrite(HttpServerRequest request) {
+        return !READS.contains(request.method().name());
+    }
+
+    /**
+     * Whether a page of another origin than the request's own URL has sent it. No page can set Sec-Fetch-Site, nor without
+     * a preflight X-Forwarded-Host, and only those show the URL behind a proxy that replaces the Host.
+     */
+    public static boolean isForeign(HttpServerRequest request) {
+        String origin = request.getHeader(HttpHeaders.ORIGIN);
+        if (origin == null) {
+            return false;
+        }
+        String site = Objects.requireNonNullElse(request.getHeader("Sec-Fetch-Site"), "");
+        if (origin.equals("null") || FOREIGN_SITES.contains(site)) {
+            return true;
+        }
+        if (site.equals("same-origin")) {
+            return false;
+        }
+        boolean secure = Forwarder.schemeOf(request).equals("https");
+        HostAndPort host = request.authority();
+        String proxied = request.getHeader("X-Forwarded-Host");
+        return !(host != null && Origins.isAt(origin, host.host() + (host.port() < 0 ? "" : ":" + host.port()), secure))
+                && !(proxied != null && Origins.isAt(origin, proxied.split(",", 2)[0].strip(), false));
     }
 
     /** Only configured text is ever sent back. */
-    private boolean allowOrigin(Exchange exchange) {
-        String origin = exchange.request().getHeader(HttpHeaders.ORIGIN);
-        HttpServerResponse response = exchange.response();
+    private boolean allowOrigin(HttpServerRequest request) {
+        String origin = request.getHeader(HttpHeaders.ORIGIN);
+        HttpServerResponse response = request.response();
         if (origin == null) {
             return false;
         }

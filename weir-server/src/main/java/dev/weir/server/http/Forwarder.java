@@ -3,7 +3,6 @@ package dev.weir.server.http;
 import dev.weir.engine.core.Elsewhere;
 import dev.weir.engine.core.Refusal;
 import io.netty.buffer.Unpooled;
-import io.vertx.core.Handler;
 import io.vertx.core.MultiMap;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.core.http.HttpClientRequest;
@@ -65,14 +64,6 @@ public final class Forwarder {
         this.bodyBytesMax = limits.bodyBytesMax();
     }
 
-    /** Only a node may say that it has passed a request on. */
-    public static Handler<HttpServerRequest> fromClients(Handler<HttpServerRequest> handler) {
-        return request -> {
-            request.headers().remove(FORWARDED);
-            handler.handle(request);
-        };
-    }
-
     public static boolean wasForwarded(HttpServerRequest request) {
         return request.headers().contains(FORWARDED);
     }
@@ -83,13 +74,14 @@ public final class Forwarder {
     }
 
     void forward(Exchange exchange, int partition) {
-        if (!requests.tryTake(REQUEST_BYTES)) {
+        HttpServerRequest request = exchange.request();
+        long bytes = REQUEST_BYTES + HeadMemory.costOf(HeadMemory.sizeOf(request.headers()));
+        if (!requests.tryTake(bytes)) {
             throw new Refusal(
                     Refusal.Reason.UNAVAILABLE,
                     "The node is passing on as many requests as it has memory for. Retry later, or raise WEIR_MEMORY.");
         }
-        exchange.whenReleased(() -> requests.giveBack(REQUEST_BYTES));
-        HttpServerRequest request = exchange.request();
+        exchange.whenReleased(() -> requests.giveBack(bytes));
         Runnable send = () -> neighbours
                 .request(partition, port, request.method(), request.uri())
                 .compose(upstream -> prepare(exchange, upstream)

@@ -9,8 +9,6 @@ import dev.weir.server.access.SessionTokens;
 import dev.weir.server.routes.Match;
 import dev.weir.server.routes.RequestException;
 import dev.weir.server.routes.Resolution;
-import io.vertx.core.Handler;
-import io.vertx.core.http.HttpConnection;
 import io.vertx.core.http.HttpHeaders;
 import io.vertx.core.http.HttpServerRequest;
 import io.vertx.core.net.HostAndPort;
@@ -19,7 +17,7 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Sends each request on the agents' port to the handler of its resource. Shared by all event loops. */
-public final class Gateway implements Handler<HttpServerRequest> {
+public final class Gateway implements Entrance.Service {
     private final Exchanges exchanges;
     private final Sites sites;
     private final SessionSites sessionSites;
@@ -58,44 +56,65 @@ public final class Gateway implements Handler<HttpServerRequest> {
         this.tokens = auth == null ? null : new TokenHandler(engine.sessions(), auth.sessionTokens());
     }
 
-    /** Starts the clock on a new connection, which may never send a request. */
-    public void connected(HttpConnection connection) {
-        exchanges.connected(connection);
+    @Override
+    public Exchanges exchanges() {
+        return exchanges;
+    }
+
+    @Override
+    public void prepare(HttpServerRequest request) {
+        try {
+            Cors cors = isFromPage(request) ? corsOf(request, siteOf(request)) : null;
+            var _ = cors != null && cors.expose(request);
+        } catch (RequestException _) {
+            // A malformed path has no route whose origins could be known.
+        }
     }
 
     @Override
     public void handle(HttpServerRequest request) {
         Exchange exchange = exchanges.begin(request);
         request.response().putHeader(Headers.VARY, "Origin");
+        exchange.guard(() -> sessionSites.choose(exchange, siteOf(request), site -> admit(exchange, site)));
+    }
+
+    private Site siteOf(HttpServerRequest request) {
         HostAndPort authority = request.authority();
-        Site present = Objects.requireNonNullElse(sites.at(authority == null ? "" : authority.host()), Site.NONE);
-        exchange.guard(() -> sessionSites.choose(exchange, present, site -> admit(exchange, site)));
+        return Objects.requireNonNullElse(sites.at(authority == null ? "" : authority.host()), Site.NONE);
     }
 
     /** A preflight carries no token, so it is answered before auth. */
     private void admit(Exchange exchange, Site site) {
-        Cors cors = corsOf(exchange, site);
+        HttpServerRequest request = exchange.request();
+        if (isFromPage(request)) {
+            // A session has the origins of the revision that it began on.
+            Cors.conceal(request);
+        }
+        Cors cors = corsOf(request, site);
         if (cors != null && exchange.method().equals("OPTIONS")) {
             cors.answerPreflight(exchange);
             return;
         }
-        if (cors != null) {
-            cors.apply(exchange);
+        if (cors == null || !cors.expose(request)) {
+            Cors.refuseForeignWrite(request);
         }
         route(exchange, site);
     }
 
+    private static boolean isFromPage(HttpServerRequest request) {
+        return request.headers().contains(HttpHeaders.ORIGIN);
+    }
+
     /** Returns the rules for a request from a page, or for OPTIONS on a plain stream. */
-    private @Nullable Cors corsOf(Exchange exchange, Site site) {
-        boolean fromPage = exchange.request().headers().contains(HttpHeaders.ORIGIN);
-        if (plain != null && PlainHandler.owns(exchange.path())) {
-            return fromPage || exchange.method().equals("OPTIONS") ? plainCors : null;
+    private @Nullable Cors corsOf(HttpServerRequest request, Site site) {
+        String path = Objects.requireNonNullElse(request.path(), "");
+        String method = request.method().name();
+        if (plain != null && PlainHandler.owns(path)) {
+            return isFromPage(request) || method.equals("OPTIONS") ? plainCors : null;
         }
-        if (!fromPage) {
-            return null;
-        }
-        String method = Objects.requireNonNullElse(Cors.preflightMethod(exchange), exchange.method());
-        return site.corsAt(method, exchange.path());
+        return isFromPage(request)
+                ? site.corsAt(Objects.requireNonNullElse(Cors.preflightMethod(request), method), path)
+                : null;
     }
 
     private void route(Exchange exchange, Site site) {

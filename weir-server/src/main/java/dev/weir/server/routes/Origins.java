@@ -15,6 +15,15 @@ public final class Origins {
 
     private Origins() {}
 
+    /**
+     * Whether an origin is that of a host with its optional port. A request that came without TLS may have had it up to a
+     * proxy, so then both schemes count.
+     */
+    public static boolean isAt(String origin, String authority, boolean secure) {
+        return origin.equalsIgnoreCase("https://" + authority.replaceFirst(":443$", ""))
+                || (!secure && origin.equalsIgnoreCase("http://" + authority.replaceFirst(":80$", "")));
+    }
+
     /** Throws what {@code refusal} makes of the problem and its fix, if an origin could never match. */
     public static void check(List<String> origins, Function<String, ? extends RuntimeException> refusal) {
         for (String origin : origins) {

@@ -35,6 +35,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -49,6 +50,9 @@ final class Connection implements SessionLink, Socket.Listener {
     /** A quarter of what the protocol lets a client send ahead: the rest waits in the network. */
     private static final long INPUT_BYTES_MAX = SessionLimits.UNACKNOWLEDGED_BYTES_MAX / 4;
 
+    /** With the time that an edit of the client tokens takes to count, a revoked token's socket lasts about two seconds. */
+    private static final long TOKEN_CHECK_MILLIS = 1000;
+
     private final Engine engine;
     private final Function<Attachments.Attempt, Handshake> handshakes;
     private final Context context = requireNonNull(Vertx.currentContext());
@@ -57,7 +61,12 @@ final class Connection implements SessionLink, Socket.Listener {
     private final Traffic traffic;
     private final Socket socket;
     private final long firstMessageTimer;
+    private final long tokenTimer;
     private @Nullable StoredSession session;
+
+    /** The simple name of the session's type, once that is known. A node that passes a resumption on never learns it. */
+    private @Nullable String agentType;
+
     private long inputBytes;
 
     private final Relay.@Nullable Dialer dialer;
@@ -67,6 +76,7 @@ final class Connection implements SessionLink, Socket.Listener {
 
     private @Nullable Relay relay;
 
+    /** @param mayGoOn tells whether the socket's token still allows a type, or with null all that it did */
     Connection(
             ServerWebSocket upgraded,
             Duration timeout,
@@ -75,6 +85,7 @@ final class Connection implements SessionLink, Socket.Listener {
             Engine engine,
             Tokens tokens,
             Relay.@Nullable Dialer dialer,
+            Predicate<@Nullable String> mayGoOn,
             Function<Attachments.Attempt, Handshake> handshakes) {
         this.engine = engine;
         this.dialer = dialer;
@@ -88,6 +99,23 @@ final class Connection implements SessionLink, Socket.Listener {
                         timeout.toMillis(),
                         _ -> machine.reject(new SessionException(
                                 ErrorCode.PROTOCOL_ERROR, "No invocationStart or resumeAttach came in time.")));
+        this.tokenTimer = context.owner().setPeriodic(TOKEN_CHECK_MILLIS, _ -> {
+            if (!mayGoOn.test(agentType)) {
+                expel();
+            }
+        });
+    }
+
+    /** The session stays, and a client that attaches again is checked afresh. */
+    private void expel() {
+        context.owner().cancelTimer(tokenTimer);
+        run(() -> {
+            machine.lost();
+            detach();
+            socket.close(CLOSE_TRY_AGAIN, "The token was revoked, or has lost an agent type");
+        });
+        // The client may neither take what precedes the closing frame nor answer it.
+        context.owner().setTimer(TOKEN_CHECK_MILLIS, _ -> socket.abort());
     }
 
     @Override
@@ -120,6 +148,7 @@ final class Connection implements SessionLink, Socket.Listener {
 
     @Override
     public void closed() {
+        context.owner().cancelTimer(tokenTimer);
         machine.lost();
         detach();
     }
@@ -148,7 +177,7 @@ final class Connection implements SessionLink, Socket.Listener {
     @Override
     public void close(int code) {
         detach();
-        socket.close(code);
+        socket.close(code, null);
     }
 
     @Override
@@ -167,6 +196,9 @@ final class Connection implements SessionLink, Socket.Listener {
     @SuppressWarnings("FutureReturnValueIgnored") // The worker's future is composed with the one that it gives.
     public void attach(ClientMessage.Attach request) {
         context.owner().cancelTimer(firstMessageTimer);
+        if (request instanceof ClientMessage.Start start) {
+            agentType = start.selector().agentType();
+        }
         Attachment.Holder holder = new Attachment.Holder() {
             @Override
             public void replaced() {
@@ -201,6 +233,8 @@ final class Connection implements SessionLink, Socket.Listener {
                     } else if (machine.isClosed()) {
                         attached.attachment().detach();
                     } else {
+                        String type = attached.attachment().record().type();
+                        agentType = type.substring(type.lastIndexOf('/') + 1);
                         session = new StoredSession(engine, attached.attachment());
                         traffic.sockets(1);
                         run(() -> machine.accepted(attached.acceptance()));

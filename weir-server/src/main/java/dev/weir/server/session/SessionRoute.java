@@ -19,6 +19,7 @@ import io.vertx.core.http.HttpServerRequest;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Upgrades the requests for an invocation session, once their token and subprotocol have passed. */
@@ -65,14 +66,15 @@ public final class SessionRoute implements ApiRoute {
         if (!SessionLimits.PATH.equals(request.path())) {
             return false;
         }
-        ApiCaller caller = access.authenticate(request);
+        Supplier<@Nullable ApiCaller> standing = access.follow(request);
+        ApiCaller caller = standing.get();
         if (caller == null) {
             exchanges.refuse(
                     request,
                     new RequestException(
                             401,
                             ErrorCode.AUTHENTICATION_FAILED.wireName(),
-                            requireNonNull(ApiAccess.unauthorized().getMessage())));
+                            requireNonNull(ApiAccess.unauthorized(request).getMessage())));
         } else if (!offersSubprotocol(request) || !request.canUpgradeToWebSocket()) {
             exchanges.refuse(
                     request,
@@ -94,6 +96,10 @@ public final class SessionRoute implements ApiRoute {
                         engine,
                         new Tokens(keys::current),
                         dialer,
+                        type -> {
+                            ApiCaller now = standing.get();
+                            return now != null && now.continues(caller, type);
+                        },
                         attempt -> new Handshake(
                                 engine,
                                 targets,

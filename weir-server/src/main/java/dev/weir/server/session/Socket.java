@@ -227,18 +227,18 @@ final class Socket {
         }
     }
 
-    void close(int code) {
+    void close(int code, @Nullable String reason) {
         closing = true;
         partial = null;
         if (code != SessionLimits.CLOSE_NORMAL) {
             liveness.dismiss();
         }
         hold(false);
-        var _ = socket.close((short) code);
+        var _ = socket.close((short) code, reason);
     }
 
     /** Vert.x's own close first waits for pending writes, which a dead peer never takes. */
-    private void abort() {
+    void abort() {
         var _ = handlerContext().close();
     }
 }

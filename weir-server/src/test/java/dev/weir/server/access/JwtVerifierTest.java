@@ -1,6 +1,7 @@
 package dev.weir.server.access;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Map.entry;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIOException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -20,6 +21,7 @@ import com.nimbusds.jose.jwk.Curve;
 import com.nimbusds.jose.jwk.ECKey;
 import com.nimbusds.jose.jwk.JWK;
 import com.nimbusds.jose.jwk.JWKSet;
+import com.nimbusds.jose.jwk.OctetKeyPair;
 import com.nimbusds.jose.jwk.RSAKey;
 import com.nimbusds.jose.jwk.gen.ECKeyGenerator;
 import com.nimbusds.jose.jwk.gen.OctetSequenceKeyGenerator;
@@ -34,15 +36,26 @@ import java.net.InetSocketAddress;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.security.GeneralSecurityException;
+import java.security.KeyPair;
+import java.security.KeyPairGenerator;
 import java.security.PublicKey;
+import java.security.Signature;
 import java.time.Instant;
+import java.util.Arrays;
 import java.util.Base64;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class JwtVerifierTest {
     private static final Principal ADA = new Principal("idp", "ada");
@@ -132,6 +145,116 @@ class JwtVerifierTest {
     }
 
     @Test
+    void aRefusalNamesItsCause() throws Exception {
+        JwtVerifier verifier = verifier(jwks(ec));
+        String[] parts = sign(ec, claims).split("\\.", -1);
+        UnaryOperator<String> withHeader = json -> Base64URL.encode(json) + "." + parts[1] + "." + parts[2];
+        Map<String, String> causes = Map.ofEntries(
+                entry(sign(ec, claims.replace("idp", "hunter2")), "iss claim"),
+                entry(sign(ec, claims.replace("weir", "hunter2")), "aud claim"),
+                entry(sign(ec, claims.replace("\"sub\"", "\"x\"")), "sub claim"),
+                entry(sign(ec, claims.replace("\"exp\"", "\"x\"")), "exp claim is missing"),
+                entry(sign(ec, claims.replace("" + exp, "\"hunter2\"")), "exp claim does not have the type"),
+                entry(sign(ec, claims.replace("" + exp, "1")), "has expired"),
+                entry(sign(ec, claims.replace("}", ",\"nbf\":" + exp + "}")), "nbf claim"),
+                entry(sign(ecKey("hunter2"), claims), "key is unknown"),
+                entry(sign(ecKey("ec"), claims), "signature fits no key"),
+                entry(withHeader.apply("{\"alg\":\"RS256\"}"), "no key of its issuer for RS256"),
+                entry(withHeader.apply("{\"alg\":\"ES384\"}"), "no key of its issuer for ES384"),
+                entry(withHeader.apply("{\"alg\":\"HS256\"}"), "alg is HS256"),
+                entry(withHeader.apply("{\"alg\":\"hunter2\"}"), "alg is unknown"),
+                entry(withHeader.apply("{\"alg\":\"ES256\",\"typ\":\"hunter2\"}"), "typ is"),
+                entry(withHeader.apply("{\"alg\":\"ES256\",\"crit\":[\"hunter2\"]}"), "crit header"),
+                entry(new PlainObject(new Payload(claims)).serialize(), "alg is none"),
+                entry("hunter2", "not a signed JWT"));
+        causes.forEach((token, cause) -> assertThatThrownBy(
+                        () -> verifier.verify(token).join())
+                .cause()
+                .hasMessageContaining(cause)
+                .hasMessageNotContaining("hunter2"));
+    }
+
+    @Test
+    void anIssuerHasItsOwnKeysAndAudiences() throws Exception {
+        ECKey partner = ecKey("ec");
+        JwtVerifier verifier = new JwtVerifier(
+                new JwtSettings(List.of(
+                        new JwtSettings.Issuer("idp", Set.of("weir", "also"), jwks(ec)),
+                        new JwtSettings.Issuer("partner", Set.of("theirs"), jwks(partner)),
+                        new JwtSettings.Issuer("lax", Set.of(), jwks(partner)))),
+                () -> now);
+        String partners = claims.replace("idp", "partner").replace("weir", "theirs");
+
+        assertThat(verifier.verify(sign(ec, claims.replace("weir", "also")))
+                        .join()
+                        .principal())
+                .isEqualTo(ADA);
+        assertThat(verifier.verify(sign(partner, partners)).join().principal())
+                .isEqualTo(new Principal("partner", "ada"));
+        assertThat(verifier.verify(sign(partner, claims.replace("idp", "lax")))
+                        .join()
+                        .principal())
+                .isEqualTo(new Principal("lax", "ada"));
+        assertRefused(401, verifier, sign(partner, claims));
+        assertRefused(401, verifier, sign(ec, partners));
+        assertRefused(401, verifier, sign(partner, claims.replace("idp", "partner")));
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"Ed25519", "Ed448"})
+    void acceptsEdDsaFromEverySourceOfKeys(String curve) throws Exception {
+        KeyPairGenerator generator = KeyPairGenerator.getInstance(curve);
+        KeyPair pair = generator.generateKeyPair();
+        byte[] der = pair.getPublic().getEncoded();
+        JWK key = new OctetKeyPair.Builder(
+                        Curve.parse(curve), Base64URL.encode(Arrays.copyOfRange(der, 12, der.length)))
+                .keyID("ed")
+                .build();
+        HttpServer issuer = publish(new JWKSet(key)::toString);
+        try {
+            for (JwtKeys keys : List.of(
+                    jwks(ec, key),
+                    new JwtKeys.PemFile(file(pem(ec.toPublicKey()) + pem(pair.getPublic()))),
+                    new JwtKeys.JwksUrl(originOf(issuer).resolve("/keys")))) {
+                JwtVerifier verifier = verifier(keys);
+                for (String algorithm : List.of("EdDSA", curve)) {
+                    assertThat(verifier.verify(signEdwards(algorithm, pair))
+                                    .join()
+                                    .principal())
+                            .isEqualTo(ADA);
+                    assertRefused(401, verifier, signEdwards(algorithm, generator.generateKeyPair()));
+                }
+            }
+        } finally {
+            issuer.stop(0);
+        }
+    }
+
+    private String signEdwards(String algorithm, KeyPair pair) throws GeneralSecurityException {
+        String signed =
+                Base64URL.encode("{\"alg\":\"" + algorithm + "\",\"kid\":\"ed\"}") + "." + Base64URL.encode(claims);
+        Signature signature = Signature.getInstance("EdDSA");
+        signature.initSign(pair.getPrivate());
+        signature.update(signed.getBytes(UTF_8));
+        return signed + "." + Base64URL.encode(signature.sign());
+    }
+
+    private static HttpServer publish(Supplier<String> keys) throws IOException {
+        HttpServer issuer = HttpServer.create(new InetSocketAddress(InetAddress.ofLiteral("127.0.0.1"), 0), 0);
+        issuer.createContext("/keys", exchange -> {
+            exchange.sendResponseHeaders(200, 0);
+            exchange.getResponseBody().write(keys.get().getBytes(UTF_8));
+            exchange.close();
+        });
+        issuer.start();
+        return issuer;
+    }
+
+    private static URI originOf(HttpServer issuer) {
+        return URI.create("http://127.0.0.1:" + issuer.getAddress().getPort());
+    }
+
+    @Test
     void aVerdictLastsAMinuteAndNeverOutlivesItsToken() throws Exception {
         JwtVerifier verifier = verifier(jwks(ec));
         String token = sign(ec, claims);
@@ -152,16 +275,12 @@ class JwtVerifierTest {
     void followsRotationAtAUrlWithoutFetchingForEveryUnknownKey() throws Exception {
         AtomicReference<String> published = new AtomicReference<>(new JWKSet(ec).toString());
         AtomicInteger fetches = new AtomicInteger();
-        HttpServer issuer = HttpServer.create(new InetSocketAddress(InetAddress.ofLiteral("127.0.0.1"), 0), 0);
-        issuer.createContext("/keys", exchange -> {
+        HttpServer issuer = publish(() -> {
             fetches.incrementAndGet();
-            exchange.sendResponseHeaders(200, 0);
-            exchange.getResponseBody().write(published.get().getBytes(UTF_8));
-            exchange.close();
+            return published.get();
         });
-        issuer.start();
         try {
-            URI origin = URI.create("http://127.0.0.1:" + issuer.getAddress().getPort());
+            URI origin = originOf(issuer);
             JwtVerifier verifier = verifier(new JwtKeys.JwksUrl(origin.resolve("/keys")));
             assertThat(verifier.verify(sign(ec, claims)).join().principal()).isEqualTo(ADA);
 
@@ -186,9 +305,9 @@ class JwtVerifierTest {
     void unusableKeysAreRefusedAtOnce() throws Exception {
         assertUnusable(new JwtKeys.JwksFile(folder.resolve("missing")), "missing cannot be read");
         assertUnusable(new JwtKeys.JwksFile(file("hello")), "is not a JSON Web Key Set");
-        assertUnusable(jwks(new OctetSequenceKeyGenerator(256).generate()), "no RSA or EC public key");
+        assertUnusable(jwks(new OctetSequenceKeyGenerator(256).generate()), "no RSA, EC or EdDSA public key");
         assertUnusable(jwks(new RSAKeyGenerator(1024, true).generate()), "fewer than 2048 bits");
-        assertUnusable(new JwtKeys.PemFile(file("hello")), "no RSA or EC public key");
+        assertUnusable(new JwtKeys.PemFile(file("hello")), "no RSA, EC or EdDSA public key");
         assertUnusable(new JwtKeys.PemFile(file(pem(ec.toPublicKey()).replace("MFkw", "AAAA"))), "damaged");
         assertUnusable(new JwtKeys.JwksUrl(URI.create("http://id.invalid/keys")), "must start with https://");
         assertUnusable(new JwtKeys.JwksUrl(folder.toUri()), "must start with https://");
@@ -213,7 +332,8 @@ class JwtVerifierTest {
     }
 
     private JwtVerifier verifier(JwtKeys keys) throws IOException {
-        return new JwtVerifier(new JwtSettings("idp", "weir", keys), () -> now);
+        return new JwtVerifier(
+                new JwtSettings(List.of(new JwtSettings.Issuer("idp", Set.of("weir"), keys))), () -> now);
     }
 
     private JwtKeys jwks(JWK... keys) throws IOException {

@@ -1,18 +1,18 @@
 package dev.weir.server.access;
 
 import com.nimbusds.jose.JOSEException;
-import com.nimbusds.jose.JWSAlgorithm;
+import com.nimbusds.jose.JWSHeader;
 import com.nimbusds.jose.KeySourceException;
 import com.nimbusds.jose.jwk.AsymmetricJWK;
+import com.nimbusds.jose.jwk.Curve;
 import com.nimbusds.jose.jwk.JWK;
+import com.nimbusds.jose.jwk.JWKMatcher;
+import com.nimbusds.jose.jwk.JWKSelector;
 import com.nimbusds.jose.jwk.JWKSet;
-import com.nimbusds.jose.jwk.KeyType;
-import com.nimbusds.jose.jwk.source.ImmutableJWKSet;
+import com.nimbusds.jose.jwk.OctetKeyPair;
 import com.nimbusds.jose.jwk.source.JWKSource;
 import com.nimbusds.jose.jwk.source.JWKSourceBuilder;
 import com.nimbusds.jose.jwk.source.RateLimitReachedException;
-import com.nimbusds.jose.proc.JWSKeySelector;
-import com.nimbusds.jose.proc.JWSVerificationKeySelector;
 import com.nimbusds.jose.proc.SecurityContext;
 import com.nimbusds.jose.util.DefaultResourceRetriever;
 import java.io.ByteArrayInputStream;
@@ -24,7 +24,6 @@ import java.security.GeneralSecurityException;
 import java.security.KeyFactory;
 import java.security.PublicKey;
 import java.security.cert.CertificateFactory;
-import java.security.interfaces.ECPublicKey;
 import java.security.interfaces.RSAPublicKey;
 import java.security.spec.InvalidKeySpecException;
 import java.security.spec.X509EncodedKeySpec;
@@ -32,26 +31,16 @@ import java.text.ParseException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Base64;
+import java.util.HexFormat;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Finds the keys that may have signed a token. */
-final class KeySelectors {
-    /** No HMAC is among them, so a public key can never be taken for a shared secret. */
-    private static final Set<JWSAlgorithm> ALGORITHMS = Set.of(
-            JWSAlgorithm.RS256,
-            JWSAlgorithm.RS384,
-            JWSAlgorithm.RS512,
-            JWSAlgorithm.PS256,
-            JWSAlgorithm.PS384,
-            JWSAlgorithm.PS512,
-            JWSAlgorithm.ES256,
-            JWSAlgorithm.ES384,
-            JWSAlgorithm.ES512);
-
+/** Finds those of one issuer's keys that may have signed a token. Thread-safe. */
+final class IssuerKeys {
     private static final Pattern PEM_BLOCK =
             Pattern.compile("-----BEGIN (PUBLIC KEY|CERTIFICATE)-----([^-]*)-----END \\1-----");
     private static final Set<String> LOOPBACK_HOSTS = Set.of("localhost", "127.0.0.1", "[::1]");
@@ -60,47 +49,81 @@ final class KeySelectors {
     private static final int FETCH_BYTES_MAX = 1 << 20;
     private static final Duration OUTAGE_MAX = Duration.ofHours(1);
 
-    private KeySelectors() {}
+    /** What precedes the bytes of an Edwards key in its X.509 form (RFC 8410). */
+    private static final Map<Curve, String> EDWARDS_PREFIXES =
+            Map.of(Curve.Ed25519, "302a300506032b6570032100", Curve.Ed448, "3043300506032b6571033a00");
 
-    static JWSKeySelector<SecurityContext> of(JwtKeys keys) throws IOException {
-        return switch (keys) {
+    @FunctionalInterface
+    private interface Source {
+        List<PublicKey> namedBy(JWSHeader header) throws KeySourceException;
+    }
+
+    private final Source source;
+
+    /** @throws IOException if the keys cannot be used */
+    IssuerKeys(JwtKeys keys) throws IOException {
+        this.source = switch (keys) {
             case JwtKeys.JwksFile(Path file) -> ofJwks(file);
             case JwtKeys.PemFile(Path file) -> ofPem(file);
             case JwtKeys.JwksUrl(URI url) -> ofUrl(url);
         };
     }
 
-    private static JWSKeySelector<SecurityContext> ofJwks(Path file) throws IOException {
+    /** Takes a header with one of {@link Signatures#ALGORITHMS}. It may have to fetch the keys. */
+    List<PublicKey> candidatesFor(JWSHeader header) throws KeySourceException {
+        return source.namedBy(header).stream()
+                .filter(key -> Signatures.fits(key, header.getAlgorithm()))
+                .toList();
+    }
+
+    private static Source ofJwks(Path file) throws IOException {
         JWKSet set;
-        List<PublicKey> keys = new ArrayList<>();
         try {
             set = JWKSet.parse(read(file)).toPublicJWKSet();
-            for (JWK key : set.getKeys()) {
-                if (key.getKeyType().equals(KeyType.RSA) || key.getKeyType().equals(KeyType.EC)) {
-                    keys.add(((AsymmetricJWK) key).toPublicKey());
-                }
-            }
-        } catch (ParseException | JOSEException e) {
+        } catch (ParseException e) {
             throw unusable(file, "is not a JSON Web Key Set. Give one of the form {\"keys\": [...]}");
         }
-        requireUsable(file, keys);
-        return new JWSVerificationKeySelector<>(ALGORITHMS, new ImmutableJWKSet<>(set));
+        requireUsable(file, publicKeys(set.getKeys()));
+        return header -> publicKeys(selectorFor(header).select(set));
+    }
+
+    private static JWKSelector selectorFor(JWSHeader header) {
+        return new JWKSelector(JWKMatcher.forJWSHeader(header));
+    }
+
+    /** A set may also hold keys for other purposes, which are passed over. */
+    private static List<PublicKey> publicKeys(List<JWK> set) {
+        List<PublicKey> keys = new ArrayList<>();
+        for (JWK key : set) {
+            try {
+                if (key instanceof OctetKeyPair pair && EDWARDS_PREFIXES.containsKey(pair.getCurve())) {
+                    HexFormat hex = HexFormat.of();
+                    keys.add(publicKey(
+                            hex.parseHex(EDWARDS_PREFIXES.get(pair.getCurve()) + hex.formatHex(pair.getDecodedX()))));
+                } else if (key instanceof AsymmetricJWK asymmetric) {
+                    keys.add(asymmetric.toPublicKey());
+                }
+            } catch (JOSEException | GeneralSecurityException _) {
+                // A token that names it is told that its key is unknown.
+            }
+        }
+        return keys;
     }
 
     /** A PEM key has no id, so every key of the right kind is tried. */
-    private static JWSKeySelector<SecurityContext> ofPem(Path file) throws IOException {
+    private static Source ofPem(Path file) throws IOException {
         List<PublicKey> keys = new ArrayList<>();
         for (Matcher block = PEM_BLOCK.matcher(read(file)); block.find(); ) {
             try {
                 byte[] der = Base64.getMimeDecoder().decode(block.group(2));
                 keys.add(block.group(1).equals("CERTIFICATE") ? certifiedKey(der) : publicKey(der));
             } catch (GeneralSecurityException | IllegalArgumentException e) {
-                throw unusable(file, "has a " + block.group(1) + " that is damaged, or neither RSA nor EC. Replace it");
+                throw unusable(
+                        file, "has a " + block.group(1) + " that is damaged, or not RSA, EC or EdDSA. Replace it");
             }
         }
         requireUsable(file, keys);
-        return (header, _) ->
-                keys.stream().filter(key -> fits(key, header.getAlgorithm())).toList();
+        return _ -> keys;
     }
 
     private static PublicKey certifiedKey(byte[] der) throws GeneralSecurityException {
@@ -110,22 +133,18 @@ final class KeySelectors {
     }
 
     private static PublicKey publicKey(byte[] der) throws GeneralSecurityException {
-        try {
-            return KeyFactory.getInstance("RSA").generatePublic(new X509EncodedKeySpec(der));
-        } catch (InvalidKeySpecException notRsa) {
-            return KeyFactory.getInstance("EC").generatePublic(new X509EncodedKeySpec(der));
+        for (String kind : List.of("RSA", "EC", "EdDSA")) {
+            try {
+                return KeyFactory.getInstance(kind).generatePublic(new X509EncodedKeySpec(der));
+            } catch (InvalidKeySpecException _) {
+                // It may be of the next kind.
+            }
         }
-    }
-
-    private static boolean fits(PublicKey key, JWSAlgorithm algorithm) {
-        return ALGORITHMS.contains(algorithm)
-                && (JWSAlgorithm.Family.RSA.contains(algorithm)
-                        ? key instanceof RSAPublicKey
-                        : key instanceof ECPublicKey);
+        throw new InvalidKeySpecException();
     }
 
     /** The set is kept for five minutes. An unknown key id fetches it sooner, at most twice in 30 seconds. */
-    private static JWSKeySelector<SecurityContext> ofUrl(URI url) throws IOException {
+    private static Source ofUrl(URI url) throws IOException {
         if (url.getHost() == null
                 || !("https".equals(url.getScheme())
                         || ("http".equals(url.getScheme()) && LOOPBACK_HOSTS.contains(url.getHost())))) {
@@ -139,11 +158,11 @@ final class KeySelectors {
                 .outageTolerant(OUTAGE_MAX.toMillis())
                 .build();
         AtomicBoolean reachable = new AtomicBoolean();
-        return new JWSVerificationKeySelector<>(ALGORITHMS, (selector, context) -> {
+        return header -> {
             try {
-                List<JWK> found = source.get(selector, context);
+                List<JWK> found = source.get(selectorFor(header), null);
                 reachable.set(true);
-                return found;
+                return publicKeys(found);
             } catch (RateLimitReachedException e) {
                 if (reachable.get()) {
                     // The set was fetched moments ago and lacks the key, which is the token's fault.
@@ -154,12 +173,13 @@ final class KeySelectors {
                 reachable.set(false);
                 throw e;
             }
-        });
+        };
     }
 
     private static void requireUsable(Path file, List<PublicKey> keys) throws IOException {
-        if (keys.stream().noneMatch(key -> key instanceof RSAPublicKey || key instanceof ECPublicKey)) {
-            throw unusable(file, "holds no RSA or EC public key. Put the issuer's public keys in it");
+        if (keys.stream()
+                .noneMatch(key -> Signatures.ALGORITHMS.stream().anyMatch(each -> Signatures.fits(key, each)))) {
+            throw unusable(file, "holds no RSA, EC or EdDSA public key. Put the issuer's public keys in it");
         }
         if (keys.stream()
                 .anyMatch(key ->
