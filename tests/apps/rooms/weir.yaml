@@ -6,4 +6,6 @@ httpApi:
       - subdomain: rooms
         agents:
           Room: {}
+      - domain: rooms.example
+        agents:
           Square: {}

@@ -6,6 +6,7 @@ weir:
   port: 9006
   jwt:
     issuer: issuer
+    audience: shop
     pem: issuer.pem
   agents:
     price-list:

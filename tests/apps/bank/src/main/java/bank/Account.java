@@ -2,6 +2,7 @@ package bank;
 
 import dev.weir.api.AgentDefinition;
 import dev.weir.api.AgentStream;
+import dev.weir.api.ClientSettable;
 import dev.weir.api.Endpoint;
 import dev.weir.api.Principal;
 import dev.weir.api.Restrict;
@@ -15,7 +16,7 @@ public interface Account {
 
     record Config(Fee fee, Secret<String> key) {}
 
-    record Fee(@Restrict.Range(min = 0) int cents, String currency) {}
+    record Fee(@Restrict.Range(min = 0) @ClientSettable int cents, String currency) {}
 
     record Note(String text, Optional<Integer> stars) {}
 

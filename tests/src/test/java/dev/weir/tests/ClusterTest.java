@@ -150,6 +150,11 @@ class ClusterTest {
                         .text())
                 .isEqualTo("\"ada\"");
         near.get(path).expect(401);
+        near.request("GET", path)
+                .header("Authorization", "Bearer " + fleet.jwt("ada"))
+                .header("Cookie", "a".repeat(64_000))
+                .send()
+                .expect(200);
 
         try (WeirClient client = new WeirClient(Server.custom(near.apiOrigin(), SERVICE_TOKEN), "fleet", "local")) {
             Teller teller = client.get(Teller.class, new Teller.Id(name)).call();
@@ -159,6 +164,21 @@ class ClusterTest {
         String keys =
                 "SELECT count(*) FROM weir_records WHERE kind = 'idempotency_keys' AND position('api:client:service' IN key) > 0";
         assertThat(LocalPostgres.sql(fleet.url, keys)).containsExactly("2");
+    }
+
+    @Test
+    @Order(3)
+    void aSocketThatIsPassedOnEndsWithItsToken() throws Exception {
+        try (Shell shell = new Shell(folder, near)) {
+            Shell.Job job = shell.launch("TEST_TOKEN=" + SERVICE_TOKEN
+                    + " exec ./weir agent invoke 'fleet/local/Teller(\"" + farTeller() + "\")' total -");
+            job.type("5\n");
+            assertThat(job.line()).isEqualTo("5");
+
+            Files.writeString(folder.resolve("tokens"), "# Revoked\n");
+
+            job.finish().expect(1);
+        }
     }
 
     @Test

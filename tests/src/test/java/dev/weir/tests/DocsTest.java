@@ -59,6 +59,9 @@ class DocsTest {
                         COMMAND.matcher(block.group(1)).results().toList()) {
                     String command = step.group(1)
                             .replace("localhost:9006", weir.origin().getAuthority())
+                            .replace(
+                                    "127.0.0.1-9881",
+                                    "127.0.0.1-" + weir.apiOrigin().getPort())
                             .replace("localhost:9881", weir.apiOrigin().getAuthority());
                     if (command.matches("\\w+=\\S+")) {
                         variables.append(command).append('\n');

@@ -56,7 +56,13 @@ final class Fleet implements AutoCloseable {
     /** Returns the options that the application needs, and others. */
     String[] options(String... more) {
         return Stream.concat(
-                        Stream.of("--plain-streams", "--jwt-issuer", "test", "--jwt-jwks", keys.toString()),
+                        Stream.of(
+                                "--plain-streams",
+                                "--jwt-issuer",
+                                "test",
+                                "--jwt-any-audience",
+                                "--jwt-jwks",
+                                keys.toString()),
                         Stream.of(more))
                 .toArray(String[]::new);
     }

@@ -73,7 +73,7 @@ class InvokeTest {
     }
 
     @Test
-    void withoutATokenTheDevelopmentOneIsEnough() throws IOException {
+    void withoutATokenTheOneThatTheServerHasLeftIsFound() throws IOException {
         assertThat(shell.run("echo a | TEST_TOKEN= invoke 'Pipe(\"dev\")' echo -")
                         .expect(0)
                         .out())

@@ -60,7 +60,7 @@ class StallTest {
     @Test
     void stalledClientsAreCutOffAndPatientOnesAreNot() throws IOException {
         String post =
-                "POST /pipes/a/echo/invocations/s/streams/input HTTP/1.1\r\nHost: a\r\nContent-Type: application/json\r\n";
+                "POST /pipes/a/echo/invocations/s/streams/input HTTP/1.1\r\nHost: localhost\r\nContent-Type: application/json\r\n";
         try (Weir weir = new Weir(
                         folder,
                         Weir.SHOWCASE,
@@ -82,7 +82,7 @@ class StallTest {
             Socket halfALine = send(weir, "GET /pipes");
             Socket halfAHead = send(weir, post);
             Socket halfABody = send(weir, post + "Content-Length: 100\r\n\r\n[\"a\",");
-            Socket deaf = send(weir, "GET " + STREAM + "?live=sse&offset=-1 HTTP/1.1\r\nHost: a\r\n\r\n");
+            Socket deaf = send(weir, "GET " + STREAM + "?live=sse&offset=-1 HTTP/1.1\r\nHost: localhost\r\n\r\n");
             assertThat(deaf.getInputStream().readNBytes(12)).asString().isEqualTo("HTTP/1.1 200");
 
             assertThat(List.of(untilClosed(silent), untilClosed(halfALine), untilClosed(halfAHead)))
@@ -116,7 +116,7 @@ class StallTest {
         try (Weir weir = new Weir(folder, Weir.SHOWCASE, "--stall-timeout", "1s").start()) {
             for (String start : List.of(
                     "GET / HTTP/1.1\r\nX-Slow: ",
-                    "PUT /v1/stream/a HTTP/1.1\r\nHost: a\r\nContent-Length: 9999\r\n\r\n")) {
+                    "PUT /v1/stream/a HTTP/1.1\r\nHost: localhost\r\nContent-Length: 9999\r\n\r\n")) {
                 AtomicInteger sent = new AtomicInteger();
                 try (Socket socket = send(weir, start)) {
                     Await.until(() -> {
@@ -143,7 +143,7 @@ class StallTest {
             fill(weir);
             for (int i = 0; i < 1000; i++) {
                 String query = i % 4 == 0 ? "?offset=-1" : "?offset=-1&live=sse";
-                deaf.add(send(weir, "GET " + STREAM + query + " HTTP/1.1\r\nHost: a\r\n\r\n"));
+                deaf.add(send(weir, "GET " + STREAM + query + " HTTP/1.1\r\nHost: localhost\r\n\r\n"));
             }
             for (Socket socket : deaf) {
                 assertThat(socket.getInputStream().readNBytes(12)).asString().isEqualTo("HTTP/1.1 200");
@@ -184,7 +184,7 @@ class StallTest {
             List<String> statuses = new ArrayList<>();
             for (int i = 0; i < 80; i++) {
                 String query = i % 2 == 0 ? "?offset=-1" : "?offset=-1&live=sse";
-                deaf.add(send(weir, "GET " + STREAM + query + " HTTP/1.1\r\nHost: a\r\n\r\n"));
+                deaf.add(send(weir, "GET " + STREAM + query + " HTTP/1.1\r\nHost: localhost\r\n\r\n"));
                 statuses.add(new String(deaf.getLast().getInputStream().readNBytes(12), US_ASCII));
             }
             assertThat(statuses).containsOnly("HTTP/1.1 200", "HTTP/1.1 503");
@@ -201,7 +201,8 @@ class StallTest {
 
     @Test
     void aClientThatPipelinesRequestsAndReadsNoAnswersIsCutOff() throws IOException {
-        byte[] requests = "GET /nope HTTP/1.1\r\nHost: a\r\n\r\n".repeat(1000).getBytes(US_ASCII);
+        byte[] requests =
+                "GET /nope HTTP/1.1\r\nHost: localhost\r\n\r\n".repeat(1000).getBytes(US_ASCII);
         try (Weir weir = new Weir(folder, Weir.SHOWCASE, "--stall-timeout", "10m").start();
                 Socket socket = send(weir, "")) {
             assertThatThrownBy(() -> {

@@ -2,12 +2,12 @@ package dev.weir.cli;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.weir.cli.agent.Target;
 import dev.weir.cli.cluster.ClusterOptions;
 import dev.weir.cli.cluster.StoreOption;
 import dev.weir.cli.compiler.ApplicationClassLoader;
 import dev.weir.cli.compiler.Folders;
 import dev.weir.cli.log.LogOptions;
+import dev.weir.client.wire.TokenFiles;
 import dev.weir.cluster.ClusterNode;
 import dev.weir.cluster.ClusterSettings;
 import dev.weir.cluster.postgres.StoreUrl;
@@ -120,7 +120,13 @@ final class ServeCommand implements Callable<Integer> {
             throws IOException, InterruptedException {
         Deployments deployments =
                 new Deployments(store, (classes, path) -> new ApplicationClassLoader(classes, path).classes(), code);
-        try (Server server = Server.start(settings.onFailure(stop::fail), store, deployments)) {
+        try (LocalToken local = new LocalToken(System.getenv(), err);
+                Server server =
+                        Server.start(settings.consoleCode(local.value()).onFailure(stop::fail), store, deployments)) {
+            // The other nodes of a cluster would not know this one's local token.
+            if (!tokenIsKnown && storeOption.parse() == null) {
+                local.publish(serverOptions.origin(server.scheme(), server.apiPort()));
+            }
             out.println("Data: " + place);
             deployments.describe().forEach(application -> out.println("Application: " + application));
             out.println("Agents: " + serverOptions.origin(server.scheme(), server.port()));
@@ -139,7 +145,7 @@ final class ServeCommand implements Callable<Integer> {
     }
 
     private void publishToken(Server server) throws IOException {
-        Path folder = Target.userFolder(System.getenv())
+        Path folder = TokenFiles.stateFolder(System.getenv())
                 .orElseThrow(
                         () -> new IOException("There is no home folder to keep the admin token in. Set WEIR_TOKEN."));
         LocalServerFile.write(

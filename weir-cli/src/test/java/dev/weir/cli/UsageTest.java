@@ -39,6 +39,12 @@ class UsageTest {
             dev --tls-cert a.pem              | both --tls-cert and --tls-key
             dev --jwt-issuer a                | exactly one of --jwt-jwks
             dev --jwt-pem a.pem               | need --jwt-issuer
+            dev --jwt-pem p --jwt-issuer a    | accept them all with --jwt-any-audience
+            dev --jwt-pem p --jwt-issuer a --jwt-audience=                                    | An audience of a is empty
+            dev --jwt-pem p --jwt-issuer a --jwt-audience x --jwt-any-audience                | not both
+            dev --jwt-issuer a --jwt-pem p --jwt-issuer b --jwt-pem p --jwt-audience x        | issuer a has no audience
+            dev --jwt-issuer a --jwt-issuer b --jwt-pem p --jwt-pem q --jwt-audience x        | followed by its own
+            dev --allow-host https://a.test   | without a scheme or a port
             dev --stream-cors example.com     | 'example.com' is not one that a browser sends
             dev --token hunter2 --token x     | only once
             """)

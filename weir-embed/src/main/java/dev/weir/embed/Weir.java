@@ -196,6 +196,7 @@ public final class Weir implements AutoCloseable {
         private @Nullable Path data;
         private boolean inMemory;
         private String host = "127.0.0.1";
+        private List<String> allowedHosts = List.of();
         private int port = ServerSettings.OFF;
         private int apiPort = ServerSettings.OFF;
         private @Nullable String token;
@@ -289,6 +290,15 @@ public final class Weir implements AutoCloseable {
         /** Sets the address of both ports. The default is {@code 127.0.0.1}. */
         public Builder host(String address) {
             host = requireNonNull(address);
+            return this;
+        }
+
+        /**
+         * Sets the names that ports on loopback answer to beside localhost, such as one that a proxy passes on. {@code
+         * *.example.com} stands for all names below it.
+         */
+        public Builder allowedHosts(String... names) {
+            allowedHosts = List.of(names);
             return this;
         }
 
@@ -429,12 +439,13 @@ public final class Weir implements AutoCloseable {
         private ServerSettings settings() {
             return new ServerSettings()
                     .host(host)
+                    .allowedHosts(allowedHosts)
                     .port(port)
                     .stepTimeout(stepTimeout)
                     .apiPort(apiPort)
                     .adminToken(token)
                     .clientTokens(clientTokens)
-                    .jwt(jwt == null ? null : jwt.settings)
+                    .jwt(jwt == null ? null : jwt.settings())
                     .tls(tls)
                     .retention(retention)
                     .acceptFormat1Changes(acceptFormat1Changes)

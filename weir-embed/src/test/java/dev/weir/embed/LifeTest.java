@@ -68,10 +68,14 @@ class LifeTest {
             two.close();
             third.start().close();
         }
-        // The JDK's own threads carry virtual ones, and keep this test's connections.
-        until(() -> Thread.getAllStackTraces().keySet().stream()
-                .allMatch(thread -> before.contains(thread)
-                        || thread.getName().matches("ForkJoinPool.*|VirtualThread-.*|Keep-Alive-Timer")));
+        until(() -> {
+            // The thread of a Cleaner ends only once that has been collected.
+            System.gc();
+            // The JDK's own threads carry virtual ones, and keep this test's connections.
+            return Thread.getAllStackTraces().keySet().stream()
+                    .allMatch(thread -> before.contains(thread)
+                            || thread.getName().matches("ForkJoinPool.*|VirtualThread-.*|Keep-Alive-Timer"));
+        });
     }
 
     @Test

@@ -34,7 +34,7 @@ trait Mill extends Counting:
   protected def helper(sizes: Set[Int]): Int = sizes.size
 
 object Mill:
-  final case class Limits(most: Int)
+  final case class Limits(most: Int, @clientSettable least: Int)
   final case class Config(limits: Limits, token: Option[Secret[String]])
 
 abstract class IdleMill extends Mill:
@@ -59,7 +59,9 @@ class DefinitionTest:
 
   @Test def theTraitGivesTheNameTheIdTheConfigAndTheMethods(): Unit =
     assertEquals("""Works("north",2)""", schema.displayId(Array("north", Int.box(2))))
-    assertEquals(List("limits.most", "token"), schema.config.get.entries.asScala.map(_.name))
+    assertEquals(List("limits.most", "limits.least", "token"), schema.config.get.entries.asScala.map(_.name))
+    val reserved = schema.config.get.entries.asScala.filter(entry => schema.config.get.isReservedForAdmin(entry.path))
+    assertEquals(List("limits.most"), reserved.map(_.name))
     assertEquals(List("count", "grind"), schema.methods.asScala.map(_.name))
     assertEquals(List("raw", "even", "odd"), grind.slots.asScala.map(_.name))
     assertTrue(grind.slots.getFirst.element.isByte)

@@ -173,9 +173,10 @@ public final class Application {
         return routes.stream()
                 .filter(Route::auth)
                 .findFirst()
-                .map(route -> route.httpMethod() + " " + route.pathTemplate()
-                        + " has auth = true, but there are no keys to"
-                        + " check tokens with. Give --jwt-issuer and one of --jwt-jwks, --jwt-jwks-url and --jwt-pem.");
+                .map(
+                        route -> route.httpMethod() + " " + route.pathTemplate()
+                                + " has auth = true, but there are no keys to"
+                                + " check tokens with. Give --jwt-issuer, --jwt-audience and one of --jwt-jwks, --jwt-jwks-url and --jwt-pem.");
     }
 
     /** Returns the types to run, all of which must have their configuration. */

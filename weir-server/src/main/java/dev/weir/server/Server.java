@@ -8,6 +8,7 @@ import dev.weir.engine.execution.AgentType;
 import dev.weir.engine.execution.Catalog;
 import dev.weir.engine.node.EarlierNames;
 import dev.weir.engine.node.Partitions;
+import dev.weir.server.access.Hosts;
 import dev.weir.server.access.JwtSettings;
 import dev.weir.server.access.JwtVerifier;
 import dev.weir.server.access.SessionTokens;
@@ -28,6 +29,7 @@ import dev.weir.server.api.Targets;
 import dev.weir.server.deploy.ClusterRoute;
 import dev.weir.server.deploy.Deployments;
 import dev.weir.server.deploy.DeploymentsRoute;
+import dev.weir.server.http.Entrance;
 import dev.weir.server.http.EventLoops;
 import dev.weir.server.http.Exchanges;
 import dev.weir.server.http.Forwarder;
@@ -168,22 +170,28 @@ public final class Server implements AutoCloseable {
             // A WebSocket that is passed on to another node takes a second descriptor.
             loops().limitConnections(settings.httpLimits().connectionsMax() / (cluster == null ? 1 : 2));
         }
+        Entrance entrance = new Entrance(hosts(settings, code));
         if (gateway != null) {
             port = listen(
-                    options,
-                    settings.port(),
-                    server -> server.connectionHandler(gateway::connected)
-                            .requestHandler(Forwarder.fromClients(agents.admitting(gateway))));
+                    options, settings.port(), server -> entrance.lead(server, gateway, agents.admitting(gateway)));
         }
         if (api != null) {
             apiPort = listen(
                     SessionRoute.configure(new HttpServerOptions(options)),
                     settings.apiPort(),
-                    server -> server.connectionHandler(api::connected).requestHandler(Forwarder.fromClients(api)));
+                    server -> entrance.lead(server, api, api));
         }
         if (cluster != null) {
             cluster.serve(requireNonNull(gateway), requireNonNull(api));
         }
+    }
+
+    private static Hosts hosts(ServerSettings settings, Code code) {
+        Deployments deployments = code.deployments();
+        return new Hosts(
+                settings.host(),
+                settings.allowedHosts(),
+                deployments == null ? settings.domains()::contains : host -> deployments.at(host) != null);
     }
 
     private long refresh(Deployments deployments) {
@@ -274,7 +282,7 @@ public final class Server implements AutoCloseable {
                 new MetricsRoute(metrics, access, exchanges),
                 new ConsoleRoute(exchanges));
         return new ManagementApi(
-                exchanges, routes, () -> problem() == null, () -> cluster == null || cluster.isServing());
+                exchanges, access, routes, () -> problem() == null, () -> cluster == null || cluster.isServing());
     }
 
     private static @Nullable JwtVerifier jwtVerifier(@Nullable JwtSettings jwt, List<Route> routes) throws IOException {
@@ -295,7 +303,10 @@ public final class Server implements AutoCloseable {
                 .setHttp2ClearTextEnabled(false)
                 .setPerFrameWebSocketCompressionSupported(false)
                 .setPerMessageWebSocketCompressionSupported(false)
-                .setInitialSettings(new Http2Settings().setMaxConcurrentStreams(STREAMS_PER_CONNECTION_MAX))
+                .setMaxHeaderSize(Entrance.HEADER_BYTES_READ_MAX)
+                .setInitialSettings(new Http2Settings()
+                        .setMaxConcurrentStreams(STREAMS_PER_CONNECTION_MAX)
+                        .setMaxHeaderListSize(Entrance.HEADER_BYTES_READ_MAX))
                 // Leaving a live read resets its stream, and a page that leaves all of them is not a flood.
                 .setHttp2RstFloodMaxRstFramePerWindow(2 * STREAMS_PER_CONNECTION_MAX);
         TlsFiles tls = settings.tls();

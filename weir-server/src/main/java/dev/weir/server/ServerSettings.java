@@ -3,13 +3,16 @@ package dev.weir.server;
 import dev.weir.engine.agent.Observer;
 import dev.weir.engine.core.Limits;
 import dev.weir.engine.core.Tracer;
+import dev.weir.server.access.Hosts;
 import dev.weir.server.access.JwtSettings;
 import dev.weir.server.access.TlsFiles;
 import dev.weir.server.http.HttpLimits;
 import dev.weir.server.routes.Origins;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.Collection;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -25,6 +28,8 @@ public final class ServerSettings {
     private int apiPort = 9881;
     private boolean plainStreams;
     private List<String> plainStreamOrigins = List.of();
+    private List<String> allowedHosts = List.of();
+    private Set<String> domains = Set.of();
     private @Nullable JwtSettings jwt;
     private @Nullable TlsFiles tls;
     private @Nullable String adminToken;
@@ -144,6 +149,18 @@ public final class ServerSettings {
         return this;
     }
 
+    /** Sets more host names that a server on loopback answers to. */
+    public ServerSettings allowedHosts(List<String> value) {
+        allowedHosts = Hosts.checked(value);
+        return this;
+    }
+
+    /** Sets the host names of the application, in lower case, for a server that takes no deploys. */
+    public ServerSettings domains(Collection<String> value) {
+        domains = Set.copyOf(value);
+        return this;
+    }
+
     /** Sets which JWTs the routes with auth accept. An application that has such routes does not start without it. */
     public ServerSettings jwt(@Nullable JwtSettings value) {
         jwt = value;
@@ -229,6 +246,14 @@ public final class ServerSettings {
 
     boolean developmentToken() {
         return developmentToken;
+    }
+
+    List<String> allowedHosts() {
+        return allowedHosts;
+    }
+
+    Set<String> domains() {
+        return domains;
     }
 
     List<String> plainStreamOrigins() {

@@ -1,15 +1,11 @@
 package dev.weir.spring;
 
-import dev.weir.embed.Jwt;
 import dev.weir.embed.Weir;
-import java.net.URI;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Function;
-import java.util.stream.Stream;
 import org.springframework.beans.factory.BeanFactory;
 import org.springframework.boot.context.properties.bind.Bindable;
 import org.springframework.boot.context.properties.bind.DataObjectPropertyName;
@@ -37,6 +33,7 @@ final class Settings {
         text("weir.environment").ifPresent(builder::environment);
         applyData(builder);
         text("weir.host").ifPresent(builder::host);
+        properties.get("weir.allowed-hosts", String[].class).ifPresent(builder::allowedHosts);
         properties.get("weir.port", Integer.class).ifPresent(builder::port);
         properties.get("weir.api-port", Integer.class).ifPresent(builder::apiPort);
         properties.resolved("weir.token").ifPresent(builder::token);
@@ -46,7 +43,7 @@ final class Settings {
         properties.get("weir.retention", Duration.class).ifPresent(builder::retention);
         properties.get("weir.accept-format1-changes", Boolean.class).ifPresent(builder::acceptFormat1Changes);
         applyTls(builder);
-        applyJwt(builder);
+        new JwtProperties(properties).read().ifPresent(builder::jwt);
         ConfigBinder binder = new ConfigBinder(properties);
         configTypes.forEach(type -> {
             Object bean = beans.getBeanProvider(type).getIfAvailable();
@@ -76,24 +73,6 @@ final class Settings {
             builder.tls(certificate.get(), key.get());
         } else if (certificate.isPresent() || key.isPresent()) {
             throw new IllegalStateException("TLS needs both weir.tls.certificate and weir.tls.key.");
-        }
-    }
-
-    private void applyJwt(Weir.Builder builder) {
-        Optional<String> issuer = text("weir.jwt.issuer");
-        Optional<String> audience = text("weir.jwt.audience");
-        List<Function<String, Jwt>> keys = Stream.<Optional<Function<String, Jwt>>>of(
-                        properties.get("weir.jwt.jwks-url", URI.class).map(url -> name -> Jwt.jwksUrl(name, url)),
-                        path("weir.jwt.jwks").map(file -> name -> Jwt.jwksFile(name, file)),
-                        path("weir.jwt.pem").map(file -> name -> Jwt.pemFile(name, file)))
-                .flatMap(Optional::stream)
-                .toList();
-        if (issuer.isPresent() && keys.size() == 1) {
-            Jwt jwt = keys.getFirst().apply(issuer.get());
-            builder.jwt(audience.map(jwt::withAudience).orElse(jwt));
-        } else if (issuer.isPresent() || audience.isPresent() || !keys.isEmpty()) {
-            throw new IllegalStateException(
-                    "JWTs need weir.jwt.issuer and exactly one of weir.jwt.jwks, weir.jwt.jwks-url and weir.jwt.pem.");
         }
     }
 

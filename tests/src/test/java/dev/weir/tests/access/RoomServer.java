@@ -66,12 +66,22 @@ final class RoomServer implements AutoCloseable {
     }
 
     String jwt(String subject, Instant expiry, String audience) throws JOSEException {
+        return jwt(subject, expiry, audience, "");
+    }
+
+    /** Returns a token of at least so many characters. */
+    String paddedJwt(String subject, int length) throws JOSEException {
+        return jwt(subject, Instant.now().plusSeconds(3600), AUDIENCE, "g".repeat(length * 3 / 4));
+    }
+
+    private String jwt(String subject, Instant expiry, String audience, String groups) throws JOSEException {
         SignedJWT jwt = new SignedJWT(
                 new JWSHeader(JWSAlgorithm.ES256),
                 new JWTClaimsSet.Builder()
                         .issuer(ISSUER)
                         .audience(audience)
                         .subject(subject)
+                        .claim("groups", groups)
                         .claim("exp", expiry.getEpochSecond())
                         .build());
         jwt.sign(new ECDSASigner(key));

@@ -46,7 +46,8 @@ private object ClassFiles:
         RecordComponentInfo.of(
           field.name,
           typeOf(field),
-          SignatureAttribute.of(Signature.parseFrom(signatureOf(field)))
+          SignatureAttribute.of(Signature.parseFrom(signatureOf(field))),
+          RuntimeVisibleAnnotationsAttribute.of(annotations(field.annotations))
         )
       out.`with`(RecordAttribute.of(components.asJava))
       outer.foreach(outer => out.`with`(InnerClassesAttribute.of(nesting(outer, self))))
@@ -161,6 +162,7 @@ private object ClassFiles:
   private def javaAnnotation(annotation: Product): Class[?] = annotation match
     case _: agentDefinition   => classOf[api.AgentDefinition]
     case _: endpoint          => classOf[api.Endpoint]
+    case _: clientSettable    => classOf[api.ClientSettable]
     case _: header            => classOf[api.Header]
     case _: durableStreamSlot => classOf[api.DurableStreamSlot]
     case _: durableStreams    => classOf[api.DurableStreamPolicy]

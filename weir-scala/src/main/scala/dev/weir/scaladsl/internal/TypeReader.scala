@@ -1,6 +1,7 @@
 package dev.weir.scaladsl.internal
 
 import dev.weir.scaladsl.AgentStream
+import dev.weir.scaladsl.annotations.clientSettable
 import dev.weir.scaladsl.internal.Codec.{Case, Field}
 import scala.annotation.nowarn
 import scala.collection.mutable
@@ -84,9 +85,14 @@ private final class TypeReader(using Quotes):
         case Some('{ $mirror: Mirror.Product { type MirroredElemLabels = labels; type MirroredElemTypes = parts } }) =>
           val names = elements(Type.of[labels]).collect { case ConstantType(StringConstant(name)) => name }
           val fields = names.zip(elements(Type.of[parts])).map: (name, part) =>
-            '{ Field(${ Expr(name) }, ${ codec(part.asType, s"the field $name of ${labelOf(tpe)}") }) }
+            val marks = if isClientSettable(tpe, name) then '{ List(clientSettable()) } else '{ Nil }
+            '{ Field(${ Expr(name) }, ${ codec(part.asType, s"the field $name of ${labelOf(tpe)}") }, $marks) }
           '{ Case(${ Expr(labelOf(tpe)) }, ${ classOf(tpe.asType) }, $mirror, ${ Expr.ofList(fields) }) }
         case _ => unsupported(tpe, place)
+
+  private def isClientSettable(tpe: TypeRepr, field: String) =
+    tpe.typeSymbol.primaryConstructor.paramSymss.flatten.exists: parameter =>
+      parameter.name == field && parameter.hasAnnotation(TypeRepr.of[clientSettable].typeSymbol)
 
   private def labelOf(tpe: TypeRepr) = (if tpe.isSingleton then tpe.termSymbol else tpe.typeSymbol).name
 

@@ -89,7 +89,9 @@ final class AgentHandler {
                 request.constructorParameters(),
                 request.phantom(),
                 List.of());
-        return new Named(agent, request.config());
+        List<ConfigEntry> config = request.config();
+        caller.requireMaySet(agent.type(), config);
+        return new Named(agent, config);
     }
 
     private Order order(ApiCaller caller, AgentRequest request, Supplier<String> otherKey) {

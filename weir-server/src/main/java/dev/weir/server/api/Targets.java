@@ -103,6 +103,7 @@ public final class Targets {
         } catch (TaggedException | InvalidValueException | Refusal e) {
             throw invalid("The constructor's parameters do not fit " + agentType + ": " + e.getMessage());
         }
+        caller.requireMaySet(type, config);
         return configured(agent, config);
     }
 
