@@ -1,6 +1,5 @@
 package support;
 
-import dev.weir.api.*;
 import dev.weir.api.AgentDefinition;
 import dev.weir.api.AgentStream;
 import dev.weir.api.Claims;
@@ -23,6 +22,9 @@ public interface Customer {
 
     @Endpoint(method = "POST", path = "/crash")
     void crash();
+
+    @Endpoint(method = "GET", path = "/shared", requires = "iss=https://id.example.com or https://partner.example.com")
+    default void shared() {}
 
     @Endpoint(method = "POST", path = "/crash-later")
     AgentStream<String> crashLater();

@@ -1,6 +1,5 @@
 package support;
 
-import dev.weir.api.*;
 import dev.weir.api.AgentStream;
 import dev.weir.api.Claims;
 import dev.weir.api.Durable;

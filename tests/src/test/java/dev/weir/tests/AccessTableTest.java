@@ -120,6 +120,7 @@ class AccessTableTest {
             a colleague                | 200 200 200 403 403 200
             a stranger                 | 200 200 200 403 403 403
             the owner for another API  | 200 401 401 401 401 401
+            a namesake elsewhere       | 200 200 403 403 403 403
             the admin                  | 200 401 401 401 401 401
             a service of these types   | 200 401 401 401 401 401
             """)
@@ -134,6 +135,7 @@ class AccessTableTest {
             the owner with no rights  | 200 200 403 200 403 403 | 200 200 403 200 403 403 | 200 200 403 200 403 403
             a colleague               | 200 403 403 403 403 403 | 200 403 403 403 403 403 | 200 403 403 403 403 403
             a stranger                | 200 403 403 403 403 403 | 200 403 403 403 403 403 | 200 403 403 403 403 403
+            a namesake elsewhere      | 200 403 403 403 403 403 | 200 403 403 403 403 403 | 200 403 403 403 403 403
             a read token              | 200 200 200 200 200 200 | 200 403 403 403 403 403 | 200 403 403 403 403 403
             an append token           | 200 403 403 403 403 403 | 200 200 200 200 200 200 | 200 403 403 403 403 403
             the admin                 | 200 401 401 401 401 401 | 200 401 401 401 401 401 | 200 401 401 401 401 401
@@ -222,6 +224,9 @@ class AccessTableTest {
                         Map.of("roles", "former support"));
             case "the owner for another API" ->
                 server.jwt(name, "aud", "billing", "scope", "staff", "orgs", name, "realm_access", role);
+            case "a namesake elsewhere" ->
+                server.jwt(
+                        name, "iss", SupportServer.SECOND_ISSUER, "scope", "staff", "orgs", name, "realm_access", role);
             case "a colleague" -> server.jwt("colleague", "scope", "staff", "orgs", name, "realm_access", role);
             case "a stranger" ->
                 server.jwt(

@@ -79,6 +79,17 @@ class CallerTest {
     }
 
     @Test
+    void anEndpointAdmitsASecondIssuerByNamingIt() {
+        server.request(server.jwt("al", "iss", SupportServer.SECOND_ISSUER), "GET", "/customers/al/shared")
+                .send()
+                .expect(204);
+        as("al", "GET", "/shared").send().expect(204);
+        server.request(server.jwt("bo", "iss", SupportServer.SECOND_ISSUER), "GET", "/customers/al/shared")
+                .send()
+                .expect(403);
+    }
+
+    @Test
     void aRetryWithAFreshTokenGetsTheFirstOutcome() {
         assertThat(as("ann", "POST", "/refunds/tea")
                         .header("Idempotency-Key", "k")

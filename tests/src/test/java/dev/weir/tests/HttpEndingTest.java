@@ -79,7 +79,8 @@ class HttpEndingTest {
         for (String live : List.of("", "&live=long-poll", "&live=sse")) {
             for (String offset : List.of(tail, "now")) {
                 replies.add(on.get(url + "?offset=" + offset + live));
-                assertThat(envelope(replies.getLast(), 424, "STREAM_FAILED")).contains(error);
+                assertThat(envelope(replies.getLast(), 424, "STREAM_FAILED"))
+                        .containsPattern("incomplete.*(reference|limit)");
             }
             if (!items.equals("[]") && !live.endsWith("sse")) {
                 replies.add(on.get(url + "?offset=-1" + live).expect(200));

@@ -32,6 +32,7 @@ final class SupportServer implements AutoCloseable {
     static final String UNNAMED = "unnamed-0123456789abcdef";
     static final String OTHER_TYPE = "other-0123456789abcdef";
     static final String ISSUER = "https://id.example.com";
+    static final String SECOND_ISSUER = "https://partner.example.com";
 
     final Weir weir;
     final Shell shell;
@@ -50,6 +51,12 @@ final class SupportServer implements AutoCloseable {
                         tokens.toString(),
                         "--jwt-issuer",
                         ISSUER,
+                        "--jwt-audience",
+                        "support",
+                        "--jwt-jwks",
+                        keys.toString(),
+                        "--jwt-issuer",
+                        SECOND_ISSUER,
                         "--jwt-audience",
                         "support",
                         "--jwt-jwks",

@@ -58,6 +58,11 @@ record Response(int status, HttpHeaders headers, Body body, Deadline deadline) i
 
     /** Returns what a status that is not a success means, for reads and appends alike. */
     Failure refusal() {
+        // The end of a failed stream has the status that its agent chose.
+        return Batch.abortOf(false, header("Stream-Error")).orElseGet(this::refusalByStatus);
+    }
+
+    private Failure refusalByStatus() {
         String answered = "the server answered " + status;
         return switch (status) {
             case 401, 403 -> new Failure(Kind.UNAUTHORIZED, answered + ". Check the option auth");
@@ -65,8 +70,7 @@ record Response(int status, HttpHeaders headers, Body body, Deadline deadline) i
             case 410 -> new Failure(Kind.GONE, answered + ", so the stream or that part of it was deleted or lost");
             case 413 -> new Failure(Kind.TOO_LARGE, answered + ". Send smaller batches");
             case 408, 504 -> new Failure(Kind.TIMEOUT, answered, retryAfter());
-            case 424 ->
-                Batch.abortOf(false, header("Stream-Error")).orElseGet(() -> new Failure(Kind.REFUSED, answered));
+
             case 429 -> new Failure(Kind.RATE_LIMITED, answered, retryAfter());
             case 501, 505 -> new Failure(Kind.REFUSED, answered);
             default ->

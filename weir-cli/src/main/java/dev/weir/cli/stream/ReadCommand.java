@@ -6,6 +6,7 @@ import dev.weir.cli.agent.InvokeException;
 import dev.weir.cli.agent.Json;
 import dev.weir.cli.agent.Report;
 import dev.weir.cli.agent.Stdout;
+import dev.weir.client.wire.ApiException;
 import dev.weir.protocol.streams.JsonBatch;
 import dev.weir.protocol.streams.MediaTypes;
 import dev.weir.protocol.streams.Messages;
@@ -16,6 +17,7 @@ import java.net.http.HttpResponse;
 import java.util.Arrays;
 import java.util.Base64;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -70,7 +72,7 @@ final class ReadCommand implements Callable<Integer> {
                     print(stdout, page, page.body());
                 }
                 if (endingOf(page) != null) {
-                    requireCompleted(page);
+                    requireCompleted(stream, page);
                     break;
                 }
                 if (page.headers().firstValue("Stream-Up-To-Date").isPresent()) {
@@ -126,12 +128,19 @@ final class ReadCommand implements Callable<Integer> {
                 : RemoteStream.isClosed(page) ? "completed" : null;
     }
 
-    private static void requireCompleted(HttpResponse<?> page) {
-        if (!"completed".equals(endingOf(page))) {
-            throw new InvokeException(page.headers()
-                    .firstValue("Stream-Error")
-                    .map(code -> "The stream failed (" + Report.harmless(code) + ").")
-                    .orElse("The stream was cancelled."));
+    private void requireCompleted(RemoteStream stream, HttpResponse<byte[]> page)
+            throws IOException, InterruptedException {
+        Optional<String> code = page.headers().firstValue("Stream-Error");
+        if (code.isPresent()) {
+            // Only the answer at the tail says why.
+            HttpResponse<byte[]> tail = RemoteStream.isFailure(page)
+                    ? page
+                    : stream.send(stream.request("offset=" + URLEncoder.encode(offset, UTF_8)));
+            throw new InvokeException(Report.harmless("The stream failed (" + code.get() + "). "
+                    + ApiException.of(tail.statusCode(), tail.body()).getMessage()));
+        }
+        if ("cancelled".equals(endingOf(page))) {
+            throw new InvokeException("The stream was cancelled.");
         }
     }
 }

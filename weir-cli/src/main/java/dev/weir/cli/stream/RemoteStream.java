@@ -131,7 +131,8 @@ final class RemoteStream implements AutoCloseable {
 
     /** Whether it is the answer to a read at the tail of a failed stream. */
     static boolean isFailure(HttpResponse<?> response) {
-        return response.statusCode() == 424
+        return response.request().method().equals("GET")
+                && response.statusCode() / 100 == 4
                 && response.headers().firstValue("Stream-Error").isPresent();
     }
 

@@ -3,6 +3,7 @@ package dev.weir.engine.operation;
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.api.Effect;
+import dev.weir.api.RefusedException;
 import dev.weir.api.Retry;
 import dev.weir.engine.core.NotReady;
 import dev.weir.engine.core.Partition;
@@ -206,15 +207,18 @@ final class Attempt implements Effect.Context {
             return;
         }
         Throwable failure = thrown instanceof Unfit ? requireNonNull(thrown.getCause()) : thrown;
-        boolean mayRetry = !(thrown instanceof Unfit) && failure instanceof Exception e && isCovered(e);
+        boolean refused = failure instanceof RefusedException;
+        boolean mayRetry = !refused && !(thrown instanceof Unfit) && failure instanceof Exception e && isCovered(e);
         RecordedFailure recorded = RecordedFailure.of(failure, effect.self.classLoader(), effect.redactor);
-        // Only here are the stack and the causes known.
-        LOG.warn(
-                "{}: attempt {} of {} failed: {}",
-                effect.turns.agentName(),
-                number,
-                effect,
-                effect.redactor.stackTraceOf(failure));
+        if (!refused) {
+            // Only here are the stack and the causes known.
+            LOG.warn(
+                    "{}: attempt {} of {} failed: {}",
+                    effect.turns.agentName(),
+                    number,
+                    effect,
+                    effect.redactor.stackTraceOf(failure));
+        }
         end(new Failure(recorded, mayRetry));
     }
 

@@ -1,6 +1,5 @@
 package dev.weir.server.access;
 
-import dev.weir.api.Claims;
 import dev.weir.api.Principal;
 import dev.weir.server.routes.Identity;
 import java.time.Instant;
@@ -19,9 +18,10 @@ public final class Caller {
     }
 
     /** Stored sessions name their owner by this fingerprint, so the text that it is made of must never change. */
-    static Caller user(Principal principal, Claims claims, Instant expiresAt) {
+    static Caller user(Identity identity, Instant expiresAt) {
+        Principal principal = identity.principal();
         String name = principal.issuer().length() + ":" + principal.issuer() + principal.subject();
-        return new Caller(Fingerprint.of(name), new Identity(principal, claims), expiresAt);
+        return new Caller(Fingerprint.of(name), identity, expiresAt);
     }
 
     static Caller onBehalfOf(Fingerprint user, Instant expiresAt) {

@@ -7,6 +7,7 @@ import com.nimbusds.jose.KeySourceException;
 import com.nimbusds.jose.jwk.source.RateLimitReachedException;
 import com.nimbusds.jwt.JWTClaimsSet;
 import dev.weir.api.Principal;
+import dev.weir.server.routes.Identity;
 import dev.weir.server.routes.RequestException;
 import java.io.IOException;
 import java.security.PublicKey;
@@ -49,6 +50,7 @@ public final class JwtVerifier {
     private record Issuer(Set<String> audiences, IssuerKeys keys) {}
 
     private final Map<String, Issuer> issuers = new HashMap<>();
+    private final String firstIssuer;
     private final InstantSource clock;
     private final AtomicLong verdictChars = new AtomicLong();
     private final Map<Fingerprint, Verdict> verdicts = new ConcurrentHashMap<>();
@@ -68,6 +70,7 @@ public final class JwtVerifier {
     /** @throws IOException if the keys cannot be used */
     public JwtVerifier(JwtSettings settings, InstantSource clock) throws IOException {
         this.clock = clock;
+        this.firstIssuer = settings.issuers().getFirst().name();
         checkers.allowCoreThreadTimeOut(true);
         for (JwtSettings.Issuer issuer : settings.issuers()) {
             issuers.put(issuer.name(), new Issuer(issuer.audiences(), new IssuerKeys(issuer.keys())));
@@ -149,7 +152,12 @@ public final class JwtVerifier {
             throw Denials.unauthorized(
                     "The token's nbf claim is in the future. Wait, or set the issuer's and the server's clocks.");
         }
-        return Caller.user(new Principal(issuer, subject), JwtClaims.of(claims.toJSONObject()), expiresAt);
+        return Caller.user(
+                new Identity(
+                        new Principal(issuer, subject),
+                        JwtClaims.of(claims.toJSONObject()),
+                        issuer.equals(firstIssuer)),
+                expiresAt);
     }
 
     private Caller remember(String token, Caller caller) {

@@ -38,9 +38,7 @@ final class RestErrors {
                 : failure;
     }
 
-    /** Clients take 408 and 429 for the server's own, and retry under the same key, which can only get the same answer. */
     static RequestException ofRefusal(Ending refusal) {
-        int status = refusal.status();
-        return RequestException.ofAgent(status == 408 || status == 429 ? 422 : status, refusal);
+        return RequestException.ofAgentUnretried(refusal, 422);
     }
 }

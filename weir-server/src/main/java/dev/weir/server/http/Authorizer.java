@@ -51,6 +51,11 @@ final class Authorizer {
             // A session token was asked for by someone who had passed.
             return;
         }
+        if (!identity.ofFirstIssuer() && !rule.namesIssuer()) {
+            // Another issuer may give the same subject to another person, or let its users choose their roles.
+            throw Denials.forbidden(
+                    "The caller may not use this endpoint of this agent: its rules do not name iss, so they admit only tokens of the server's first issuer.");
+        }
         String unmet = rule.unmet(
                 identity.claims(), match.route().agent().id(), match.route().id(match));
         if (unmet != null) {

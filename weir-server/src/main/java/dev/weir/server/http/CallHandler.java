@@ -55,7 +55,7 @@ final class CallHandler {
     private static void answer(Exchange exchange, Route route, Calls.Outcome outcome) {
         Ending ending = outcome.ending();
         if (ending.isRefusal()) {
-            throw RequestException.ofAgent(ending.status(), ending);
+            throw RequestException.ofAgent(ending);
         }
         if (ending.isAbrupt()) {
             throw new RequestException(

@@ -51,10 +51,10 @@ final class ReadHandler {
         Ending ending = page.ending();
         if (page.isEmpty() && ending != null && ending.isFailure()) {
             Headers.position(exchange.response(), page);
-            throw new RequestException(
-                    424,
-                    "STREAM_FAILED",
-                    "The stream failed here (" + ending.code() + "), so it is incomplete. Start a new session.");
+            throw ending.isRefusal()
+                    ? RequestException.ofAgentUnretried(ending, 424)
+                    : new RequestException(
+                            424, "STREAM_FAILED", "The stream ends here, incomplete. " + ending.describe(false));
         }
     }
 

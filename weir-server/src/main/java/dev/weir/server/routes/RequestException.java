@@ -20,8 +20,15 @@ public final class RequestException extends RuntimeException {
     }
 
     /** Passes on what an agent's code has refused with. */
-    public static RequestException ofAgent(int status, Ending refusal) {
-        return new RequestException(status, refusal.code(), refusal.publicMessage(), true);
+    public static RequestException ofAgent(Ending refusal) {
+        return new RequestException(refusal.status(), refusal.code(), refusal.publicMessage(), true);
+    }
+
+    /** The same for a caller whose client repeats 408 and 429 by itself, and would get this outcome for ever. */
+    public static RequestException ofAgentUnretried(Ending refusal, int substitute) {
+        int status = refusal.status();
+        return new RequestException(
+                status == 408 || status == 429 ? substitute : status, refusal.code(), refusal.publicMessage(), true);
     }
 
     /** Whether its code is the application's, and so means nothing to Weir. */

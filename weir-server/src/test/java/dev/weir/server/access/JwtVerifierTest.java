@@ -187,12 +187,14 @@ class JwtVerifierTest {
 
         assertThat(verifier.verify(sign(ec, claims.replace("weir", "also")))
                         .join()
+                        .identity()
                         .principal())
                 .isEqualTo(ADA);
-        assertThat(verifier.verify(sign(partner, partners)).join().principal())
+        assertThat(verifier.verify(sign(partner, partners)).join().identity().principal())
                 .isEqualTo(new Principal("partner", "ada"));
         assertThat(verifier.verify(sign(partner, claims.replace("idp", "lax")))
                         .join()
+                        .identity()
                         .principal())
                 .isEqualTo(new Principal("lax", "ada"));
         assertRefused(401, verifier, sign(partner, claims));
@@ -220,6 +222,7 @@ class JwtVerifierTest {
                 for (String algorithm : List.of("EdDSA", curve)) {
                     assertThat(verifier.verify(signEdwards(algorithm, pair))
                                     .join()
+                                    .identity()
                                     .principal())
                             .isEqualTo(ADA);
                     assertRefused(401, verifier, signEdwards(algorithm, generator.generateKeyPair()));

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.weir.api.Claims;
 import dev.weir.api.Principal;
 import dev.weir.server.access.SessionTokens.Access;
+import dev.weir.server.routes.Identity;
 import dev.weir.server.routes.RequestException;
 import java.time.Instant;
 import java.time.InstantSource;
@@ -18,7 +19,7 @@ import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 
 class SessionTokensTest {
     private static final Instant NOW = Instant.parse("2030-01-01T00:00:00Z");
-    private static final Caller ADA = Caller.user(new Principal("issuer", "ada"), Claims.of(), NOW);
+    private static final Caller ADA = Caller.user(new Identity(new Principal("issuer", "ada"), Claims.of(), true), NOW);
     private static final String PATH = "/a/invocations/s";
 
     private final SessionTokens tokens = at(NOW);
@@ -30,7 +31,7 @@ class SessionTokensTest {
             @ForAll @AlphaChars String path,
             @ForAll Access access,
             @ForAll @LongRange(min = 1, max = 3_600_000) long millis) {
-        Caller owner = Caller.user(new Principal("issuer", subject), Claims.of(), NOW);
+        Caller owner = Caller.user(new Identity(new Principal("issuer", subject), Claims.of(), true), NOW);
         Instant expiry = NOW.plusMillis(millis);
         String minted = tokens.mint(owner, path, access, expiry);
 
@@ -73,7 +74,8 @@ class SessionTokensTest {
     @Example
     void theOwnersNameIsStableAndKeepsIssuerAndSubjectApart() {
         assertThat(ADA.owner()).isEqualTo("b863cf3ae77b5117325eb7f7f803030a");
-        assertThat(Caller.user(new Principal("issue", "rada"), Claims.of(), NOW).owner())
+        assertThat(Caller.user(new Identity(new Principal("issue", "rada"), Claims.of(), true), NOW)
+                        .owner())
                 .isNotEqualTo(ADA.owner());
     }
 

@@ -33,7 +33,7 @@ class RouteAccessTest {
         String me(Principal caller);
     }
 
-    private static final Identity ADA = new Identity(new Principal("https://id.example", "ada"), Claims.of());
+    private static final Identity ADA = new Identity(new Principal("https://id.example", "ada"), Claims.of(), true);
 
     private final RouteTable table = Fixtures.table(Closed.class, Open.class);
 
