@@ -20,6 +20,7 @@ public final class Initializers {
             "DurableStreamWriteOptions",
             "InputLoop",
             "ProducerSource",
+            "RefusedException",
             "Restrict$Paths$Direction",
             "Restrict$Paths$Kind",
             "Text",
