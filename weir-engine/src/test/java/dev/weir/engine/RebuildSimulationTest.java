@@ -149,7 +149,8 @@ class RebuildSimulationTest {
                     log.add(session.method() + " " + session.id() + " " + session.fork() + " "
                             + session.read(outputOf(session)));
                 } catch (RuntimeException e) {
-                    log.add(e.getMessage());
+                    // The run in an offset is random.
+                    log.add(e.getMessage().replaceAll("_[0-9a-f]{16}", ""));
                 }
             }
             log.add(agent.call("add", 0));

@@ -60,9 +60,9 @@ END $$;
 
 CREATE OR REPLACE VIEW weir_kinds (letter, kind) AS VALUES
     ('a', 'agents'), ('b', 'format_1_starts'), ('c', 'chunks'), ('d', 'hold_debts'), ('e', 'attempts'), ('f', 'forks'),
-    ('g', 'signing_keys'), ('h', 'heads'), ('j', 'journals'), ('k', 'idempotency_keys'), ('l', 'scheduled_calls'),
+    ('g', 'format_1_signing_keys'), ('h', 'heads'), ('j', 'journals'), ('k', 'idempotency_keys'), ('l', 'scheduled_calls'),
     ('o', 'holds'), ('p', 'producers'), ('q', 'queued_calls'), ('r', 'session_streams'), ('s', 'sessions'),
-    ('t', 'alarms'), ('u', 'plain_streams'), ('v', 'attachments'), ('w', 'lifecycles'), ('x', 'secrets'),
+    ('t', 'alarms'), ('u', 'plain_streams'), ('v', 'attachments'), ('w', 'lifecycles'), ('x', 'format_1_secrets'),
     ('y', 'metadata'), ('i', 'lineages'), ('m', 'ageing_agents'), ('n', 'fork_references'), ('z', 'trim_points'),
     ('D', 'sent_calls'), ('E', 'key_removals'), ('K', 'checkpoints'), ('M', 'migrated'), ('S', 'replay_starts'),
-    ('Q', 'quarantines');
+    ('Q', 'quarantines'), ('Z', 'erasures'), ('H', 'held');
