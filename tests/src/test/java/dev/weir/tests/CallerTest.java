@@ -144,6 +144,11 @@ class CallerTest {
         Reply refusal = failure("cy", session + "/streams/$result", "[\"one 160\"]");
         assertThat(refusal.header("Stream-Error")).isEqualTo("NO_CREDIT");
         assertThat(envelope(refusal, 402, "NO_CREDIT")).isEqualTo("Top up to go on.");
+        try (Events events =
+                as("cy", "GET", session + "/streams/$result?offset=-1&live=sse").events()) {
+            assertThat(new JsonObject(events.next("control").data()).getString("streamErrorMessage"))
+                    .isEqualTo("Top up to go on.");
+        }
     }
 
     @Test
@@ -276,7 +281,11 @@ class CallerTest {
                     /*POLICY*/
                     default AgentStream<String> kept(AgentStream<String> input) { return input; }
 
-                    @Endpoint(method = "POST", path = "/dropped-VERSION")
+                    @Endpoint(method = "POST", path = "/moved-VERSION" /*KEPT*/)
+                    /*POLICY*/
+                    default AgentStream<String> moved(AgentStream<String> input) { return input; }
+
+                    /*DROPPED*/ @Endpoint(method = "POST", path = "/dropped-1")
                     default AgentStream<String> dropped(AgentStream<String> input) { return input; }
 
                     final class Agent implements Notes {}
@@ -288,24 +297,39 @@ class CallerTest {
             String kept = "/notes/ada/kept/invocations/s/streams/input";
             String mine = "/notes/ada/dropped-1/invocations/mine/streams/input";
             String planted = "/notes/ada/dropped-1/invocations/planted/streams/input";
-            for (String slot : List.of(kept, mine, planted)) {
+            String moved = "/notes/ada/moved-1/invocations/s/streams/input";
+            for (String slot : List.of(kept, moved, mine, planted)) {
                 other.request(other.jwt(slot.equals(planted) ? "eve" : "ada"), "POST", slot)
                         .json("['a']")
                         .send()
                         .expect(204);
             }
 
+            String sessionToken = other.request(other.jwt("ada"), "POST", "/notes/ada/kept/invocations/s/tokens")
+                    .json("{'access':'read'}")
+                    .send()
+                    .object()
+                    .getString("token");
+            other.request(sessionToken, "GET", kept).send().expect(200);
+
             app.deploy(
                     other.shell,
-                    source.replace("/*MOUNT*/", ", owner = \"user\"")
+                    source.replace("/*DROPPED*/", "//")
+                            .replace("/*MOUNT*/", ", owner = \"user\"")
                             .replace("/*KEPT*/", ", requires = \"plan=pro\"")
                             .replace("/*POLICY*/", "@DurableStreamPolicy(allowForks = false)"),
                     2);
             other.request(other.jwt("eve"), "GET", planted).send().expect(403);
             other.request(other.jwt("ada"), "GET", mine).send().expect(200);
-            other.request(other.jwt("ada"), "GET", kept).send().expect(403);
-            other.request(other.jwt("ada", "plan", "pro"), "GET", kept).send().expect(200);
-            other.fork(other.jwt("ada", "plan", "pro"), kept, "f", 1).send().expect(403);
+            other.fork(other.jwt("ada"), mine, "f", 1).send().expect(403);
+            other.request(sessionToken, "GET", kept).send().expect(403);
+            for (String slot : List.of(kept, moved)) {
+                other.request(other.jwt("ada"), "GET", slot).send().expect(403);
+                other.request(other.jwt("ada", "plan", "pro"), "GET", slot)
+                        .send()
+                        .expect(200);
+                other.fork(other.jwt("ada", "plan", "pro"), slot, "f", 1).send().expect(403);
+            }
         }
     }
 }

@@ -299,10 +299,13 @@ class ClusterTest {
         List<String> names = List.of(farTeller(), pick(name -> near.equals(fleet.ownerOf("Teller(\"" + name + "\")"))));
         names.forEach(name -> near.get("/tellers/" + name + "/edition").expect(200));
 
+        String next = LocalPostgres.sql(fleet.url, "SELECT max(shelf_version) + 1 FROM weir_nodes")
+                .getFirst();
+
         fleet.deploy(far, "second");
 
         assertThat(LocalPostgres.sql(fleet.url, "SELECT shelf_version FROM weir_nodes"))
-                .containsExactly("2", "2");
+                .containsExactly(next, next);
         try (Shell shell = new Shell(folder, near)) {
             assertThat(shell.run("./weir agent list Teller").expect(0).out())
                     .containsPattern(names.getFirst() + "\"\\) +[12] +loaded")

@@ -33,8 +33,8 @@ class ConfigurationTest {
                 vault("FEE=5", "BANK_KEY=" + KEY).options("--log-level=trace").start()) {
             assertThat(call(weir, "describe")).contains("Secret[bank.key]").doesNotContain(KEY);
             assertThat(weir.request("POST", "/vault/echo").send().expect(500).text())
-                    .contains("result holds the value of a configured secret")
                     .doesNotContain(KEY);
+            Await.until(() -> weir.log().contains("result holds the value of a configured secret"));
             assertThat(weir.request("POST", "/vault/fail").send().expect(500).text())
                     .doesNotContain(KEY);
             weir.kill();

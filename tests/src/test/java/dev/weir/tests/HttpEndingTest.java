@@ -3,9 +3,11 @@ package dev.weir.tests;
 import static dev.weir.tests.Refusals.envelope;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.vertx.core.json.JsonObject;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.net.Socket;
 import java.net.URI;
 import java.nio.file.Path;
@@ -139,6 +141,27 @@ class HttpEndingTest {
                     .expect(1);
             assertThat(read.out()).contains(printed);
             assertThat(read.out() + read.err()).contains("The stream failed (producer-error)");
+        }
+    }
+
+    @Test
+    void aClientThatDoesNotReconnectIsCutOffByADeletionAndByAStop(@TempDir Path folder) {
+        try (Weir weir = new Weir(folder, Weir.SHOWCASE).start()) {
+            for (String session : List.of("deleted", "stopped")) {
+                String slot = "/pipes/cut/uppercase/invocations/" + session + "/streams/inbox";
+                weir.request("POST", slot).json("['a']").send().expect(204);
+                try (Events events = weir.request("GET", slot + "?offset=-1&live=sse")
+                        .header("Accept", "text/event-stream")
+                        .events()) {
+                    events.next("control");
+                    if (session.equals("deleted")) {
+                        weir.request("DELETE", slot).send().expect(204);
+                    } else {
+                        weir.stop();
+                    }
+                    assertThatThrownBy(events::next).isInstanceOf(UncheckedIOException.class);
+                }
+            }
         }
     }
 

@@ -12,6 +12,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.concurrent.CompletableFuture;
+import java.util.regex.Pattern;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -170,8 +171,14 @@ class RunawayCodeTest {
             statuses.add(post("/wild/deep" + depth + "/recurse/" + depth).send().status());
         }
         assertThat(statuses).isSubsetOf(200, 500);
-        assertThat(post("/wild/deep/recurse/10000000").send().expect(500).text())
-                .contains("StackOverflowError");
+        String reference = post("/wild/deep/recurse/10000000")
+                .send()
+                .expect(500)
+                .text()
+                .replaceAll(".*reference ([0-9a-f-]+).*", "$1");
+        Await.until(() -> Pattern.compile(reference + "\\s+java.lang.StackOverflowError")
+                .matcher(weir.log())
+                .find());
         assertThat(weir.api("GET", "/metrics").send().text()).contains("weir_commit_failures_total 0");
         checkNeighbour();
         post("/wild/deep/notes").send().expect(200);

@@ -27,7 +27,7 @@ public @interface DurableStreamPolicy {
 
     /**
      * Whether a fork may run effects and call other agents. Whoever may fork can then have the agent do again what it has
-     * done before, under new idempotency keys. That suits a model's answer, and not a refund.
+     * done before, under new idempotency keys. That suits a model's answer, and not a refund. Other calls that were running at the cut stay confined.
      */
     boolean allowEffectsInForks() default false;
 

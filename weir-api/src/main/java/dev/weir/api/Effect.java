@@ -83,7 +83,7 @@ public final class Effect {
     /**
      * Runs the action and waits for it.
      *
-     * @throws E what the last attempt threw, rebuilt from its recorded type and message
+     * @throws E what the last attempt threw, rebuilt from its recorded type, message, fields and causes
      * @throws EffectInterruptedException if a crash interrupted the last attempt
      */
     public <T, E extends Exception> T run(Class<T> type, Action<T, E> action) throws E {

@@ -18,7 +18,7 @@ public final class Secret<T> {
         this.source = source;
     }
 
-    /** Makes a secret, for a test. Only those that Weir is configured with are kept out of recorded text. */
+    /** Makes a secret, for a test or an embedded Weir's configuration. Only those that Weir is configured with are kept out of recorded text. */
     public static Secret<String> of(String name, String value) {
         requireNonNull(value);
         return following(name, () -> value);

@@ -74,7 +74,7 @@ final class AgentTypes {
         try {
             return type.withConfig(schema.of(config));
         } catch (InvalidValueException e) {
-            throw new IllegalArgumentException(record + " is wrong: " + e.getMessage(), e);
+            throw new IllegalArgumentException(record + " is wrong: " + e.path() + ": " + e.detailForOperator(), e);
         }
     }
 

@@ -9,6 +9,7 @@ import dev.weir.api.Durable;
 import dev.weir.api.Effect;
 import dev.weir.api.Recovery;
 import dev.weir.api.RefusedException;
+import dev.weir.engine.session.ForkRequest;
 import dev.weir.protocol.streams.Ending;
 import java.time.Duration;
 import java.util.List;
@@ -46,6 +47,7 @@ class ConfinedForkTest {
             case "fork" -> Agents.fork();
             case "timer" -> Durable.sleep(Duration.ofMillis(1));
             case "call to itself" -> Agents.self(Scripted.class).trigger(agent -> agent.note(what));
+            case "answer by itself" -> Agents.self(Scripted.class).trigger(Scripted::answer);
             default -> throw new AssertionError(what);
         }
         return "done";
@@ -108,6 +110,35 @@ class ConfinedForkTest {
     void itMayDoWhatStaysInside(String what) {
         assertThat(answers(open().confinedFork("confined", "input", 0), what)).isEqualTo("'done'");
         assertThat(world.agent("a").call("notes")).isEqualTo("[]");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"effect", "call", "trigger", "schedule", "fork", "through itself", "through a copy"})
+    void anotherCallThatWasRunningAtTheCutDoesNotActAgainWhereEffectsAreAllowed(String what) {
+        Session chat = open();
+        Scripted.Actor.body = _ -> act("effect");
+        Scripted.Actor.producing = (_, _) -> {
+            Durable.sleep(Duration.ofSeconds(60));
+            act(what.startsWith("through") ? "answer by itself" : what);
+        };
+        world.agent("a").open("emit");
+        answers(chat, "timer");
+        answers(chat, "timer");
+        world.pass(Duration.ofSeconds(100));
+        List<Object> before = theWorld();
+
+        Session fork = chat.fork("f", "input", 1, ForkRequest.Reach.SESSION);
+        if (what.equals("through a copy")) {
+            answers(fork, "fork");
+        }
+        world.restart();
+        world.pass(Duration.ofSeconds(100));
+        assertThat(theWorld()).isEqualTo(before);
+
+        int effects = outside.size();
+        assertThat(answers(fork, "effect")).doesNotContain("FORK_CONFINED");
+        answers(fork, "answer by itself");
+        assertThat(outside).hasSize(effects + 2);
     }
 
     @ParameterizedTest

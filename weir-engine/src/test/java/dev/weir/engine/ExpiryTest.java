@@ -134,7 +134,7 @@ class ExpiryTest {
                         "/",
                         new ForkPoint(null, 0),
                         new Opening(null, false, null),
-                        false)));
+                        ForkRequest.Reach.ALL_CALLS)));
         world.await(world.engine.sessions().ensure(as.apply("owner"), arguments, null, null));
         assertThat(fork.apply("owner", "f").created()).isTrue();
 

@@ -5,10 +5,12 @@ import static dev.weir.engine.core.Refusal.Reason.EXPIRED;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.weir.api.AgentStream;
 import dev.weir.api.Agents;
 import dev.weir.api.Durable;
 import dev.weir.api.Retry;
 import dev.weir.engine.core.Hold;
+import dev.weir.engine.inspect.PendingWork;
 import dev.weir.protocol.streams.Expiry;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -74,6 +76,9 @@ class HoldTest {
         world.pass(Duration.ofSeconds(10));
         assertThat(world.engine.agentsInMemory()).isZero();
         assertThat(outside).isEmpty();
+        assertThat(new PendingWork(world.engine.store(), null).list(10).soonest())
+                .extracting(PendingWork.Item::kind)
+                .containsExactly(PendingWork.Kind.UNFINISHED);
 
         release(world);
         assertThat(session.read("$result").items()).isEqualTo("'queued','paid'");
@@ -147,6 +152,24 @@ class HoldTest {
         release(world);
         world.pass(Duration.ofMinutes(1));
         assertThat(world.stored()).doesNotContain("aged", "timed");
+    }
+
+    @Test
+    void aWriterThatIsTurnedAwayKeepsItsSession() {
+        Scripted.Actor.replying = _ -> AgentStream.of(refund());
+        Session chat =
+                world.deploy(Scripted.class, Scripted.Actor.class).agent("a").session("reply", "s");
+        world.await(chat.ensureUntil(new Expiry.Idle(10)));
+        chat.append("input", "'first'");
+        world.settle();
+        hold(world);
+        for (int tries = 0; tries < 10; tries++) {
+            assertThatThrownBy(() -> chat.append("input", "'second'")).hasMessageContaining("nothing was stored");
+            world.pass(Duration.ofSeconds(3));
+        }
+        release(world);
+        chat.append("input", "'second'");
+        assertThat(chat.read("input").items()).isEqualTo("'first','second'");
     }
 
     @Property(seed = "16", tries = 20)

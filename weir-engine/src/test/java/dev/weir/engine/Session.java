@@ -49,7 +49,8 @@ record Session(Client client, String method, String id, String fork) {
     CompletableFuture<StreamStatus> startFork(String name, String slot, ForkPoint point, Opening opening) {
         return world().engine
                 .forks()
-                .ensure(new ForkRequest(inFork(name).address(slot), fork, "/source", point, opening, false));
+                .ensure(new ForkRequest(
+                        inFork(name).address(slot), fork, "/source", point, opening, ForkRequest.Reach.ALL_CALLS));
     }
 
     /** Forks with the first {@code cut} positions of a slot, or all if that is null. */
@@ -61,6 +62,10 @@ record Session(Client client, String method, String id, String fork) {
 
     /** Forks as an outside caller does by default. */
     Session confinedFork(String name, String slot, long cut) {
+        return fork(name, slot, cut, ForkRequest.Reach.NOTHING);
+    }
+
+    Session fork(String name, String slot, long cut, ForkRequest.Reach reach) {
         world().await(world().engine
                 .forks()
                 .ensure(new ForkRequest(
@@ -69,7 +74,7 @@ record Session(Client client, String method, String id, String fork) {
                         "/source",
                         new ForkPoint(cut, 0),
                         new Opening(null, false, null),
-                        true)));
+                        reach)));
         return inFork(name);
     }
 

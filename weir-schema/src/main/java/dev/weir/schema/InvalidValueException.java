@@ -1,5 +1,6 @@
 package dev.weir.schema;
 
+import dev.weir.api.RefusedException;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -62,10 +63,24 @@ public final class InvalidValueException extends RuntimeException {
         return this;
     }
 
-    /** Reports that a constructor or accessor threw. */
+    /** Reports that a constructor or accessor threw. Callers see this, so it has only the message of a deliberate refusal. */
     static InvalidValueException thrownBy(String thrower, Throwable cause) {
-        String reason = cause.getMessage() == null ? cause.getClass().getSimpleName() : cause.getMessage();
+        String reason = isDeliberate(cause) && cause.getMessage() != null
+                ? cause.getMessage()
+                : cause.getClass().getSimpleName();
         return new InvalidValueException(thrower + ": " + excerpt(reason, REASON_CHARS_MAX), cause);
+    }
+
+    private static boolean isDeliberate(Throwable thrown) {
+        return thrown instanceof IllegalArgumentException || thrown instanceof RefusedException;
+    }
+
+    /** Returns the detail with the message that callers are not told, for a value that an operator or the code itself has given. */
+    public String detailForOperator() {
+        Throwable cause = getCause();
+        return cause == null || isDeliberate(cause) || cause.getMessage() == null
+                ? detail
+                : detail + ": " + excerpt(cause.getMessage(), REASON_CHARS_MAX);
     }
 
     /** Reports a name that is not among those that the type declares. */

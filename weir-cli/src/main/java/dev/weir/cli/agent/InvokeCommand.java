@@ -35,7 +35,7 @@ import picocli.CommandLine.Spec;
         footer = {
             "",
             "WEIR_URL and WEIR_TOKEN win over the manifest. Without either, the server is",
-            "the one that 'weir dev' runs.",
+            "the one that 'weir dev' or 'weir serve' runs on this machine.",
             "",
             "Examples:",
             "  weir agent invoke 'CounterAgent(\"c1\")' increment",

@@ -109,7 +109,8 @@ record ConfigReader(Location document, String environment, Map<String, Value> ag
                     .toList();
             throw find(agents.get(type), concat(List.of("config"), steps))
                     .nearest
-                    .error("'agents." + type + ".config" + e.path().substring(1) + "' is wrong: " + e.detail());
+                    .error("'agents." + type + ".config" + e.path().substring(1) + "' is wrong: "
+                            + e.detailForOperator());
         }
     }
 

@@ -20,13 +20,12 @@ public final class StreamAccess {
 
     public CompletableFuture<Appended> append(Address address, Append append) {
         return at(address, (partition, located) -> {
+            // A writer that is told to wait is there all the same.
+            located.used();
             located.requireRoom();
             Appended appended = AppendRules.applyLocked(partition, located.stream(), located.contentType(), append);
             if (appended.outcome() == Appended.Outcome.STORED) {
                 located.changed();
-                located.used();
-            } else if (appended.outcome() == Appended.Outcome.ALREADY_DONE) {
-                located.used();
             }
             return appended;
         });

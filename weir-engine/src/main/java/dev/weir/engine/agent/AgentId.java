@@ -108,6 +108,6 @@ public final class AgentId {
     /** {@code suffix} tells a copy of the agent from its origin in logs and errors. */
     public AgentRecord toRecord(String suffix) {
         return new AgentRecord(
-                type.qualifiedName(), plainName, type.schema().id().encode(values), phantom, suffix, config, false);
+                type.qualifiedName(), plainName, type.schema().id().encode(values), phantom, suffix, config, null);
     }
 }

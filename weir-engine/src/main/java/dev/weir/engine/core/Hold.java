@@ -18,6 +18,9 @@ public final class Hold {
     public static final Store.Entry MARK =
             new Store.Entry(Table.HELD.key(new Owner(0, 0)).toArray(), new byte[0]);
 
+    /** When an agent that waits for the release is due. It is long past, and so no timer has it. */
+    public static final long DUE_MILLIS = 86_400_000;
+
     private static final Logger LOG = LoggerFactory.getLogger(Hold.class);
 
     private static final String HOW_TO_RELEASE =

@@ -6,6 +6,7 @@ import dev.weir.engine.core.Key;
 import dev.weir.engine.core.Out;
 import dev.weir.engine.core.Owner;
 import dev.weir.engine.core.Table;
+import dev.weir.engine.operation.Confinement;
 import dev.weir.schema.agent.AgentIds;
 import dev.weir.schema.agent.PositionalNames;
 import java.util.UUID;
@@ -17,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  * @param plainName what its owner is the hash of, as in {@code application/environment/Type("id")}
  * @param id the id values as JSON
  * @param suffix what tells a session's fork from its origin in logs and errors
- * @param confined whether it is a fork that may run no effect and call no other agent
+ * @param confinement null unless it is an outside caller's fork, or a copy that one has made of itself
  */
 public record AgentRecord(
         String type,
@@ -26,7 +27,7 @@ public record AgentRecord(
         @Nullable UUID phantom,
         String suffix,
         ConfigOverrides config,
-        boolean confined) {
+        @Nullable Confinement confinement) {
     public static final Codec<AgentRecord> CODEC = new Codec<>(AgentRecord::write, AgentRecord::read);
 
     private static final int HAS_PHANTOM = 1;
@@ -36,9 +37,12 @@ public record AgentRecord(
         out.text(agent.type)
                 .text(agent.plainName)
                 .bytes(agent.id)
-                .oneByte((agent.phantom != null ? HAS_PHANTOM : 0) | (agent.confined ? CONFINED : 0));
+                .oneByte((agent.phantom != null ? HAS_PHANTOM : 0) | (agent.confinement != null ? CONFINED : 0));
         if (agent.phantom != null) {
             out.uuid(agent.phantom);
+        }
+        if (agent.confinement != null) {
+            Confinement.write(out, agent.confinement);
         }
         agent.config.write(out.text(agent.suffix));
     }
@@ -48,18 +52,13 @@ public record AgentRecord(
         String plainName = in.text();
         byte[] id = in.bytes();
         int flags = in.oneByte();
-        return new AgentRecord(
-                type,
-                plainName,
-                id,
-                (flags & HAS_PHANTOM) != 0 ? in.uuid() : null,
-                in.text(),
-                ConfigOverrides.read(in),
-                (flags & CONFINED) != 0);
+        UUID phantom = (flags & HAS_PHANTOM) != 0 ? in.uuid() : null;
+        Confinement confinement = (flags & CONFINED) != 0 ? Confinement.read(in) : null;
+        return new AgentRecord(type, plainName, id, phantom, in.text(), ConfigOverrides.read(in), confinement);
     }
 
-    public AgentRecord confine() {
-        return new AgentRecord(type, plainName, id, phantom, suffix, config, true);
+    public AgentRecord with(@Nullable Confinement rules) {
+        return new AgentRecord(type, plainName, id, phantom, suffix, config, rules);
     }
 
     /** Returns the name for people. Positions may have moved since, so a name that has some shows the id's JSON. */

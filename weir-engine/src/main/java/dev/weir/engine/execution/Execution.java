@@ -94,7 +94,7 @@ public final class Execution {
                 type.revision() > 0 && !strict);
         this.instance = new Instance(type, stored.record(), turns);
         this.invocations = new Invocations(type, turns, instance, links.calls(), links.tracer());
-        this.operations = new Operations(turns, links.peers(), stored.record().confined());
+        this.operations = new Operations(turns, links.peers(), stored.record().confinement());
         this.builder = new CheckpointBuilder(invocations, operations, once);
     }
 
@@ -239,10 +239,10 @@ public final class Execution {
         return operations.suspendEffects();
     }
 
-    /** When the earliest timer is due, or {@link Long#MAX_VALUE}. What is held is due now, and no alarm rings before the release. */
+    /** When the earliest timer is due, or {@link Long#MAX_VALUE}. What is held is overdue, and no alarm rings before the release. */
     public long nextDueMillis() {
         return operations.timers().isAnyHeld()
-                ? turns.nowMillis()
+                ? Hold.DUE_MILLIS
                 : operations.timers().nextDueMillis();
     }
 

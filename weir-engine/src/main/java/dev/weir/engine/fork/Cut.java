@@ -46,6 +46,11 @@ public record Cut(
         return progress.containsKey(StreamRef.outcomeOf(stream.invocation()));
     }
 
+    /** Returns the highest number of a call that may be at work in the copy and was begun in the origin. */
+    public long lastInvocation() {
+        return progress.keySet().stream().mapToLong(StreamRef::invocation).max().orElse(0);
+    }
+
     /**
      * Returns the head that one of the forked session's streams has in the copy.
      *

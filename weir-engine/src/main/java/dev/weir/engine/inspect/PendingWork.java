@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.weir.engine.agent.Lifecycle;
 import dev.weir.engine.core.Alarms;
 import dev.weir.engine.core.Digests;
+import dev.weir.engine.core.Hold;
 import dev.weir.engine.core.In;
 import dev.weir.engine.core.Key;
 import dev.weir.engine.core.Owner;
@@ -38,6 +39,8 @@ public final class PendingWork {
     public enum Kind {
         /** An agent is in the middle of something, such as an effect or a call to another. */
         UNFINISHED,
+        /** A restart or a deploy tries it again. */
+        PAUSED,
         TIMER,
         SCHEDULED_CALL
     }
@@ -93,8 +96,10 @@ public final class PendingWork {
         }
         return switch (Lifecycle.CODEC.decode(stored.value())) {
             case Lifecycle.Ready _ -> new Item(Kind.UNFINISHED, owner, agent.name(), 0, null);
+            case Lifecycle.Asleep(long untilMillis)
+            when untilMillis == Hold.DUE_MILLIS -> new Item(Kind.UNFINISHED, owner, agent.name(), 0, null);
             case Lifecycle.Asleep(long untilMillis) -> new Item(Kind.TIMER, owner, agent.name(), untilMillis, null);
-            case Lifecycle.Paused _ -> null;
+            case Lifecycle.Paused _ -> new Item(Kind.PAUSED, owner, agent.name(), 0, null);
         };
     }
 

@@ -78,7 +78,7 @@ abstract class EffectOperation extends Operation {
 
     @Override
     public Entry.@Nullable Event event() {
-        if (operations.confined) {
+        if (operations.bars(this, activity())) {
             // Its origin had begun it before the cut.
             return conclude(new Attempt.Failure(
                     RecordedFailure.of(Operations.refusalOfFork(), self.classLoader(), redactor), false));

@@ -30,8 +30,7 @@ public final class Operations {
 
     final Turns turns;
 
-    /** Whether the agent is a fork that may run no effect and call no other agent. */
-    final boolean confined;
+    private final @Nullable Confinement confinement;
 
     final CallMarks callMarks;
     private final Timers timers;
@@ -48,8 +47,8 @@ public final class Operations {
     /** Touched only by the task that has the turn. */
     private long lastNumber;
 
-    public Operations(Turns turns, Supplier<Peers> newPeers, boolean confined) {
-        this.confined = confined;
+    public Operations(Turns turns, Supplier<Peers> newPeers, @Nullable Confinement confinement) {
+        this.confinement = confinement;
         this.turns = turns;
         this.callMarks = new CallMarks(turns.partition());
         this.timers = new Timers(turns);
@@ -109,7 +108,7 @@ public final class Operations {
                         + " unfinished effects, timers and calls. Await or cancel some first.");
             }
             Out memo = new Out();
-            if (!turns.history().isReplaying() && !(confined && operation.reachesOutside())) {
+            if (!turns.history().isReplaying() && !bars(operation, task.scope().activity())) {
                 operation.writeMemo(memo);
             }
             Entry.Began began =
@@ -146,6 +145,10 @@ public final class Operations {
         if (!begun) {
             throw refusalOfFork();
         }
+    }
+
+    boolean bars(Operation operation, Activity caller) {
+        return confinement != null && confinement.bars(operation, caller.call());
     }
 
     /** An outside caller gets this, so it names neither the effect nor the other agent. */

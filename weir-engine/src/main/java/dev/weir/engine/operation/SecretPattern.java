@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.weir.schema.agent.AgentConfig;
 import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
 import java.util.Base64;
 import java.util.BitSet;
 import java.util.HexFormat;
@@ -11,9 +12,10 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.IntUnaryOperator;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
-import org.jspecify.annotations.Nullable;
 
 /** Finds one secret in text: as it is, escaped for a URL, JSON or HTML, or in base64 or hex. Immutable. */
 final class SecretPattern {
@@ -28,18 +30,24 @@ final class SecretPattern {
             (int) '"', "&quot;",
             (int) '\'', "&apos;");
 
+    /** Where mail, PEM and base64(1) wrap their lines, also as JSON writes that. */
+    private static final Pattern LINE_BREAK = Pattern.compile("[\r\n]|\\\\{1,4}[rn]");
+
+    /** Compiling and matching recurse on each character that can be escaped, so a pattern covers only a piece of a secret. */
+    private static final int PIECE_CHARS = 64;
+
     private final boolean recognisable;
 
     /** The secret, and its encodings. */
     private final List<String> spellings;
 
-    /** Every encoder escapes other characters, so each may or may not be. Null if none ever is. */
-    private final @Nullable Pattern escaped;
+    /** Every encoder escapes other characters, so each may or may not be. These match one after another, and there is none if nothing is ever escaped. */
+    private final List<Pattern> escaped;
 
     SecretPattern(String secret) {
         recognisable = secret.length() >= AgentConfig.SECRET_CHARS_MIN;
         spellings = recognisable ? spellingsOf(secret) : List.of(secret);
-        escaped = secret.chars().allMatch(SecretPattern::isPlain) ? null : escapesOf(secret);
+        escaped = secret.chars().allMatch(SecretPattern::isPlain) ? List.of() : piecesOf(secret);
     }
 
     private static List<String> spellingsOf(String secret) {
@@ -66,10 +74,21 @@ final class SecretPattern {
         return character < 128 && (Character.isLetterOrDigit(character) || character == '-' || character == '_');
     }
 
-    private static Pattern escapesOf(String secret) {
-        return Pattern.compile(secret.codePoints()
-                .mapToObj(point -> isPlain(point) ? Character.toString(point) : escapesOf(point))
-                .collect(Collectors.joining()));
+    /** A match cannot step back into an earlier piece, so a piece ends after a plain character where it can. */
+    private static List<Pattern> piecesOf(String secret) {
+        List<Pattern> pieces = new ArrayList<>();
+        StringBuilder piece = new StringBuilder();
+        int length = 0;
+        for (int point : secret.codePoints().toArray()) {
+            piece.append(isPlain(point) ? Character.toString(point) : escapesOf(point));
+            if (++length >= (isPlain(point) ? PIECE_CHARS : 2 * PIECE_CHARS)) {
+                pieces.add(Pattern.compile(piece.toString()));
+                piece.setLength(0);
+                length = 0;
+            }
+        }
+        pieces.add(Pattern.compile(piece.toString()));
+        return List.copyOf(pieces);
     }
 
     /** Text that is escaped twice has more backslashes, or %25 for its percent signs. */
@@ -92,20 +111,56 @@ final class SecretPattern {
     }
 
     boolean isIn(String text) {
-        return spellings.stream().anyMatch(text::contains)
-                || (escaped != null && escaped.matcher(text).find());
+        BitSet positions = new BitSet(0);
+        mark(text, positions);
+        return !positions.isEmpty();
     }
 
     /** Sets the positions that the secret takes up in a text. */
     void mark(String text, BitSet positions) {
-        for (String spelling : spellings) {
-            for (int at = text.indexOf(spelling); at >= 0; at = text.indexOf(spelling, at + 1)) {
-                positions.set(at, at + spelling.length());
+        markSpellings(text, IntUnaryOperator.identity(), positions);
+        if (text.indexOf('\n') >= 0 || text.indexOf('\\') >= 0) {
+            markWrapped(text, positions);
+        }
+        if (!escaped.isEmpty()) {
+            Matcher start = escaped.getFirst().matcher(text);
+            for (int from = 0; start.find(from); from = start.start() + 1) {
+                positions.set(start.start(), Math.max(start.start(), endOfLaterPieces(text, start.end())));
             }
         }
-        if (escaped != null) {
-            escaped.matcher(text).results().forEach(match -> positions.set(match.start(), match.end()));
+    }
+
+    private void markSpellings(String text, IntUnaryOperator toPosition, BitSet positions) {
+        for (String spelling : spellings) {
+            for (int at = text.indexOf(spelling); at >= 0; at = text.indexOf(spelling, at + 1)) {
+                positions.set(toPosition.applyAsInt(at), toPosition.applyAsInt(at + spelling.length() - 1) + 1);
+            }
         }
+    }
+
+    private void markWrapped(String text, BitSet positions) {
+        Matcher breaks = LINE_BREAK.matcher(text);
+        String joined = breaks.replaceAll("");
+        if (spellings.stream().anyMatch(joined::contains)) {
+            BitSet kept = new BitSet();
+            kept.set(0, text.length());
+            breaks.reset().results().forEach(match -> kept.clear(match.start(), match.end()));
+            int[] origins = kept.stream().toArray();
+            markSpellings(joined, at -> origins[at], positions);
+        }
+    }
+
+    /** Returns -1 if they do not follow. */
+    private int endOfLaterPieces(String text, int from) {
+        int end = from;
+        for (Pattern piece : escaped.subList(1, escaped.size())) {
+            Matcher next = piece.matcher(text).region(end, text.length());
+            if (!next.lookingAt()) {
+                return -1;
+            }
+            end = next.end();
+        }
+        return end;
     }
 
     /** Returns the length of the longest end of a text that more text could make the secret, or an encoding of it. */

@@ -10,12 +10,14 @@ import dev.weir.engine.fork.Cut;
 import dev.weir.engine.fork.ForkReplay;
 import dev.weir.engine.node.LoadedPartition;
 import dev.weir.engine.node.Partitions;
+import dev.weir.engine.operation.Confinement;
 import dev.weir.engine.stream.ForkReference;
 import dev.weir.engine.stream.StreamHead;
 import dev.weir.engine.stream.StreamId;
 import dev.weir.engine.stream.StreamRef;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
 
 /** Makes the phantoms that agents fork themselves into. */
 public final class Copies {
@@ -45,15 +47,17 @@ public final class Copies {
                                 ? CompletableFuture.completedFuture(true)
                                 : ForkReplay.find(loaded, origin, cutAt, 0, admission)
                                         .thenComposeAsync(
-                                                cut -> store(loaded, owner, cut, copy), partition::runInBackground),
+                                                cut -> store(loaded, owner, cut, copy, origin.confinement()),
+                                                partition::runInBackground),
                         partition::runInBackground);
     }
 
     /** Blocks. */
-    private static CompletableFuture<Boolean> store(LoadedPartition loaded, Owner origin, Cut cut, AgentId copy) {
+    private static CompletableFuture<Boolean> store(
+            LoadedPartition loaded, Owner origin, Cut cut, AgentId copy, @Nullable Confinement confinement) {
         Partition partition = loaded.partition();
         Map<StreamRef, StreamHead> heads = cut.headsOfOtherSessions(partition.store());
-        AgentRecord record = copy.toRecord("");
+        AgentRecord record = copy.toRecord("").with(confinement);
         return partition.submit(() -> {
             if (!loaded.agents().exists(copy.owner())) {
                 cut.requireKept(loaded.streams());

@@ -4,6 +4,8 @@ import dev.weir.engine.access.Lease;
 import dev.weir.engine.access.Opening;
 import dev.weir.engine.core.Digests;
 import dev.weir.engine.core.Out;
+import dev.weir.engine.fork.Cut;
+import dev.weir.engine.operation.Confinement;
 import dev.weir.protocol.streams.ForkPoint;
 import dev.weir.protocol.streams.Messages;
 import java.util.Arrays;
@@ -15,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * @param target the slot in the fork
  * @param sourceFork the fork to copy, or null for the session's origin
  * @param sourcePath how the manifest names the source
- * @param confined whether the copy may run no effect and call no other agent
+ * @param reach what in the copy may run effects and call other agents
  */
 public record ForkRequest(
         SlotAddress target,
@@ -23,7 +25,20 @@ public record ForkRequest(
         String sourcePath,
         ForkPoint point,
         Opening opening,
-        boolean confined) {
+        Reach reach) {
+
+    public enum Reach {
+        NOTHING,
+        SESSION,
+        ALL_CALLS
+    }
+
+    @Nullable
+    Confinement confinement(Cut cut) {
+        return reach == Reach.ALL_CALLS
+                ? null
+                : new Confinement(cut.stream().invocation(), cut.lastInvocation(), reach == Reach.SESSION);
+    }
 
     SessionName source() {
         return target.session().inFork(sourceFork);

@@ -225,7 +225,7 @@ public final class Forks {
                     .adopt(heritage.cut()
                             .toCopy(
                                     owner,
-                                    request.confined() ? agent.confine() : agent,
+                                    agent.with(request.confinement(heritage.cut())),
                                     new Lineage(source.stream().owner(), name.fork()),
                                     heritage.queuedCall()));
 

@@ -15,6 +15,7 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import net.jqwik.api.Arbitraries;
 import net.jqwik.api.Arbitrary;
 import net.jqwik.api.ForAll;
@@ -74,6 +75,24 @@ class RedactorTest {
         for (Base64.Encoder encoder : List.of(Base64.getEncoder(), Base64.getUrlEncoder())) {
             assertThat(redactor.redact(encoder.encodeToString(credentials))).matches(".{0,8}\\[secret].{0,5}");
         }
+    }
+
+    @Test
+    void aLongSecretIsFoundEscapedAndWrapped() {
+        String secret = IntStream.range(0, 4000)
+                .mapToObj(n -> "{\n  \"kid\": \"k/" + n + "\"\n}")
+                .collect(Collectors.joining(",", "[", "]"));
+        Redactor redactor = of(secret);
+        for (String text : List.of(
+                secret,
+                URLEncoder.encode(secret, UTF_8),
+                escaped(secret),
+                Base64.getMimeEncoder().encodeToString(secret.getBytes(UTF_8)))) {
+            assertThat(redactor.redact("got " + text + "!")).matches("got \\[secret].{0,3}!");
+            assertThatThrownBy(() -> redactor.requireNoSecret(item(text))).hasMessageContaining("configured secret");
+        }
+        String other = secret.replace("k/3999", "k/none");
+        assertThat(redactor.redact(other)).isEqualTo(other);
     }
 
     @Test

@@ -1,7 +1,9 @@
 package dev.weir.protocol.streams;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.fasterxml.jackson.core.io.JsonStringEncoder;
 import java.io.ByteArrayOutputStream;
 import java.util.Base64;
 
@@ -43,7 +45,7 @@ public final class SseEvents {
         }
         String id = page.ending() == null ? offset : offset + FINAL_ID_SUFFIX;
         out.writeBytes(
-                ("event: control\ndata:" + control(page, offset, cursor) + "\nid:" + id + "\n\n").getBytes(US_ASCII));
+                ("event: control\ndata:" + control(page, offset, cursor) + "\nid:" + id + "\n\n").getBytes(UTF_8));
         return out.toByteArray();
     }
 
@@ -63,7 +65,10 @@ public final class SseEvents {
             json.append(",\"streamCancelled\":true");
         }
         if (ending != null && ending.isFailure()) {
-            json.append(",\"streamError\":\"").append(ending.code()).append('"');
+            json.append(",\"streamError\":\"").append(ending.code()).append("\",\"streamErrorMessage\":\"");
+            JsonStringEncoder.getInstance()
+                    .quoteAsString(ending.isRefusal() ? ending.publicMessage() : ending.describe(false), json);
+            json.append('"');
         }
         return json.append('}').toString();
     }

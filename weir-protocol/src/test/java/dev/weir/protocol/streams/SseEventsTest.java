@@ -57,6 +57,14 @@ class SseEventsTest {
                         new Event(
                                 "control",
                                 "{\"streamNextOffset\":\"0000000000000002_00000000000000ab\",\"streamCursor\":\"7\","
-                                        + "\"streamCancelled\":true,\"streamError\":\"producer-error\"}"));
+                                        + "\"streamCancelled\":true,\"streamError\":\"producer-error\","
+                                        + "\"streamErrorMessage\":\"The agent failed. The server's log has the cause.\"}"));
+        Page refused = new Page(
+                0, 0, new byte[0], true, Ending.refused(402, "NO", "Café \"closed\"\n\nevent: data"), Runs.NONE);
+        assertThat(parse(SseEvents.encode(refused, true, 7)))
+                .singleElement()
+                .extracting(Event::data)
+                .asString()
+                .endsWith("\"Café \\\"closed\\\"\\n\\nevent: data\"}");
     }
 }

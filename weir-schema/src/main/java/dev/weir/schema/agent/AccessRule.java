@@ -87,6 +87,14 @@ public record AccessRule(List<Owner> owners, List<Requirement> required) {
         return new AccessRule(owners, List.copyOf(all));
     }
 
+    public AccessRule and(AccessRule other) {
+        return new AccessRule(
+                Stream.concat(owners.stream(), other.owners.stream()).distinct().toList(),
+                Stream.concat(required.stream(), other.required.stream())
+                        .distinct()
+                        .toList());
+    }
+
     /** Whether it asks for nothing. */
     public boolean isOpen() {
         return owners.isEmpty() && required.isEmpty();

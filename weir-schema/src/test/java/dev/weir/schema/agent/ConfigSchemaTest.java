@@ -174,7 +174,9 @@ class ConfigSchemaTest {
     @Test
     void aConstructorThatReadsASecretFailsBeforeAnyAgentRuns() {
         assertThatThrownBy(() -> schemaOf(Nosy.class).of(Map.of(), Map.of(List.of("key"), "sk-1")))
-                .isInstanceOf(InvalidValueException.class)
-                .hasMessageContaining("The secret key can be read only inside an effect");
+                .isInstanceOfSatisfying(InvalidValueException.class, e -> {
+                    assertThat(e.detailForOperator()).contains("The secret key can be read only inside an effect");
+                    assertThat(e.getMessage()).endsWith("refused the value: IllegalStateException");
+                });
     }
 }

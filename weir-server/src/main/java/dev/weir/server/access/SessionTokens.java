@@ -16,8 +16,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * Makes and checks the tokens that open one session for reading or for appending. Any thread may use it.
  *
- * <p>A token is a prefix and then, in base64url: the access, the expiry, the fingerprints of the owner and of the
- * session's path, and the HMAC of all those. Nothing is stored per token.
+ * <p>A token is a prefix and then, in base64url: the access, the expiry, the fingerprints of the owner and of its
+ * scope, and the HMAC of all those. Nothing is stored per token.
  */
 public final class SessionTokens {
     /** A JWT starts with its encoded JSON header, and so never with this. */
@@ -51,22 +51,22 @@ public final class SessionTokens {
         return token.startsWith(PREFIX);
     }
 
-    /** @param sessionPath the canonical path of a session that {@code owner} owns */
-    public String mint(Caller owner, String sessionPath, Access access, Instant expiresAt) {
+    /** @param scope names a session that {@code owner} owns, and the rules for it */
+    public String mint(Caller owner, String scope, Access access, Instant expiresAt) {
         ByteBuffer claims = ByteBuffer.allocate(CLAIM_BYTES).put(access.code).putLong(expiresAt.toEpochMilli());
         owner.fingerprint().write(claims);
-        Fingerprint.of(sessionPath).write(claims);
+        Fingerprint.of(scope).write(claims);
         return sign(claims.array());
     }
 
     /**
      * Returns the holder of a token, if it allows the request.
      *
-     * @param sessionPath the session that the request is for, or null for none
+     * @param scope that of the session that the request is for, or null for none
      * @param needed what the request does, or null if that is neither reading nor appending
      * @throws dev.weir.server.routes.RequestException 401 for a bad token, 403 for a good one that is not for this
      */
-    public Caller verify(String token, @Nullable String sessionPath, @Nullable Access needed) {
+    public Caller verify(String token, @Nullable String scope, @Nullable Access needed) {
         byte[] claimed = claimsOf(token);
         // Comparing the whole text also refuses every other spelling of the same bytes.
         if (!MessageDigest.isEqual(sign(claimed).getBytes(UTF_8), token.getBytes(UTF_8))) {
@@ -79,8 +79,9 @@ public final class SessionTokens {
         if (!clock.instant().isBefore(expiresAt)) {
             throw Denials.expired();
         }
-        if (sessionPath == null || !Fingerprint.read(claims).equals(Fingerprint.of(sessionPath))) {
-            throw Denials.forbidden("The token is good for one session only, and this URL is not in it.");
+        if (scope == null || !Fingerprint.read(claims).equals(Fingerprint.of(scope))) {
+            throw Denials.forbidden(
+                    "The token is good for one session only, and this URL is not in it, or a deploy has changed who may use it. Get a new token.");
         }
         if (needed == null || needed.code != access) {
             throw Denials.forbidden("The token can only " + (access == Access.READ.code ? "read" : "append to")

@@ -175,7 +175,7 @@ public final class PlaygroundRoute extends AdminRoute {
                         "",
                         new ForkPoint(at, 0),
                         new Opening(null, false, null),
-                        false))
+                        ForkRequest.Reach.ALL_CALLS))
                 .join();
         return located(target.session());
     }

@@ -33,7 +33,10 @@ public record ApiCaller(String principal, boolean admin, Set<String> agentTypes)
         return agentTypes.isEmpty() || agentTypes.contains(agentType);
     }
 
-    /** Whether this is the same caller as before, and has not lost a type, or with null any type. */
+    /**
+     * Whether this is the same caller as before, and has not lost a type, or with null any type. A line that names a type gives more
+     * than one that names none, since it passes the rules for owners and claims.
+     */
     public boolean continues(ApiCaller before, @Nullable String agentType) {
         if (!principal.equals(before.principal)) {
             return false;
@@ -42,8 +45,8 @@ public record ApiCaller(String principal, boolean admin, Set<String> agentTypes)
             return true;
         }
         return agentType != null
-                ? mayInvoke(agentType)
-                : agentTypes.isEmpty() || (!before.agentTypes.isEmpty() && agentTypes.containsAll(before.agentTypes));
+                ? agentTypes.contains(agentType)
+                : !before.agentTypes.isEmpty() && agentTypes.containsAll(before.agentTypes);
     }
 
     /** Refuses values that only the admin may give an agent, since they may decide where its secrets are sent. */

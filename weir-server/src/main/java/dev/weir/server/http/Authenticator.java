@@ -26,7 +26,7 @@ final class Authenticator {
     }
 
     /** Goes on with the caller, or answers with a refusal. */
-    void authenticate(Exchange exchange, Match match, Consumer<Caller> next) {
+    void authenticate(Exchange exchange, Match match, EndpointRules rules, Consumer<Caller> next) {
         exchange.response()
                 .putHeader(Headers.CACHE_CONTROL, Headers.NO_STORE)
                 .putHeader(Headers.REFERRER_POLICY, "no-referrer");
@@ -36,8 +36,8 @@ final class Authenticator {
         };
         String token = tokenOf(exchange, match);
         if (SessionTokens.looksLikeOne(token)) {
-            String sessionPath = match.session() == null ? null : match.sessionPath();
-            admit.accept(sessionTokens.verify(token, sessionPath, accessOf(exchange, match)));
+            String scope = match.session() == null ? null : rules.tokenScope(match);
+            admit.accept(sessionTokens.verify(token, scope, accessOf(exchange, match)));
             return;
         }
         Caller known = jwts.recall(token);

@@ -82,6 +82,14 @@ final class Errors {
                 && exchange.header("Cache-Control").equals(List.of("no-cache"));
     }
 
+    /**
+     * The Python client takes any SSE response that ends in order for a whole stream, so any other has to be broken off. That
+     * would not do for all: the npm client, which reconnects and names no media type, then drops what it has not yet read.
+     */
+    static boolean mayNotReconnect(Exchange exchange) {
+        return exchange.header("Accept").contains("text/event-stream") && !isEventSource(exchange);
+    }
+
     /** Logs what is the server's trouble rather than the client's. */
     static void log(Throwable failure) {
         switch (failure) {

@@ -407,7 +407,7 @@ public final class Exchange implements RequestValues {
             guard(() -> onward.forward(this, elsewhere.partition()));
         } else if (!response().headWritten()) {
             Errors.send(this, failure);
-        } else if (response().isChunked()) {
+        } else if (response().isChunked() && !Errors.mayNotReconnect(this)) {
             // The reader reconnects from its last offset and is told then.
             out.end(new byte[0]);
         } else {

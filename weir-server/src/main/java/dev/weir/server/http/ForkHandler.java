@@ -33,8 +33,8 @@ final class ForkHandler {
     /** The request's body has been read. */
     void ensure(RouteRequest request, SlotAddress address, @Nullable Binding item, String sourcePath) {
         Exchange exchange = request.exchange();
-        StreamPolicy policy = request.deployed().policy();
-        if (!policy.allowForks()) {
+        StreamPolicy policy = request.rules().policy();
+        if (policy == null || !policy.allowForks()) {
             throw Denials.forbidden("This endpoint's sessions cannot be forked. Start a new session.");
         }
         Match source = sourceOf(request.routes(), request.match(), sourcePath);
@@ -52,7 +52,12 @@ final class ForkHandler {
                                 "The slot is read-only. Fork it without a body and without Stream-Closed.");
                     }
                     return forks.ensure(new ForkRequest(
-                            address, source.fork(), source.slotPath(), point, opening, !policy.allowEffectsInForks()));
+                            address,
+                            source.fork(),
+                            source.slotPath(),
+                            point,
+                            opening,
+                            policy.allowEffectsInForks() ? ForkRequest.Reach.SESSION : ForkRequest.Reach.NOTHING));
                 },
                 fork -> exchange.then(
                         fork,

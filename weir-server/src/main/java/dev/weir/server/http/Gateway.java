@@ -9,7 +9,6 @@ import dev.weir.server.access.SessionTokens;
 import dev.weir.server.routes.Match;
 import dev.weir.server.routes.RequestException;
 import dev.weir.server.routes.Resolution;
-import dev.weir.server.routes.Route;
 import io.vertx.core.http.HttpHeaders;
 import io.vertx.core.http.HttpServerRequest;
 import io.vertx.core.net.HostAndPort;
@@ -77,7 +76,7 @@ public final class Gateway implements Entrance.Service {
         Exchange exchange = exchanges.begin(request);
         request.response().putHeader(Headers.VARY, "Origin");
         Site present = siteOf(request);
- exchange.guard(() -> sessionSites.choose(exchange, present, site -> admit(exchange, present, site)));
+        exchange.guard(() -> sessionSites.choose(exchange, present, site -> admit(exchange, present, site)));
     }
 
     private Site siteOf(HttpServerRequest request) {
@@ -131,11 +130,7 @@ public final class Gateway implements Entrance.Service {
             describe(exchange, site);
         } else {
             switch (site.routes.resolve(exchange.method(), exchange.path())) {
-                case Match match
-                when match.route().auth() ->
-                    requireNonNull(authenticator)
-                            .authenticate(exchange, match, caller -> dispatch(exchange, present, site, match, caller));
-                case Match match -> dispatch(exchange, present, site, match, null);
+                case Match match -> identify(exchange, site, match, EndpointRules.of(present, site, match));
                 case Resolution.WrongMethod wrong -> throw Errors.wrongMethod(exchange, wrong.allowed());
                 case Resolution.NotFound _ ->
                     throw new RequestException(404, "ROUTE_NOT_FOUND", "No endpoint has this path. See /openapi.yaml.");
@@ -153,9 +148,18 @@ public final class Gateway implements Entrance.Service {
         });
     }
 
-    private void dispatch(Exchange exchange, Site present, Site site, Match match, @Nullable Caller caller) {
-        Route deployed = Authorizer.authorize(present, site, match, caller);
-        RouteRequest request = new RouteRequest(exchange, site.routes, match, deployed, site.agentOf(match), caller);
+    private void identify(Exchange exchange, Site site, Match match, EndpointRules rules) {
+        if (match.route().auth()) {
+            requireNonNull(authenticator)
+                    .authenticate(exchange, match, rules, caller -> dispatch(exchange, site, match, rules, caller));
+        } else {
+            dispatch(exchange, site, match, rules, null);
+        }
+    }
+
+    private void dispatch(Exchange exchange, Site site, Match match, EndpointRules rules, @Nullable Caller caller) {
+        rules.admit(match, caller);
+        RouteRequest request = new RouteRequest(exchange, site.routes, match, rules, site.agentOf(match), caller);
         switch (match.resource()) {
             case CALL -> calls.handle(request);
             case BASE -> sessions.handleBase(request);

@@ -15,14 +15,13 @@ import org.jspecify.annotations.Nullable;
 /**
  * A request to one of an agent's endpoints.
  *
- * @param deployed the endpoint as the current revision has it, which for an older session may differ from the match's
  * @param caller who sent it, or null on a route that does not ask
  */
 record RouteRequest(
         Exchange exchange,
         RouteTable routes,
         Match match,
-        Route deployed,
+        EndpointRules rules,
         AgentId agent,
         @Nullable Caller caller) {
     Route route() {

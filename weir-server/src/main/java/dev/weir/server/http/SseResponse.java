@@ -108,7 +108,7 @@ final class SseResponse implements Broadcasts.Member {
                 : SseEvents.encode(mended, base64, cursor);
         // No keep-alive may come between the slices of an event.
         writing = true;
-        if (page.endsInFailure() && mayNotReconnect()) {
+        if (page.endsInFailure() && Errors.mayNotReconnect(exchange)) {
             exchange.write(events, exchange::abort);
             return;
         }
@@ -124,14 +124,6 @@ final class SseResponse implements Broadcasts.Member {
                 group = broadcasts.join(reader, next, this);
             }
         });
-    }
-
-    /**
-     * The Python client takes any response that ends in order for a whole stream, so a failure has to break it off. That
-     * would not do for all: the npm client, which reconnects and names no media type, then drops what it has not yet read.
-     */
-    private boolean mayNotReconnect() {
-        return exchange.header("Accept").contains("text/event-stream") && !Errors.isEventSource(exchange);
     }
 
     private void admit(Page page) {

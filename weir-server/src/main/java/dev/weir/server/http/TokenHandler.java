@@ -50,8 +50,11 @@ final class TokenHandler {
 
     private void answer(RouteRequest request, Wish wish) {
         Instant expiresAt = Instant.now().truncatedTo(ChronoUnit.MILLIS).plusSeconds(wish.ttlSeconds());
-        String token =
-                tokens.mint(requireNonNull(request.caller()), request.match().sessionPath(), wish.access(), expiresAt);
+        String token = tokens.mint(
+                requireNonNull(request.caller()),
+                request.rules().tokenScope(request.match()),
+                wish.access(),
+                expiresAt);
         JsonObject json = new JsonObject().put("token", token).put("expiresAt", expiresAt.toString());
         request.exchange().response().putHeader(Headers.CONTENT_TYPE, MediaTypes.JSON);
         request.exchange().end(200, json.toBuffer().getBytes());

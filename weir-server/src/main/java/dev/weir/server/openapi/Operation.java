@@ -8,6 +8,7 @@ import dev.weir.schema.Binding;
 import dev.weir.schema.SchemaType;
 import dev.weir.server.routes.ArgumentBinding;
 import dev.weir.server.routes.ArgumentBinding.Location;
+import dev.weir.server.routes.RequestException;
 import dev.weir.server.routes.Route;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -149,7 +150,7 @@ final class Operation {
         route.errors()
                 .refusals()
                 .forEach((status, codes) -> alsoResponds(
-                        status,
+                        route.streaming() ? RequestException.unretried(status, 424) : status,
                         "The agent refused, with the code " + String.join(" or ", codes) + ".",
                         Components.common("schemas", "Error")));
         return this;
@@ -181,7 +182,7 @@ final class Operation {
         if (!route.rule().isOpen()) {
             alsoResponds(
                     403,
-                    "The caller may not do this unless "
+                    "The caller breaks a rule: "
                             + String.join(", and ", route.rule().conditions()) + ".",
                     Components.common("schemas", "Error"));
         }

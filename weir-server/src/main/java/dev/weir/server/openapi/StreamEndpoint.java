@@ -108,7 +108,16 @@ final class StreamEndpoint {
                 ? fork(id, bodies)
                 : operation("PUT", id + "create", "Make sure that " + subject + " exists")
                         .mayCreateSession(route, types);
-        paths.add(route, path, bodies.slot().slot().kind() == Slot.Kind.INPUT ? read : read.refusals(route));
+        if (bodies.slot().slot().kind() != Slot.Kind.INPUT) {
+            read.refusals(route);
+            if (forked && !route.policy().allowEffectsInForks()) {
+                read.alsoResponds(
+                        403,
+                        "The fork tried to run an effect or to call an agent, with the code FORK_CONFINED.",
+                        Components.common("schemas", "Error"));
+            }
+        }
+        paths.add(route, path, read);
         paths.add(route, path, check);
         paths.add(
                 route,

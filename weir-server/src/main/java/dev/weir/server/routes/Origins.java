@@ -20,8 +20,12 @@ public final class Origins {
      * proxy, so then both schemes count.
      */
     public static boolean isAt(String origin, String authority, boolean secure) {
-        return origin.equalsIgnoreCase("https://" + authority.replaceFirst(":443$", ""))
-                || (!secure && origin.equalsIgnoreCase("http://" + authority.replaceFirst(":80$", "")));
+        return origin.equalsIgnoreCase("https://" + without(":443", authority))
+                || (!secure && origin.equalsIgnoreCase("http://" + without(":80", authority)));
+    }
+
+    private static String without(String port, String authority) {
+        return authority.endsWith(port) ? authority.substring(0, authority.length() - port.length()) : authority;
     }
 
     /** Throws what {@code refusal} makes of the problem and its fix, if an origin could never match. */

@@ -26,9 +26,12 @@ public final class RequestException extends RuntimeException {
 
     /** The same for a caller whose client repeats 408 and 429 by itself, and would get this outcome for ever. */
     public static RequestException ofAgentUnretried(Ending refusal, int substitute) {
-        int status = refusal.status();
         return new RequestException(
-                status == 408 || status == 429 ? substitute : status, refusal.code(), refusal.publicMessage(), true);
+                unretried(refusal.status(), substitute), refusal.code(), refusal.publicMessage(), true);
+    }
+
+    public static int unretried(int status, int substitute) {
+        return status == 408 || status == 429 ? substitute : status;
     }
 
     /** Whether its code is the application's, and so means nothing to Weir. */

@@ -17,7 +17,9 @@ class ApiCallerTest {
         assertThat(billing("A").continues(billing(), null)).isFalse();
         assertThat(billing("A").continues(billing("A", "B"), null)).isFalse();
         assertThat(billing("A", "B").continues(billing("A"), null)).isTrue();
-        assertThat(billing().continues(billing("A"), null)).isTrue();
+        assertThat(billing().continues(billing("A"), null)).isFalse();
+        assertThat(billing().continues(billing("A"), "A")).isFalse();
+        assertThat(billing().continues(billing(), "A")).isTrue();
         assertThat(billing().continues(ApiCaller.ADMIN, "A")).isFalse();
     }
 }

@@ -27,7 +27,10 @@ class AccessTest {
                 errStatus = 409)
         Result<Unit, String> pay(Claims claims);
 
-        @Endpoint(method = "POST", path = "/feed", refuses = "402 NO_CREDIT")
+        @Endpoint(
+                method = "POST",
+                path = "/feed",
+                refuses = {"402 NO_CREDIT", "429 SLOW"})
         @DurableStreamPolicy(allowForks = false)
         AgentStream<String> feed();
     }
@@ -55,6 +58,7 @@ class AccessTest {
     void refusalsAndErrsShareAStatusWithWhatHadItBefore() throws IOException {
         assertThat(description("post", PAY, 402)).contains("NO_CREDIT");
         assertThat(description("get", FEED, 402)).contains("NO_CREDIT");
+        assertThat(description("get", FEED, 424)).contains("SLOW");
         assertThat(description("post", PAY, 409)).contains("contradicts", "returned an error", "PAID or VOID");
         JsonNode conflict = jsonSchema(DOCUMENT.response("post", PAY, 409));
         assertThat(DOCUMENT.violations(conflict, "\"declined\"")).isEmpty();

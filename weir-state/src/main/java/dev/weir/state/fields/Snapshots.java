@@ -34,7 +34,7 @@ record Snapshots(Binding binding) {
         try {
             return PlainJson.encode(binding, snapshotOf(agent));
         } catch (InvalidValueException e) {
-            throw new StateException("its snapshot cannot be stored: " + e.getMessage(), e);
+            throw new StateException("its snapshot cannot be stored: " + e.path() + ": " + e.detailForOperator(), e);
         }
     }
 
@@ -51,7 +51,9 @@ record Snapshots(Binding binding) {
             return (Record) requireNonNull(PlainJson.decode(binding, json, 0, json.length));
         } catch (InvalidValueException e) {
             throw new StateException(
-                    "its snapshot does not fit its record: " + e.getMessage() + ". Undo that change", e);
+                    "its snapshot does not fit its record: " + e.path() + ": " + e.detailForOperator()
+                            + ". Undo that change",
+                    e);
         }
     }
 
