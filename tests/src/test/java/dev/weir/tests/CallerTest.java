@@ -209,8 +209,10 @@ class CallerTest {
                 })
                 .toList();
         assertThat(references).doesNotHaveDuplicates();
-        references.forEach(reference -> Await.until(
-                () -> server.weir.log().matches("(?s).*" + reference + "\\s+java.lang.IllegalStateException: jdbc.*")));
+        references.forEach(reference ->
+                Await.until(() -> Pattern.compile(reference + " .*\\s+java.lang.IllegalStateException: jdbc")
+                        .matcher(server.weir.log())
+                        .find()));
         assertThat(server.shell
                         .run("./weir agent journal " + references.getFirst())
                         .expect(0)

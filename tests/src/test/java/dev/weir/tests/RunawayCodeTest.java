@@ -176,7 +176,7 @@ class RunawayCodeTest {
                 .expect(500)
                 .text()
                 .replaceAll(".*reference ([0-9a-f-]+).*", "$1");
-        Await.until(() -> Pattern.compile(reference + "\\s+java.lang.StackOverflowError")
+        Await.until(() -> Pattern.compile(reference + " .*\\s+java.lang.StackOverflowError")
                 .matcher(weir.log())
                 .find());
         assertThat(weir.api("GET", "/metrics").send().text()).contains("weir_commit_failures_total 0");

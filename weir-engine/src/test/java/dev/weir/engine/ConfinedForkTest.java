@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class ConfinedForkTest {
@@ -113,32 +114,38 @@ class ConfinedForkTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"effect", "call", "trigger", "schedule", "fork", "through itself", "through a copy"})
-    void anotherCallThatWasRunningAtTheCutDoesNotActAgainWhereEffectsAreAllowed(String what) {
+    @CsvSource({
+        "effect, timer",
+        "call, timer",
+        "trigger, timer",
+        "schedule, timer",
+        "answer by itself, timer",
+        "effect, fork"
+    })
+    void anotherCallThatWasRunningAtTheCutDoesNotActAgainWhereEffectsAreAllowed(String what, String inFork) {
         Session chat = open();
-        Scripted.Actor.body = _ -> act("effect");
-        Scripted.Actor.producing = (_, _) -> {
+        Scripted.Actor.body = actor -> {
+            if (!actor.notes.isEmpty()) {
+                return act("effect");
+            }
+            actor.notes.add("began");
             Durable.sleep(Duration.ofSeconds(60));
-            act(what.startsWith("through") ? "answer by itself" : what);
+            return act(what);
         };
-        world.agent("a").open("emit");
+        answers(chat, "answer by itself");
         answers(chat, "timer");
-        answers(chat, "timer");
-        world.pass(Duration.ofSeconds(100));
-        List<Object> before = theWorld();
 
-        Session fork = chat.fork("f", "input", 1, ForkRequest.Reach.SESSION);
-        if (what.equals("through a copy")) {
-            answers(fork, "fork");
-        }
+        Session fork = chat.fork("f", "input", 2, ForkRequest.Reach.SESSION);
+        answers(fork, inFork);
         world.restart();
         world.pass(Duration.ofSeconds(100));
-        assertThat(theWorld()).isEqualTo(before);
+        String noted = world.agent("other").call("notes");
+        assertThat(outside + noted).isEqualTo(outside.isEmpty() ? "[][\"" + what + "\"]" : "[effect][]");
 
-        int effects = outside.size();
-        assertThat(answers(fork, "effect")).doesNotContain("FORK_CONFINED");
+        outside.clear();
+        answers(fork, "effect");
         answers(fork, "answer by itself");
-        assertThat(outside).hasSize(effects + 2);
+        assertThat(outside).hasSize(2);
     }
 
     @ParameterizedTest

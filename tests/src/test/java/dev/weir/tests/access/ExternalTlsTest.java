@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.sun.net.httpserver.HttpsConfigurator;
 import com.sun.net.httpserver.HttpsServer;
+import dev.weir.tests.Await;
 import dev.weir.tests.Reply;
 import dev.weir.tests.Weir;
 import java.net.InetAddress;
@@ -41,7 +42,8 @@ class ExternalTlsTest {
                         "-Djavax.net.ssl.trustStore=" + folder.resolve("trusted.p12"),
                         "-Djavax.net.ssl.trustStorePassword=" + PASSWORD)
                 .start()) {
-            assertThat(read(weir, stranger).expect(500).text()).contains("TLS handshake failed");
+            read(weir, stranger).expect(500);
+            Await.until(() -> weir.log().contains("TLS handshake failed"));
             assertThat(read(weir, trusted).expect(200).array()).containsExactly(ITEM);
             assertThat(authorizations).containsExactly("Bearer " + TOKEN);
 

@@ -29,6 +29,7 @@ import org.jspecify.annotations.Nullable;
  * @param start that of the copy
  * @param checkpoint what the copy's journal starts with, if anything
  * @param journal the pages of the copy's journal
+ * @param lastInvocation the highest number of a call that had started
  * @param whole whether that is all of the origin's, because the code has not got past the cut yet
  */
 public record Cut(
@@ -40,15 +41,11 @@ public record Cut(
         @Nullable Checkpoint checkpoint,
         List<byte[]> journal,
         Map<StreamRef, StreamProgress> progress,
+        long lastInvocation,
         boolean whole) {
     /** Whether the forked session's call had started. If not, it is still in the origin's queue. */
     public boolean hasStarted() {
         return progress.containsKey(StreamRef.outcomeOf(stream.invocation()));
-    }
-
-    /** Returns the highest number of a call that may be at work in the copy and was begun in the origin. */
-    public long lastInvocation() {
-        return progress.keySet().stream().mapToLong(StreamRef::invocation).max().orElse(0);
     }
 
     /**
@@ -150,7 +147,7 @@ public record Cut(
                 Math.max(start.lastInvocation(), from == null ? 0 : from.lastInvocation()),
                 from != null,
                 0);
-        return new Cut(stream, position, origin, originPage, first, from, pages, progress, whole);
+        return new Cut(stream, position, origin, originPage, first, from, pages, progress, lastInvocation, whole);
     }
 
     public AgentCopy toCopy(Owner owner, AgentRecord record, Lineage lineage, Entry.@Nullable Invoked queuedCall) {

@@ -44,6 +44,7 @@ final class ForkPointFinder implements History {
     /** How far the cut input had arrived in the origin, once that is past the cut or its ending has arrived. */
     private long withheldUpTo = -1;
 
+    private long lastInvocation;
     private boolean whole;
 
     /** Stops the rehearsal. It is no failure, but leaves the scheduler the way that one would. */
@@ -76,6 +77,7 @@ final class ForkPointFinder implements History {
                 : stored.withCalls(stored.calls().stream().map(this::resume).toList());
         if (checkpoint != null) {
             page.add(new Entry.Checkpointed(null));
+            lastInvocation = checkpoint.lastInvocation();
         }
     }
 
@@ -166,6 +168,7 @@ final class ForkPointFinder implements History {
     }
 
     private void begin(Entry.Invoked call) {
+        lastInvocation = Math.max(lastInvocation, call.invocation());
         if (call.invocation() == cutStream.invocation()) {
             if (call.isWithdrawn()) {
                 throw Cut.neverRan();
@@ -262,7 +265,17 @@ final class ForkPointFinder implements History {
     Cut finish(long revision) {
         finishPage();
         ReplayStart start = journal.startOn(revision);
-        return new Cut(cutStream, cut, journal.owner(), journal.start().page(), start, null, List.of(), progress, whole)
+        return new Cut(
+                        cutStream,
+                        cut,
+                        journal.owner(),
+                        journal.start().page(),
+                        start,
+                        null,
+                        List.of(),
+                        progress,
+                        lastInvocation,
+                        whole)
                 .on(revision, checkpoint, pages);
     }
 }
