@@ -25,6 +25,7 @@ public final class Secret<T> {
     }
 
     /** For Weir itself, which makes the secrets that follow a rotation. */
+    @SuppressWarnings("exports")
     public static Secret<String> following(String name, SecretSource<String> source) {
         return new Secret<>(requireNonNull(name), requireNonNull(source));
     }

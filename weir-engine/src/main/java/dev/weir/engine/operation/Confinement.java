@@ -23,8 +23,9 @@ public record Confinement(long session, long lastInherited, boolean allowsEffect
 
     /** The constructor's call is 0, and it serves the session. */
     boolean bars(Operation operation, long call) {
-        return call != 0 && call != session && call <= lastInherited
-                ? operation.kind != Entry.Kind.TIMER
-                : !allowsEffects && operation.reachesOutside();
+        if (call != 0 && call != session && call <= lastInherited) {
+            return operation.kind != Entry.Kind.TIMER;
+        }
+        return !allowsEffects && operation.reachesOutside();
     }
 }
