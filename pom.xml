@@ -316,6 +316,18 @@
                     <exclude>dev.weir.checker.Thing$*</exclude>
                     <!-- Only compiled code calls it, and an application is compiled against the weir-scala that it carries. -->
                     <exclude>dev.weir.scaladsl.BaseAgent#$init$(dev.weir.scaladsl.BaseAgent)</exclude>
+                    <!-- The same goes for these, which have gained trailing parameters with defaults. -->
+                    <exclude>dev.weir.scaladsl.annotations.agentDefinition*#*(java.lang.String,java.lang.String,boolean,scala.collection.immutable.Seq,boolean)</exclude>
+                    <exclude>dev.weir.scaladsl.annotations.durableStreams*#*(boolean,boolean,boolean,int,int,int,java.lang.String,java.lang.String)</exclude>
+                    <exclude>dev.weir.scaladsl.annotations.endpoint*#*(java.lang.String,java.lang.String,boolean,scala.collection.immutable.Seq)</exclude>
+                    <!-- japicmp takes an annotation's element for an abstract method, even if it has a default. -->
+                    <exclude>dev.weir.api.AgentDefinition#owner()</exclude>
+                    <exclude>dev.weir.api.AgentDefinition#requires()</exclude>
+                    <exclude>dev.weir.api.DurableStreamPolicy#allowEffectsInForks()</exclude>
+                    <exclude>dev.weir.api.DurableStreamPolicy#allowForks()</exclude>
+                    <exclude>dev.weir.api.Endpoint#errStatus()</exclude>
+                    <exclude>dev.weir.api.Endpoint#refuses()</exclude>
+                    <exclude>dev.weir.api.Endpoint#requires()</exclude>
                   </excludes>
                 </parameter>
               </configuration>
