@@ -91,8 +91,10 @@ class RelayTest {
                             .send()
                             .expect(500)
                             .text())
-                    .contains("Reading " + broken + " failed", "expected a string")
-                    .doesNotContain("hidden");
+                    .contains("reference")
+                    .doesNotContain(broken, "hidden");
+            Await.until(() -> weir.log().contains("expected a string"));
+            assertThat(weir.log()).contains("Reading " + broken + " failed");
             assertThat(relay(weir, "second", whole, to).send().expect(200).text())
                     .isEqualTo("2");
             assertThat(itemsOf(reference, "/to")).containsExactly("A", "B", "C");
