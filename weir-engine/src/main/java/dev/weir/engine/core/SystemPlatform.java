@@ -253,6 +253,8 @@ public final class SystemPlatform implements Platform, AutoCloseable {
     @Override
     public void watchHeap(LongConsumer onExhausted) {
         HeapReserve reserve = new HeapReserve(onExhausted);
+        // A leak can fill a small heap before the first round.
+        reserve.keep(nowMillis());
         repeat(HeapReserve.KEEP_MILLIS, () -> {
             var _ = shortages.count();
             reserve.keep(nowMillis());

@@ -81,11 +81,12 @@ public final class Partitions {
         for (int number = 0; number < Partition.COUNT; number++) {
             all.set(number, shared ? absent(number) : open(number, Partition.FOR_GOOD));
         }
+        // The agents that go on first may be the ones that leak.
+        platform.watchHeap(new HeapGuard(this::all, services, platform));
         if (!shared) {
             recover();
         }
         services.memory().evictWith(() -> all().forEach(LoadedPartition::evict));
-        platform.watchHeap(new HeapGuard(this::all, services, platform));
         // Nobody knows what such a job had changed, or who waits for it.
         platform.onLostJob(committer::spoil);
         platform.watch(new Vital("commits keep failing with an error, which the log has", committer::works));
