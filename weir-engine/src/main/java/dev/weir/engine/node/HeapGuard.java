@@ -10,6 +10,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.LongConsumer;
@@ -33,6 +34,15 @@ final class HeapGuard implements LongConsumer {
 
     /** The memory of an agent that was stopped so lately may not have been collected. */
     private static final long LATELY_MILLIS = 2000;
+
+    /** Rounds of a millisecond, and not a time, which a single collection could use up. */
+    private static final int WATCH_ROUNDS = 100;
+
+    private record Stopped(HeapSuspect suspect, Set<Thread> threads) {
+        boolean hasEnded() {
+            return threads.stream().noneMatch(Thread::isAlive);
+        }
+    }
 
     private final Supplier<List<LoadedPartition>> partitions;
     private final AgentServices services;
@@ -62,16 +72,12 @@ final class HeapGuard implements LongConsumer {
             if (!orphans.isEmpty()) {
                 collectAfter(orphans);
             }
-            List<HeapSuspect> stopped = new ArrayList<>();
+            List<Stopped> stopped = new ArrayList<>();
             while (stopped.size() < SUSPECTS_MAX && tryLikeliest(startMillis, stopped)) {}
             if (isFull() && startMillis - roomyUntilMillis < QUICK_FILL_MILLIS) {
-                // Such a leak outlasts its agent, and a second try would leave no room to store the quarantine.
-                stopped.stream()
-                        .filter(suspect -> suspect.computingSinceMillis() <= roomyUntilMillis)
-                        .forEach(suspect -> services.suspects()
-                                .convict(
-                                        suspect.owner(),
-                                        Runaway.leaksOutside(suspect.cause().call())));
+                convictOfLeakOutside(stopped.stream()
+                        .filter(one -> one.suspect().computingSinceMillis() <= roomyUntilMillis)
+                        .toList());
             }
             partitions.get().forEach(LoadedPartition::evict);
             if (platform.heapShortages() != shortages) {
@@ -86,6 +92,31 @@ final class HeapGuard implements LongConsumer {
         }
     }
 
+    /** Such a leak outlasts its agent, and a second try would leave no room to store the quarantine. */
+    private void convictOfLeakOutside(List<Stopped> candidates) {
+        if (candidates.isEmpty() || (candidates.stream().allMatch(Stopped::hasEnded) && goesOnFilling())) {
+            return;
+        }
+        for (Stopped one : candidates) {
+            HeapSuspect suspect = one.suspect();
+            services.suspects()
+                    .convict(
+                            suspect.owner(),
+                            Runaway.leaksOutside(suspect.cause().call()));
+        }
+    }
+
+    /** Lets all other code go on, and returns whether that uses the heap up. */
+    private boolean goesOnFilling() {
+        long before = platform.heapShortages();
+        Hooks.watchHeapReserve(null);
+        Hooks.release();
+        for (int round = 0; round < WATCH_ROUNDS && platform.heapShortages() == before; round++) {
+            LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(1));
+        }
+        return platform.heapShortages() != before;
+    }
+
     private static void collectAfter(Collection<Thread> stopped) throws InterruptedException {
         for (Thread thread : stopped) {
             var _ = thread.join(STOP_TIME);
@@ -98,7 +129,7 @@ final class HeapGuard implements LongConsumer {
     }
 
     /** Returns whether to go on looking. */
-    private boolean tryLikeliest(long startMillis, List<HeapSuspect> stopped) throws InterruptedException {
+    private boolean tryLikeliest(long startMillis, List<Stopped> stopped) throws InterruptedException {
         boolean isExplained = services.memory().hasOversizedWork();
         long runningSinceMillis = startMillis - (isExplained ? LATELY_MILLIS : RUNNING_MILLIS);
         HeapSuspect suspect = partitions.get().stream()
@@ -114,9 +145,10 @@ final class HeapGuard implements LongConsumer {
         if (suspect == null || !isFull() || (isExplained && suspect.evidence() == HeapSuspect.Evidence.LONG_CALL)) {
             return false;
         }
-        stopped.add(suspect);
         long freeBytes = MemoryBudget.freeHeapBytes();
-        collectAfter(suspect.partition().lockedGet(suspect.stop()));
+        Set<Thread> threads = suspect.partition().lockedGet(suspect.stop());
+        stopped.add(new Stopped(suspect, threads));
+        collectAfter(threads);
         long freedBytes = MemoryBudget.freeHeapBytes() - freeBytes;
         LOG.warn("The heap was full. Stopping an agent has freed {} MiB.", Math.max(0, freedBytes >> 20));
         if (freedBytes > HEAP_BYTES / 4 && services.suspects().lastStrikeMillis() == lastStrikeMillis) {
