@@ -28,17 +28,20 @@ final class Carriers implements Runnable {
 
     @Override
     public void run() {
-        if (probeWaiting) {
-            grow();
-            return;
+        try {
+            if (probeWaiting) {
+                grow();
+            } else if (scheduler != null
+                    && scheduler.getParallelism() > usual
+                    && scheduler.getMountedVirtualThreadCount() < scheduler.getParallelism() / 4) {
+                scheduler.setParallelism(Math.max(usual, scheduler.getParallelism() / 2));
+            }
+        } finally {
+            // Each round sends one: the last may have been lost to lack of memory, and the pool adds a carrier only for
+            // new work.
+            probeWaiting = true;
+            virtualThreads.execute(() -> probeWaiting = false);
         }
-        if (scheduler != null
-                && scheduler.getParallelism() > usual
-                && scheduler.getMountedVirtualThreadCount() < scheduler.getParallelism() / 4) {
-            scheduler.setParallelism(Math.max(usual, scheduler.getParallelism() / 2));
-        }
-        probeWaiting = true;
-        virtualThreads.execute(() -> probeWaiting = false);
     }
 
     private void grow() {
@@ -47,7 +50,5 @@ final class Carriers implements Runnable {
             usual = scheduler.getParallelism();
         }
         scheduler.setParallelism(Math.max(usual, Math.min(CARRIERS_MAX, 2 * scheduler.getParallelism())));
-        // The pool adds a carrier only when it is given work.
-        virtualThreads.execute(() -> {});
     }
 }
