@@ -70,6 +70,8 @@ public final class Supervisor implements AutoCloseable {
     }
 
     private void run() {
+        // The first check initializes classes of the JDK, and one that meets a full heap then is lost for good.
+        var _ = works(heap);
         long last = System.nanoTime();
         while (!closed) {
             try {
