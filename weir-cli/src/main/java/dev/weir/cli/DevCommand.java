@@ -113,6 +113,11 @@ final class DevCommand implements Callable<Integer> {
                 }
             } catch (OutOfMemoryError _) {
                 // The server may well live through it, and ends the process if it does not.
+            } catch (IllegalArgumentException e) {
+                // The JVM reuses one such error, and try-with-resources throws this when it meets the same one twice.
+                if (!(e.getCause() instanceof OutOfMemoryError)) {
+                    throw e;
+                }
             }
         }
     }
