@@ -8,9 +8,11 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Objects;
 import java.util.UUID;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -331,6 +333,62 @@ class CallerTest {
                         .send()
                         .expect(200);
                 other.fork(other.jwt("ada", "plan", "pro"), slot, "f", 1).send().expect(403);
+            }
+        }
+    }
+
+    @Test
+    void aDeployEndsTheOpenReadsThatItsRulesRefuse(@TempDir Path own) throws Exception {
+        String source = """
+                import dev.weir.api.*;
+
+                @AgentDefinition(mount = "/notes/{user}")
+                public interface Notes {
+                    record Id(String user) {}
+
+                    @Endpoint(method = "POST", path = "/open" /*RULE*/)
+                    default AgentStream<String> open(AgentStream<String> input) { return input; }
+
+                    @Endpoint(method = "POST", path = "/closed", auth = true /*RULE*/)
+                    default AgentStream<String> closed(AgentStream<String> input) { return input; }
+
+                    final class Agent implements Notes {}
+                }
+                """;
+        try (SupportServer other = new SupportServer(own)) {
+            VersionedApp app = new VersionedApp(own, "notes", "Notes");
+            app.deploy(other.shell, source, 1);
+            String open = "/notes/ada/open/invocations/s/streams/input";
+            String closed = "/notes/ada/closed/invocations/s/streams/input";
+            String pro = other.jwt("ada", "plan", "pro");
+            other.request(null, "POST", open).json("['a']").send().expect(204);
+            other.request(pro, "POST", closed).json("['a']").send().expect(204);
+            String sessionToken = other.request(pro, "POST", "/notes/ada/closed/invocations/s/tokens")
+                    .json("{'access':'read','ttlSeconds':3600}")
+                    .send()
+                    .object()
+                    .getString("token");
+
+            String live = "?offset=-1&live=sse";
+            try (Events allowed = other.request(pro, "GET", closed + live).events();
+                    Events anonymous = other.request(null, "GET", open + live).events();
+                    Events free = other.request(other.jwt("ada"), "GET", closed + live)
+                            .events();
+                    Events shared =
+                            other.request(sessionToken, "GET", closed + live).events()) {
+                for (Events reader : List.of(allowed, anonymous, free, shared)) {
+                    assertThat(reader.next("data").data()).isEqualTo("[\"a\"]");
+                }
+                app.deploy(other.shell, source.replace("/*RULE*/", ", requires = \"plan=pro\""), 2);
+
+                for (Events refused : List.of(anonymous, free, shared)) {
+                    // A read that stays open gets keep-alive comments without end.
+                    assertThat(Stream.generate(refused::next).limit(6).anyMatch(Objects::isNull))
+                            .as("whether the read has ended")
+                            .isTrue();
+                }
+                other.request(pro, "POST", closed).json("['b']").send().expect(204);
+                assertThat(allowed.next("data").data()).isEqualTo("[\"b\"]");
             }
         }
     }

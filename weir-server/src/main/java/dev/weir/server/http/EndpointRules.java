@@ -59,6 +59,17 @@ record EndpointRules(
         return access.isOpen() ? match.sessionPath() : match.sessionPath() + "\n" + access.conditions();
     }
 
+    /** Checks again a caller who has passed {@code earlier} rules. */
+    void readmit(Match match, @Nullable Caller caller, EndpointRules earlier) {
+        if (equals(earlier)) {
+            return;
+        }
+        if (caller != null && caller.identity() == null && !tokenScope(match).equals(earlier.tokenScope(match))) {
+            throw Denials.forbidden("A deploy has changed who may use this session. Get a new token.");
+        }
+        admit(match, caller);
+    }
+
     void admit(Match match, @Nullable Caller caller) {
         if (caller == null) {
             if (auth || !access.isOpen()) {

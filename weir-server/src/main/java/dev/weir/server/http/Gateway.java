@@ -12,12 +12,15 @@ import dev.weir.server.routes.Resolution;
 import io.vertx.core.http.HttpHeaders;
 import io.vertx.core.http.HttpServerRequest;
 import io.vertx.core.net.HostAndPort;
+import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Sends each request on the agents' port to the handler of its resource. Shared by all event loops. */
 public final class Gateway implements Entrance.Service {
+    private static final Duration READMISSION_PERIOD = Duration.ofSeconds(4);
+
     private final Exchanges exchanges;
     private final Sites sites;
     private final SessionSites sessionSites;
@@ -159,6 +162,15 @@ public final class Gateway implements Entrance.Service {
 
     private void dispatch(Exchange exchange, Site site, Match match, EndpointRules rules, @Nullable Caller caller) {
         rules.admit(match, caller);
+        if (exchange.method().equals("GET")
+                && match.resource() == Match.Resource.SLOT
+                && exchange.query("live").contains("sse")) {
+            // One such request can outlast any number of deploys.
+            exchange.every(
+                    READMISSION_PERIOD,
+                    () -> EndpointRules.of(siteOf(exchange.request()), site, match)
+                            .readmit(match, caller, rules));
+        }
         RouteRequest request = new RouteRequest(exchange, site.routes, match, rules, site.agentOf(match), caller);
         switch (match.resource()) {
             case CALL -> calls.handle(request);
