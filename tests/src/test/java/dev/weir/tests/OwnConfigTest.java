@@ -1,6 +1,7 @@
 package dev.weir.tests;
 
 import static dev.weir.tests.Refusals.envelope;
+import static java.nio.file.StandardOpenOption.APPEND;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
@@ -61,6 +62,43 @@ class OwnConfigTest {
 
             weir.application(before).killAndRestart();
             assertThat(misfit.result()).isEqualTo("Config[a=1, b=1, dropped=1, changed=7]");
+        }
+    }
+
+    @Test
+    void whatAClientHasSetNeverMeetsALaterSecretUnlessItIsMarked() throws IOException {
+        String client = "client-0123456789abcdef";
+        Path tokens = Files.writeString(folder.resolve("tokens"), "reports " + client + "\n");
+        String values = "{url: real, language: en}";
+        Path before = application("before", "String url, String language", values);
+        Path after = application("after", "String url, @ClientSettable String language, Secret<String> key", values);
+        Files.writeString(after.resolve("weir.yaml"), "secretDefaults: {local: {key: made-up-key}}\n", APPEND);
+        try (Weir weir = new Weir(folder, before, "--client-tokens", tokens.toString()).start()) {
+            RestCall.account(weir, "redirected")
+                    .as(client)
+                    .config("url", "chosen")
+                    .create()
+                    .expect(200);
+            RestCall.account(weir, "marked")
+                    .as(client)
+                    .config("language", "sv")
+                    .create()
+                    .expect(200);
+            RestCall.account(weir, "admins").config("url", "chosen").create().expect(200);
+
+            weir.application(after).killAndRestart();
+            RestCall redirected =
+                    RestCall.account(weir, "redirected").method("show").key("k");
+            assertThat(envelope(redirected.send(), 503, "AGENT_PAUSED")).contains("'url'", "@ClientSettable");
+            assertThat(RestCall.account(weir, "marked").method("show").result())
+                    .asString()
+                    .startsWith("Config[url=real, language=sv,");
+            assertThat(RestCall.account(weir, "admins").method("show").result())
+                    .asString()
+                    .startsWith("Config[url=chosen, language=en,");
+
+            weir.application(before).killAndRestart();
+            assertThat(redirected.result()).isEqualTo("Config[url=chosen, language=en]");
         }
     }
 }

@@ -32,12 +32,15 @@ public record AgentRecord(
 
     private static final int HAS_PHANTOM = 1;
     private static final int CONFINED = 2;
+    private static final int CONFIGURED_BY_CLIENT = 4;
 
     private static void write(Out out, AgentRecord agent) {
         out.text(agent.type)
                 .text(agent.plainName)
                 .bytes(agent.id)
-                .oneByte((agent.phantom != null ? HAS_PHANTOM : 0) | (agent.confinement != null ? CONFINED : 0));
+                .oneByte((agent.phantom != null ? HAS_PHANTOM : 0)
+                        | (agent.confinement != null ? CONFINED : 0)
+                        | (agent.config.byClient ? CONFIGURED_BY_CLIENT : 0));
         if (agent.phantom != null) {
             out.uuid(agent.phantom);
         }
@@ -54,7 +57,14 @@ public record AgentRecord(
         int flags = in.oneByte();
         UUID phantom = (flags & HAS_PHANTOM) != 0 ? in.uuid() : null;
         Confinement confinement = (flags & CONFINED) != 0 ? Confinement.read(in) : null;
-        return new AgentRecord(type, plainName, id, phantom, in.text(), ConfigOverrides.read(in), confinement);
+        return new AgentRecord(
+                type,
+                plainName,
+                id,
+                phantom,
+                in.text(),
+                ConfigOverrides.read(in, (flags & CONFIGURED_BY_CLIENT) != 0),
+                confinement);
     }
 
     public AgentRecord with(@Nullable Confinement rules) {

@@ -11,18 +11,23 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** The values that one agent has in place of its type's configuration, as plain JSON by path. Immutable. */
 public final class ConfigOverrides {
-    public static final ConfigOverrides NONE = new ConfigOverrides(Map.of());
+    public static final ConfigOverrides NONE = new ConfigOverrides(Map.of(), false);
 
     /** They are part of the agent's record, which is held in memory. */
     private static final int BYTES_MAX = 64 * 1024;
 
     private final Map<List<String>, byte[]> values;
 
-    private ConfigOverrides(Map<List<String>, byte[]> values) {
+    /** Whether a client token has set them. Format 1 did not record that, so its values count as the admin's. */
+    final boolean byClient;
+
+    private ConfigOverrides(Map<List<String>, byte[]> values, boolean byClient) {
+        this.byClient = byClient;
         this.values = Collections.unmodifiableMap(new LinkedHashMap<>(values));
     }
 
@@ -32,7 +37,7 @@ public final class ConfigOverrides {
      * @throws InvalidValueException if a path is unknown or a secret's, or a value does not fit
      * @throws Refusal if the type has no configuration, or they are too large
      */
-    public static ConfigOverrides checked(AgentType type, Map<List<String>, byte[]> values) {
+    public static ConfigOverrides checked(AgentType type, Map<List<String>, byte[]> values, boolean byClient) {
         AgentConfig config = type.config();
         if (config == null) {
             throw new Refusal(Refusal.Reason.INVALID, type.schema().name() + " has no Config record. Send no config.");
@@ -43,7 +48,18 @@ public final class ConfigOverrides {
                     "An agent's own config may have " + BYTES_MAX + " bytes. Pass large values to a method.");
         }
         var _ = config.overriddenBy(values);
-        return new ConfigOverrides(values);
+        return new ConfigOverrides(values, byClient);
+    }
+
+    /** Returns the name of a value that a client has set and this code reserves, as when it has got its first secret since. */
+    Optional<String> reservedIn(AgentType type) {
+        return type.schema()
+                .config()
+                .filter(_ -> byClient)
+                .flatMap(schema -> values.keySet().stream()
+                        .filter(schema::isReservedForAdmin)
+                        .findFirst())
+                .map(path -> String.join(".", path));
     }
 
     /** Returns the agent's configuration. The value of a field that the code no longer has is passed over. */
@@ -68,11 +84,11 @@ public final class ConfigOverrides {
         values.forEach((path, json) -> out.list(path, Out::text).bytes(json));
     }
 
-    static ConfigOverrides read(In in) {
+    static ConfigOverrides read(In in, boolean byClient) {
         Map<List<String>, byte[]> values = new LinkedHashMap<>();
         while (in.hasMore()) {
             values.put(in.list(In::text), in.bytes());
         }
-        return values.isEmpty() ? NONE : new ConfigOverrides(values);
+        return values.isEmpty() ? NONE : new ConfigOverrides(values, byClient);
     }
 }

@@ -396,6 +396,13 @@ public final class Execution {
     }
 
     private @Nullable AgentConfig config() {
+        stored.record().config().reservedIn(type).ifPresent(name -> {
+            throw turns.fail(new Fault(
+                    "a client token has set its '" + name
+                            + "', which may decide where this code sends a secret. Mark that"
+                            + " field @ClientSettable if it cannot, or delete the agent",
+                    null));
+        });
         return turns.values()
                 .stored(
                         "its own configuration",

@@ -31,7 +31,7 @@ final class AgentHandler {
     private final HttpLimits limits;
 
     /** An agent, with a configuration that is not checked yet. */
-    private record Named(AgentId agent, List<ConfigEntry> config) {}
+    private record Named(ApiCaller caller, AgentId agent, List<ConfigEntry> config) {}
 
     private record Order(
             Named named,
@@ -91,7 +91,7 @@ final class AgentHandler {
                 List.of());
         List<ConfigEntry> config = request.config();
         caller.requireMaySet(agent.type(), config);
-        return new Named(agent, config);
+        return new Named(caller, agent, config);
     }
 
     private Order order(ApiCaller caller, AgentRequest request, Supplier<String> otherKey) {
@@ -130,7 +130,7 @@ final class AgentHandler {
         exchange.offLoop(
                 () -> {
                     try {
-                        return Targets.configured(named.agent(), named.config());
+                        return Targets.configured(named.caller(), named.agent(), named.config());
                     } catch (SessionException e) {
                         throw RestErrors.of(e, RestErrors.INVALID);
                     }

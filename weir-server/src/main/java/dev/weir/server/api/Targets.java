@@ -121,10 +121,10 @@ public final class Targets {
             throw invalid("The constructor's parameters do not fit " + agentType + ": " + e.getMessage());
         }
         caller.requireMaySet(type, config);
-        return configured(agent, config);
+        return configured(caller, agent, config);
     }
 
-    static AgentId configured(AgentId agent, List<ConfigEntry> config) {
+    static AgentId configured(ApiCaller caller, AgentId agent, List<ConfigEntry> config) {
         if (config.isEmpty()) {
             return agent;
         }
@@ -135,7 +135,7 @@ public final class Targets {
             }
         }
         try {
-            return agent.withConfig(ConfigOverrides.checked(agent.type(), values));
+            return agent.withConfig(ConfigOverrides.checked(agent.type(), values, !caller.admin()));
         } catch (InvalidValueException | Refusal e) {
             throw invalid("The config cannot be used: " + e.getMessage());
         }
