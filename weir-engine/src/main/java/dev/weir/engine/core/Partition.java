@@ -16,7 +16,7 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One key range's share of memory: the lock over it, and the changes that wait for the next commit.
+ * One key range's share of memory: the lock over it, and the operations that run under that lock.
  *
  * <p>This object is the lock. Whatever is changed while holding it goes into one commit. No I/O and no agent code runs
  * under it. When a commit fails the partition is closed, and with it all that ran ahead of the disk; a new object then
@@ -28,49 +28,21 @@ public final class Partition extends GuardedLock {
     /** The lease of a partition in a store that no other node shares. */
     public static final BooleanSupplier FOR_GOOD = () -> true;
 
-    /** Keeps one fast producer from making everyone's commits long. */
-    private static final long UNSEALED_BYTES_MAX = 2L << 20;
-
-    /** Waking a few readers on the commit thread saves them a hop; a crowd would hold up the next commit. */
-    private static final int INLINE_READERS_MAX = 4;
-
-    /** How long a commit waits for a turn to end. It passes only if an agent computes at length after an output. */
-    private static final long HOLD_MILLIS_MAX = 100;
-
-    private static final CompletableFuture<Boolean> DONE = CompletableFuture.completedFuture(true);
-
     private final int number;
     private final BooleanSupplier leased;
     private final Store store;
 
     private final Committer committer;
+    private final CommitRounds rounds;
     private final @Nullable Refusal readOnly;
     private final Records records = new Records(this);
     private final Fences fences = new Fences();
     private final Set<Consumer<Refusal>> closeListeners = new LinkedHashSet<>();
 
-    private @Nullable Round unsealed;
-    private @Nullable Round committing;
     private volatile @Nullable Refusal closed;
     private volatile @Nullable Error spoiledBy;
     private @Nullable List<Gate> gatesToOpen;
     private boolean draining;
-    private boolean holdTimerRuns;
-
-    /** The changes that go into one commit. */
-    private static final class Round {
-        final List<DirtyState> changed = new ArrayList<>();
-        final CompletableFuture<Boolean> sealed = new CompletableFuture<>();
-        final CompletableFuture<Boolean> durable = new CompletableFuture<>();
-        long bytes;
-        int holds;
-        /** Whether the commit thread has passed it over, and waits to be told of it again. */
-        boolean passedOver;
-        /** When it was first passed over, or -1. */
-        long lateSinceMillis = -1;
-
-        boolean ignoresHolds;
-    }
 
     /**
      * @param readOnly the answer to every write, if any
@@ -89,6 +61,7 @@ public final class Partition extends GuardedLock {
         this.store = store;
 
         this.committer = committer;
+        this.rounds = new CommitRounds(this, committer);
         this.readOnly = readOnly;
     }
 
@@ -147,7 +120,7 @@ public final class Partition extends GuardedLock {
             } finally {
                 gatesToOpen = null;
             }
-            durable = heldBack ? durableLocked() : DONE;
+            durable = heldBack ? durableLocked() : CommitRounds.DONE;
         }
         woken.forEach(Gate::open);
         Runnable onDurable = reveal;
@@ -177,8 +150,7 @@ public final class Partition extends GuardedLock {
     /** Returns a future that completes when all changes so far are durable. */
     public CompletableFuture<Boolean> durableLocked() {
         assertLocked();
-        Round last = unsealed != null ? unsealed : committing;
-        return last == null ? DONE : last.durable;
+        return rounds.durable();
     }
 
     /** Has {@code onClose} called, under the lock, if the partition closes before the work is done. */
@@ -272,10 +244,7 @@ public final class Partition extends GuardedLock {
     public void requireRoomLocked() {
         assertLocked();
         requireWritable();
-        if (unsealed != null && unsealed.bytes >= UNSEALED_BYTES_MAX) {
-            ignoreHolds(unsealed);
-            throw new NotReady(unsealed.sealed);
-        }
+        rounds.requireRoom();
         committer.requireRoom();
     }
 
@@ -286,27 +255,15 @@ public final class Partition extends GuardedLock {
 
     /** Puts something into the next commit. {@code bytes} is how much memory this change holds until then. */
     public void changedLocked(DirtyState dirty, long bytes) {
-        Round round = roundToChange();
-        if (!dirty.unsealed) {
-            dirty.unsealed = true;
-            round.changed.add(dirty);
-        }
-        if (bytes > 0) {
-            round.bytes += bytes;
-            committer.addUnsynced(bytes);
-        }
+        assertChangeable();
+        rounds.add(dirty, bytes);
     }
 
-    private Round roundToChange() {
+    private void assertChangeable() {
         assertLocked();
         if (!isWritable()) {
             throw new IllegalStateException("A partition that cannot write was changed");
         }
-        if (unsealed == null) {
-            unsealed = new Round();
-            committer.enlist(this);
-        }
-        return unsealed;
     }
 
     /**
@@ -316,48 +273,8 @@ public final class Partition extends GuardedLock {
      * @throws NotReady while a commit is late already, which a series of holds would otherwise starve
      */
     public Runnable holdCommitLocked() {
-        Round round = roundToChange();
-        if (round.lateSinceMillis >= 0) {
-            throw new NotReady(round.sealed);
-        }
-        round.holds++;
-        return () -> {
-            if (--round.holds == 0) {
-                enlistAgain(round);
-            }
-        };
-    }
-
-    private void ignoreHolds(Round round) {
-        round.ignoresHolds = true;
-        enlistAgain(round);
-    }
-
-    private void enlistAgain(Round round) {
-        if (round.passedOver) {
-            round.passedOver = false;
-            committer.enlist(this);
-        }
-    }
-
-    private void passOver(Round round) {
-        round.passedOver = true;
-        round.lateSinceMillis = platform.nowMillis();
-        if (!holdTimerRuns) {
-            holdTimerRuns = true;
-            platform.repeat(HOLD_MILLIS_MAX / 2, this::limitHolds);
-        }
-    }
-
-    private synchronized boolean limitHolds() {
-        holdTimerRuns = unsealed != null && unsealed.passedOver;
-        // The clock may have stepped back.
-        if (unsealed != null
-                && unsealed.passedOver
-                && Math.abs(platform.nowMillis() - unsealed.lateSinceMillis) >= HOLD_MILLIS_MAX) {
-            ignoreHolds(unsealed);
-        }
-        return holdTimerRuns;
+        assertChangeable();
+        return rounds.hold();
     }
 
     /** Adds writes to the next commit, after those of everything that has changed so far. */
@@ -379,7 +296,7 @@ public final class Partition extends GuardedLock {
             return;
         }
         spoiledBy = spoiledBy == null ? cause : spoiledBy;
-        var _ = roundToChange();
+        rounds.begin();
         committer.enlist(this);
     }
 
@@ -406,46 +323,11 @@ public final class Partition extends GuardedLock {
         if (cause != null && closed == null) {
             throw cause;
         }
-        Round round = unsealed;
-        if (round == null) {
-            return;
-        }
-        if (round.holds > 0 && !round.ignoresHolds) {
-            passOver(round);
-            return;
-        }
-        unsealed = null;
-        committing = round;
-        for (DirtyState dirty : round.changed) {
-            dirty.unsealed = false;
-            dirty.committing = true;
-            dirty.seal(batch);
-        }
-        round.sealed.complete(true);
+        rounds.seal(batch);
     }
 
     void committed() {
-        Round round;
-        List<Runnable> callbacks = new ArrayList<>();
-        synchronized (this) {
-            round = committing;
-            if (round == null) {
-                return;
-            }
-            for (DirtyState dirty : round.changed) {
-                dirty.committing = false;
-                dirty.committed(callbacks);
-            }
-            // Only now, so that closing still finds those who wait for it if an error breaks this off.
-            committing = null;
-        }
-        committer.addUnsynced(-round.bytes);
-        round.durable.complete(true);
-        if (callbacks.size() <= INLINE_READERS_MAX) {
-            callbacks.forEach(Runnable::run);
-        } else {
-            runInBackground(() -> callbacks.forEach(Runnable::run));
-        }
+        rounds.committed();
     }
 
     /** Drops what is not durable and answers all who wait for it. {@code unload} runs under the lock. */
@@ -458,22 +340,9 @@ public final class Partition extends GuardedLock {
                 List.copyOf(closeListeners).forEach(listener -> listener.accept(reason));
                 closed = reason;
             }
-            abandon(committing, reason, callbacks);
-            abandon(unsealed, reason, callbacks);
-            committing = null;
-            unsealed = null;
+            rounds.abandon(reason, callbacks);
         }
         callbacks.forEach(Runnable::run);
-    }
-
-    private void abandon(@Nullable Round round, Refusal reason, List<Runnable> callbacks) {
-        if (round != null) {
-            callbacks.add(() -> {
-                committer.addUnsynced(-round.bytes);
-                round.sealed.completeExceptionally(reason);
-                round.durable.completeExceptionally(reason);
-            });
-        }
     }
 
     @Override
