@@ -6,15 +6,10 @@ import dev.weir.api.AgentRef;
 import dev.weir.api.internal.Host;
 import dev.weir.engine.caller.Caller;
 import dev.weir.engine.caller.LocalRef;
-import dev.weir.engine.core.Limits;
 import dev.weir.engine.execution.AgentType;
-import dev.weir.schema.agent.DefinitionException;
-import dev.weir.server.Application;
 import dev.weir.server.ServerSettings;
 import dev.weir.server.access.TlsFiles;
 import dev.weir.server.api.ApiAccess;
-import dev.weir.server.routes.Route;
-import dev.weir.server.signals.OpenTelemetryTracer;
 import dev.weir.server.vault.StoreKeys;
 import io.opentelemetry.api.OpenTelemetry;
 import java.nio.file.Path;
@@ -46,7 +41,7 @@ public final class Weir implements AutoCloseable {
     private final Node.Plan plan;
     private volatile @Nullable Node node;
 
-    private Weir(Map<Class<?>, AgentType> types, Node.Plan plan) {
+    Weir(Map<Class<?>, AgentType> types, Node.Plan plan) {
         this.types = types;
         this.plan = plan;
     }
@@ -213,38 +208,19 @@ public final class Weir implements AutoCloseable {
     public static final class Builder {
         private static final Pattern NAME = Pattern.compile("[A-Za-z0-9._-]{1,128}");
 
-        private final AgentTypes agents = new AgentTypes();
-        private @Nullable String application;
-        private String environment = "local";
-        private @Nullable Path data;
-        private boolean inMemory;
-        private @Nullable StoreKeys storeKeys;
-        private @Nullable String lostStoreKey;
-        private String host = "127.0.0.1";
-        private List<String> allowedHosts = List.of();
-        private int port = ServerSettings.OFF;
-        private int apiPort = ServerSettings.OFF;
-        private @Nullable String token;
-        private @Nullable Path clientTokens;
-        private @Nullable Jwt jwt;
-        private @Nullable TlsFiles tls;
-        private Duration drainTimeout = Duration.ofSeconds(20);
-        private Duration stepTimeout = new Limits().stepTimeout();
-        private @Nullable Duration retention;
-        private boolean acceptFormat1Changes;
-        private @Nullable OpenTelemetry openTelemetry;
+        private final Setup setup = new Setup();
 
         private Builder() {}
 
         /** Names the application. The name is part of every agent's identity, so another name starts new agents. */
         public Builder application(String name) {
-            application = requireName(name, "application");
+            setup.application = requireName(name, "application");
             return this;
         }
 
         /** Names the environment, which is part of that identity too. The default is {@code local}. */
         public Builder environment(String name) {
-            environment = requireName(name, "environment");
+            setup.environment = requireName(name, "environment");
             return this;
         }
 
@@ -258,7 +234,7 @@ public final class Weir implements AutoCloseable {
 
         /** Adds an implementation whose constructor takes nothing, or only the {@code Id}. */
         public Builder agent(Class<?> implementation) {
-            agents.listings.add(new AgentTypes.Listing(requireNonNull(implementation), null, null));
+            setup.agents.listings.add(new AgentTypes.Listing(requireNonNull(implementation), null, null));
             return this;
         }
 
@@ -278,14 +254,14 @@ public final class Weir implements AutoCloseable {
         }
 
         private Builder add(Class<?> implementation, @Nullable Class<?> idType, Function<@Nullable Object, ?> factory) {
-            agents.listings.add(new AgentTypes.Listing(
+            setup.agents.listings.add(new AgentTypes.Listing(
                     requireNonNull(implementation), idType, new CheckedFactory(implementation, factory)));
             return this;
         }
 
         /** Gives an agent type its {@code Config} record. Make the secrets in it with {@link dev.weir.api.Secret#of}. */
         public Builder config(Record config) {
-            agents.configs.put(config.getClass(), config);
+            setup.agents.configs.put(config.getClass(), config);
             return this;
         }
 
@@ -294,21 +270,21 @@ public final class Weir implements AutoCloseable {
          * folders or jars. This is for a jar that also holds libraries.
          */
         public Builder checkedPackages(String... names) {
-            agents.checkedPackages = List.of(names);
+            setup.agents.checkedPackages = List.of(names);
             return this;
         }
 
         /** Keeps the data in a folder, which is made if need be. One Weir uses it at a time. */
         public Builder data(Path folder) {
-            data = requireNonNull(folder);
-            inMemory = false;
+            setup.data = requireNonNull(folder);
+            setup.inMemory = false;
             return this;
         }
 
         /** Keeps the data in the heap, so it ends with the program. */
         public Builder inMemory() {
-            data = null;
-            inMemory = true;
+            setup.data = null;
+            setup.inMemory = true;
             return this;
         }
 
@@ -317,25 +293,25 @@ public final class Weir implements AutoCloseable {
          * WEIR_STORE_KEY}, the file {@code WEIR_STORE_KEY_FILE}, or a file in the user's state folder that is made on first use.
          */
         public Builder storeKey(String key) {
-            storeKeys = StoreKeys.of("storeKey", requireNonNull(key));
+            setup.storeKeys = StoreKeys.of("storeKey", requireNonNull(key));
             return this;
         }
 
         /** Like {@link #storeKey}, with the key in a file. */
         public Builder storeKeyFile(Path file) {
-            storeKeys = StoreKeys.in(requireNonNull(file));
+            setup.storeKeys = StoreKeys.in(requireNonNull(file));
             return this;
         }
 
         /** Goes on without the signing keys that the store key of this id has sealed. The refusal to start names the id. */
         public Builder lostStoreKey(String id) {
-            lostStoreKey = requireNonNull(id);
+            setup.lostStoreKey = requireNonNull(id);
             return this;
         }
 
         /** Sets the address of both ports. The default is {@code 127.0.0.1}. */
         public Builder host(String address) {
-            host = requireNonNull(address);
+            setup.host = requireNonNull(address);
             return this;
         }
 
@@ -344,19 +320,19 @@ public final class Weir implements AutoCloseable {
          * *.example.com} stands for all names below it.
          */
         public Builder allowedHosts(String... names) {
-            allowedHosts = List.of(names);
+            setup.allowedHosts = List.of(names);
             return this;
         }
 
         /** Serves the endpoints and streams of all agents on a port; 0 picks a free one. It is off otherwise. */
         public Builder port(int number) {
-            port = requirePort(number);
+            setup.port = requirePort(number);
             return this;
         }
 
         /** Serves the REST and WebSocket API, which needs a {@link #token}; 0 picks a free port. It is off otherwise. */
         public Builder apiPort(int number) {
-            apiPort = requirePort(number);
+            setup.apiPort = requirePort(number);
             return this;
         }
 
@@ -373,25 +349,25 @@ public final class Weir implements AutoCloseable {
             if (flaw != null) {
                 throw new IllegalArgumentException("The token " + flaw + ".");
             }
-            token = value;
+            setup.token = value;
             return this;
         }
 
         /** Sets the file of services' tokens for the API port, in lines of {@code NAME TOKEN [AgentType ...]}. */
         public Builder clientTokens(Path file) {
-            clientTokens = requireNonNull(file);
+            setup.clientTokens = requireNonNull(file);
             return this;
         }
 
         /** Sets which JWTs the endpoints with {@code auth} accept. They cannot be served without it. */
         public Builder jwt(Jwt accepted) {
-            jwt = requireNonNull(accepted);
+            setup.jwt = requireNonNull(accepted);
             return this;
         }
 
         /** Serves both ports over TLS only, with a PEM certificate chain and its PEM key, not encrypted. */
         public Builder tls(Path certificate, Path key) {
-            tls = new TlsFiles(requireNonNull(certificate), requireNonNull(key));
+            setup.tls = new TlsFiles(requireNonNull(certificate), requireNonNull(key));
             return this;
         }
 
@@ -400,7 +376,7 @@ public final class Weir implements AutoCloseable {
             if (time.isNegative()) {
                 throw new IllegalArgumentException("The drain timeout cannot be negative, but it is " + time + ".");
             }
-            drainTimeout = time;
+            setup.drainTimeout = time;
             return this;
         }
 
@@ -409,7 +385,7 @@ public final class Weir implements AutoCloseable {
             if (!time.isPositive()) {
                 throw new IllegalArgumentException("The step timeout has to be positive, but it is " + time + ".");
             }
-            stepTimeout = time;
+            setup.stepTimeout = time;
             return this;
         }
 
@@ -418,7 +394,7 @@ public final class Weir implements AutoCloseable {
             if (!age.isPositive()) {
                 throw new IllegalArgumentException("The retention has to be positive, but it is " + age + ".");
             }
-            retention = age;
+            setup.retention = age;
             return this;
         }
 
@@ -427,13 +403,13 @@ public final class Weir implements AutoCloseable {
          * if their code is that of the last release which ran on that data.
          */
         public Builder acceptFormat1Changes(boolean accept) {
-            acceptFormat1Changes = accept;
+            setup.acceptFormat1Changes = accept;
             return this;
         }
 
         /** Makes a span for each invocation and effect. */
         public Builder openTelemetry(OpenTelemetry telemetry) {
-            openTelemetry = requireNonNull(telemetry);
+            setup.openTelemetry = requireNonNull(telemetry);
             return this;
         }
 
@@ -449,66 +425,7 @@ public final class Weir implements AutoCloseable {
          * @throws dev.weir.checker.ReplayCheckException if an agent's code could go differently on replay
          */
         public Weir build() {
-            if (application == null) {
-                throw new IllegalArgumentException("The application has no name. Add application(...).");
-            }
-            if (data == null && !inMemory) {
-                throw new IllegalArgumentException(
-                        "The data has no place. Add data(folder), or inMemory() for a test.");
-            }
-            if (agents.listings.isEmpty()) {
-                throw new IllegalArgumentException("There are no agents. Add agent(...) for each implementation.");
-            }
-            if (apiPort != ServerSettings.OFF && token == null) {
-                throw new IllegalArgumentException(
-                        "The API port needs a token. Make one with 'openssl rand -hex 32', and set it as the token.");
-            }
-            try {
-                Map<Class<?>, AgentType> types = agents.load(application, environment);
-                Application routed = Application.of(application, List.copyOf(types.values()));
-                requireJwt(routed);
-                return new Weir(types, new Node.Plan(routed, settings(), stores(), drainTimeout));
-            } catch (DefinitionException e) {
-                throw new IllegalArgumentException(e.getMessage(), e);
-            }
-        }
-
-        private void requireJwt(Application routed) {
-            for (Route route : routed.routes()) {
-                if (route.auth() && jwt == null && port != ServerSettings.OFF) {
-                    throw new IllegalArgumentException(route.httpMethod() + " " + route.pathTemplate()
-                            + " has auth = true, but there are no keys to check tokens with. Give the jwt settings.");
-                }
-            }
-        }
-
-        private ServerSettings settings() {
-            return new ServerSettings()
-                    .host(host)
-                    .allowedHosts(allowedHosts)
-                    .port(port)
-                    .stepTimeout(stepTimeout)
-                    .apiPort(apiPort)
-                    .storeKeys(storeKeys())
-                    .adminToken(token)
-                    .clientTokens(clientTokens)
-                    .jwt(jwt == null ? null : jwt.settings())
-                    .tls(tls)
-                    .retention(retention)
-                    .acceptFormat1Changes(acceptFormat1Changes)
-                    .tracer(openTelemetry == null ? null : new OpenTelemetryTracer(openTelemetry));
-        }
-
-        private StoreKeys storeKeys() {
-            return data == null
-                    ? StoreKeys.random()
-                    : (storeKeys != null ? storeKeys : StoreKeys.from(System.getenv()))
-                            .forFolder(data)
-                            .withLost(lostStoreKey);
-        }
-
-        private Node.Stores stores() {
-            return data == null ? Node.Stores.inMemory() : Node.Stores.in(data);
+            return setup.build();
         }
     }
 }
