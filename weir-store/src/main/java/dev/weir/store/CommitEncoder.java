@@ -2,13 +2,11 @@ package dev.weir.store;
 
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
-import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.HashSet;
 import java.util.List;
 
 /**
- * Serializes a commit as a RocksDB write batch, so that it crosses into native code once instead of once a change.
+ * Serializes changes as a RocksDB write batch, so that a commit crosses into native code once instead of once a change.
  * The layout is that of RocksDB's log records, which every later RocksDB must still read.
  */
 final class CommitEncoder {
@@ -17,72 +15,76 @@ final class CommitEncoder {
     private static final byte MERGE = 0x2;
     private static final byte DELETE_RANGE = 0xF;
     private static final int HEADER_BYTES = Long.BYTES + Integer.BYTES;
-    private static final int BOOKKEEPING_RECORDS = 2;
-    private static final long COMMIT_BYTES_MAX = 1L << 30;
+    private static final int COUNTERS = 2;
+    private static final byte[] NO_PREFIX = {};
+    private static final byte[] USER_PREFIX = {Keys.USER_PREFIX};
+
+    /** Changes as they follow the header of a write batch. */
+    record Records(byte[] bytes, int count) {}
 
     private CommitEncoder() {}
 
-    static byte[] encode(Batch batch, long commitNumber) {
-        var changes = effective(batch.changes());
+    /** {@code own} are changes of the store's bookkeeping, whose keys are as RocksDB holds them. */
+    static Records encode(List<Batch.Change> changes, List<Batch.Change> own) {
+        var out = ByteBuffer.allocate(Math.toIntExact(size(changes, USER_PREFIX) + size(own, NO_PREFIX)));
+        int count = put(out, changes, USER_PREFIX) + put(out, own, NO_PREFIX);
+        return new Records(out.array(), count);
+    }
+
+    /** Returns the write batch of one commit, which has all these changes. */
+    static byte[] join(List<Records> parts, long commitNumber) {
         long size = HEADER_BYTES + counterSize(Keys.LAST_COMMIT) + counterSize(Keys.COMMIT_COUNT);
-        for (var change : changes) {
-            size += size(change);
+        int count = COUNTERS;
+        for (Records part : parts) {
+            size += part.bytes.length;
+            count += part.count;
         }
-        if (size > COMMIT_BYTES_MAX) {
-            throw new StoreException("A commit of " + size + " bytes is over the limit of 1 GiB. Split it.");
-        }
-        var out = ByteBuffer.allocate((int) size).order(ByteOrder.LITTLE_ENDIAN);
+        var out = ByteBuffer.allocate(Math.toIntExact(size)).order(ByteOrder.LITTLE_ENDIAN);
         out.putLong(0); // RocksDB fills in the sequence number.
-        out.putInt(BOOKKEEPING_RECORDS + changes.size());
+        out.putInt(count);
         putCounter(out.put(PUT), Keys.LAST_COMMIT, commitNumber);
         putCounter(out.put(MERGE), Keys.COMMIT_COUNT, 1);
-        for (var change : changes) {
-            switch (change) {
-                case Batch.Put put -> {
-                    putKey(out.put(PUT), put.key());
-                    putLength(out, put.value().length).put(put.value());
-                }
-                case Batch.Delete delete -> putKey(out.put(DELETE), delete.key());
-                case Batch.DeleteRange range -> {
-                    putKey(out.put(DELETE_RANGE), range.from());
-                    putKey(out, range.to());
-                }
-            }
-        }
+        parts.forEach(part -> out.put(part.bytes));
         return out.array();
     }
 
-    /** Leaves out changes that a later one overwrites, and empty ranges, which RocksDB refuses when inverted. */
-    private static List<Batch.Change> effective(List<Batch.Change> changes) {
-        var kept = new ArrayList<Batch.Change>(changes.size());
-        var written = HashSet.<ByteBuffer>newHashSet(changes.size());
-        for (var change : changes.reversed()) {
-            boolean matters = switch (change) {
-                case Batch.Put put -> written.add(ByteBuffer.wrap(put.key()));
-                case Batch.Delete delete -> written.add(ByteBuffer.wrap(delete.key()));
-                case Batch.DeleteRange range -> Arrays.compareUnsigned(range.from(), range.to()) < 0;
-            };
-            if (matters) {
-                kept.add(change);
+    private static int put(ByteBuffer out, List<Batch.Change> changes, byte[] prefix) {
+        int count = 0;
+        for (var change : changes) {
+            int before = out.position();
+            switch (change) {
+                case Batch.Put put -> putField(putField(out.put(PUT), prefix, put.key()), NO_PREFIX, put.value());
+                case Batch.Delete delete -> putField(out.put(DELETE), prefix, delete.key());
+                case Batch.DeleteRange range when isEmpty(range) -> {}
+                case Batch.DeleteRange range ->
+                    putField(putField(out.put(DELETE_RANGE), prefix, range.from()), prefix, range.to());
             }
+            count += out.position() > before ? 1 : 0;
         }
-        return kept.reversed();
+        return count;
     }
 
-    private static long size(Batch.Change change) {
-        return switch (change) {
-            case Batch.Put put -> 1 + keySize(put.key()) + fieldSize(put.value().length);
-            case Batch.Delete delete -> 1 + keySize(delete.key());
-            case Batch.DeleteRange range -> 1 + keySize(range.from()) + keySize(range.to());
-        };
+    /** RocksDB refuses a range that is inverted. */
+    private static boolean isEmpty(Batch.DeleteRange range) {
+        return Arrays.compareUnsigned(range.from(), range.to()) >= 0;
+    }
+
+    private static long size(List<Batch.Change> changes, byte[] prefix) {
+        long size = 0;
+        for (var change : changes) {
+            size += switch (change) {
+                case Batch.Put put -> 1 + fieldSize(prefix.length + put.key().length) + fieldSize(put.value().length);
+                case Batch.Delete delete -> 1 + fieldSize(prefix.length + delete.key().length);
+                case Batch.DeleteRange range when isEmpty(range) -> 0;
+                case Batch.DeleteRange range ->
+                    1 + fieldSize(prefix.length + range.from().length) + fieldSize(prefix.length + range.to().length);
+            };
+        }
+        return size;
     }
 
     private static long counterSize(byte[] key) {
         return 1 + fieldSize(key.length) + fieldSize(Long.BYTES);
-    }
-
-    private static long keySize(byte[] key) {
-        return fieldSize(1 + key.length);
     }
 
     private static long fieldSize(int length) {
@@ -91,12 +93,12 @@ final class CommitEncoder {
     }
 
     private static void putCounter(ByteBuffer out, byte[] key, long value) {
-        putLength(out, key.length).put(key);
+        putField(out, NO_PREFIX, key);
         putLength(out, Long.BYTES).putLong(value);
     }
 
-    private static void putKey(ByteBuffer out, byte[] key) {
-        putLength(out, 1 + key.length).put(Keys.USER_PREFIX).put(key);
+    private static ByteBuffer putField(ByteBuffer out, byte[] prefix, byte[] bytes) {
+        return putLength(out, prefix.length + bytes.length).put(prefix).put(bytes);
     }
 
     private static ByteBuffer putLength(ByteBuffer out, int length) {

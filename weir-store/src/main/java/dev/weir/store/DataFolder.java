@@ -78,12 +78,16 @@ final class DataFolder implements Closeable {
         return path.resolve(DATABASE);
     }
 
+    Path payloads() {
+        return path.resolve("payloads");
+    }
+
     Path commitMark() {
         return path.resolve("acknowledged");
     }
 
     /** Comes before every commit, so that an earlier Weir refuses the folder from the first record that it might misread. */
-    void raiseVersion() throws IOException {
+    synchronized void raiseVersion() throws IOException {
         if (version < Store.FORMAT_VERSION) {
             draftFormat();
             publishFormat();

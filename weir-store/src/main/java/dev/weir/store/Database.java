@@ -1,5 +1,6 @@
 package dev.weir.store;
 
+import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.file.Path;
@@ -95,31 +96,36 @@ final class Database implements AutoCloseable {
         return reclaimer;
     }
 
-    List<Store.Entry> scan(byte[] from, byte[] to, Page page, @Nullable Snapshot snapshot) throws RocksDBException {
+    /** Takes the entries of a scan. */
+    @FunctionalInterface
+    interface Visitor {
+        /** Returns whether the scan goes on. */
+        boolean visit(byte[] key, byte[] value) throws IOException, RocksDBException;
+    }
+
+    /** The keys are as RocksDB holds them. */
+    void scan(byte[] from, byte[] to, @Nullable Snapshot snapshot, Visitor visitor)
+            throws IOException, RocksDBException {
         if (Arrays.compareUnsigned(from, to) >= 0) {
-            return page.entries();
+            return;
         }
-        try (var end = new Slice(Keys.stored(to));
+        try (var end = new Slice(to);
                 var options = new ReadOptions().setIterateUpperBound(end).setSnapshot(snapshot);
                 var iterator = rocks.newIterator(options)) {
-            for (iterator.seek(Keys.stored(from)); iterator.isValid(); iterator.next()) {
-                page.add(Keys.user(iterator.key()), iterator.value());
-                if (page.isFull()) {
-                    break;
-                }
+            iterator.seek(from);
+            while (iterator.isValid() && visitor.visit(iterator.key(), iterator.value())) {
+                iterator.next();
             }
             // An iterator that meets damage just ends; only this tells that from the end of the range.
             iterator.status();
         }
-        return page.entries();
     }
 
-    void commit(Batch batch, long commitNumber) throws RocksDBException {
+    void commit(List<CommitEncoder.Records> group, long commitNumber) throws RocksDBException {
         reclaimer.adjust();
-        try (var encoded = new WriteBatch(CommitEncoder.encode(batch, commitNumber))) {
+        try (var encoded = new WriteBatch(CommitEncoder.join(group, commitNumber))) {
             rocks.write(settings.synced, encoded);
         }
-        reclaimer.freed(batch.freedBytes());
     }
 
     /** Moves the log into tables, so that the next opening has nothing to replay. */

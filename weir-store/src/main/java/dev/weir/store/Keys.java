@@ -12,6 +12,9 @@ final class Keys {
     /** Every commit adds one to this, so it falls behind {@link #LAST_COMMIT} if an earlier commit goes missing. */
     static final byte[] COMMIT_COUNT = {0, 'c'};
 
+    /** What the keys of the {@link PayloadIndex} start with. */
+    static final byte[] PAYLOAD_INDEX = {0, 'p'};
+
     private Keys() {}
 
     static byte[] stored(byte[] userKey) {

@@ -33,17 +33,11 @@ final class Reclaimer implements AutoCloseable {
             .setExclusiveManualCompaction(false)
             .setBottommostLevelCompaction(CompactRangeOptions.BottommostLevelCompaction.kForceOptimized);
 
-    /** It starts late and outlives the code that a server runs, so it takes no context class loader from its starter. */
-    private final ExecutorService thread = Executors.newSingleThreadExecutor(Thread.ofPlatform()
-            .name("weir-reclaim")
-            .daemon()
-            .inheritInheritableThreadLocals(false)
-            .factory());
-
+    private final ExecutorService thread = newThread("weir-reclaim");
     private final AtomicLong freedBytes = new AtomicLong();
     private final AtomicBoolean lookPending = new AtomicBoolean();
 
-    /** Used by the committing thread. */
+    /** Used by the thread that writes the log. */
     private long checkedAt = System.nanoTime();
 
     /** Used by {@link #thread}. */
@@ -51,6 +45,19 @@ final class Reclaimer implements AutoCloseable {
 
     Reclaimer(RocksDB rocks) {
         this.rocks = rocks;
+    }
+
+    /** It starts late and outlives the code that a server runs, so it takes no context class loader from its starter. */
+    static ExecutorService newThread(String name) {
+        return Executors.newSingleThreadExecutor(Thread.ofPlatform()
+                .name(name)
+                .daemon()
+                .inheritInheritableThreadLocals(false)
+                .factory());
+    }
+
+    static StoreException noRoomToPurge() {
+        return new StoreException("The disk has no room to rewrite the data. Free as much as the data folder holds.");
     }
 
     /** Called with every commit. */
@@ -104,8 +111,7 @@ final class Reclaimer implements AutoCloseable {
                 () -> {
                     try {
                         if (!hasRoomToCopy()) {
-                            throw new StoreException(
-                                    "The disk has no room to rewrite the data. Free as much as the data folder holds.");
+                            throw noRoomToPurge();
                         }
                         compact(0);
                         compact(1);

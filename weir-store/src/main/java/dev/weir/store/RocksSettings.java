@@ -22,8 +22,8 @@ final class RocksSettings implements AutoCloseable {
     /** Also bounds the log that a start after a crash replays. */
     private static final long MEMTABLE_BYTES = Math.min(32 * MIB, MEMORY_BYTES / 6);
 
-    /** Larger values go to blob files, which compaction seldom rewrites. */
-    private static final long BLOB_BYTES_MIN = 4096;
+    /** Larger values go to blob files, which compaction seldom rewrites. Smaller ones are read faster from a table. */
+    private static final long BLOB_BYTES_MIN = 32 * 1024;
 
     private final Cache cache = new LRUCache(MEMORY_BYTES, 4, false, 0.5);
     private final WriteBufferManager memtables = new WriteBufferManager(MEMORY_BYTES / 2, cache);

@@ -6,16 +6,17 @@ import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReadWriteLock;
-import java.util.concurrent.locks.ReentrantLock;
 import java.util.concurrent.locks.ReentrantReadWriteLock;
 import org.jspecify.annotations.Nullable;
 import org.rocksdb.RocksDBException;
+import org.rocksdb.Snapshot;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -27,8 +28,17 @@ public final class RocksStore implements Store {
     private final AtomicInteger backups = new AtomicInteger();
     private final AtomicLong filesStamp = new AtomicLong();
 
-    /** Held to commit, recover or close, and taken before {@link #handle}. Guards every field below. */
-    private final Lock writer = new ReentrantLock();
+    private final PayloadFiles payloads;
+    private final PayloadCollector collector;
+    private final WriteQueue queue = new WriteQueue(this::writeLog);
+
+    /**
+     * Shared by commits, and exclusive to recover or close. It is taken before {@link #handle}. Every field below is changed
+     * either under its exclusive hold, or by the one commit that writes the log.
+     */
+    private final ReadWriteLock writers = new ReentrantReadWriteLock();
+
+    private final Lock writer = writers.writeLock();
 
     /** Shared by reads, and exclusive to replace {@link #database}, so no read meets freed native memory. */
     private final ReadWriteLock handle = new ReentrantReadWriteLock();
@@ -49,6 +59,8 @@ public final class RocksStore implements Store {
 
     private RocksStore(DataFolder folder) {
         this.folder = folder;
+        this.payloads = new PayloadFiles(folder);
+        this.collector = new PayloadCollector(payloads, new Collected());
     }
 
     /**
@@ -107,24 +119,44 @@ public final class RocksStore implements Store {
 
     @Override
     public byte @Nullable [] get(byte[] key) {
-        return this.<byte @Nullable []>read(open -> open.get(key));
+        return this.<byte @Nullable []>read(open -> {
+            byte[] stored = open.get(key);
+            try (var reader = payloads.reader()) {
+                return stored == null ? null : reader.resolve(stored);
+            }
+        });
     }
 
     @Override
     public List<Entry> scan(byte[] from, byte[] to, int entriesMax, long bytesMax) {
-        return read(open -> open.scan(from, to, new Page(entriesMax, bytesMax), null));
+        return read(open -> scan(open, from, to, new Page(entriesMax, bytesMax), null));
+    }
+
+    private List<Entry> scan(Database open, byte[] from, byte[] to, Page page, @Nullable Snapshot snapshot)
+            throws IOException, RocksDBException {
+        try (var reader = payloads.reader()) {
+            open.scan(Keys.stored(from), Keys.stored(to), snapshot, (key, value) -> {
+                page.add(Keys.user(key), reader.resolve(value));
+                return !page.isFull();
+            });
+        }
+        return page.entries();
     }
 
     @Override
     public void withSnapshot(SnapshotWork work) throws IOException {
-        var snapshot = read(Database::takeSnapshot);
-        backups.incrementAndGet();
+        var snapshot = read(open -> {
+            // Whoever is about to delete a payload file either sees this backup, or has moved its values before the
+            // snapshot.
+            backups.incrementAndGet();
+            return open.takeSnapshot();
+        });
         try {
             work.read((from, to, entriesMax, bytesMax) -> read(open -> {
                 if (!open.has(snapshot)) {
                     throw new StoreException("The store was reopened during the backup. Try again.");
                 }
-                return open.scan(from, to, new Page(entriesMax, bytesMax), snapshot);
+                return scan(open, from, to, new Page(entriesMax, bytesMax), snapshot);
             }));
         } finally {
             backups.decrementAndGet();
@@ -144,6 +176,7 @@ public final class RocksStore implements Store {
             throw refusal();
         }
         try {
+            collector.purge().join();
             read(open -> open.reclaimer().purge()).join();
         } catch (CompletionException e) {
             throw Failures.explain("rewrite", folder.path(), (Exception) requireNonNull(e.getCause()));
@@ -169,14 +202,23 @@ public final class RocksStore implements Store {
     }
 
     private interface Reading<T extends @Nullable Object> {
-        T from(Database open) throws RocksDBException;
+        T from(Database open) throws IOException, RocksDBException;
     }
 
     private <T extends @Nullable Object> T read(Reading<T> reading) {
         handle.readLock().lock();
         try {
-            return reading.from(database());
-        } catch (RocksDBException e) {
+            while (true) {
+                long deletions = payloads.deletions();
+                try {
+                    return reading.from(database());
+                } catch (StoreDamagedException e) {
+                    if (deletions == payloads.deletions()) {
+                        throw e;
+                    }
+                }
+            }
+        } catch (IOException | RocksDBException e) {
             throw Failures.explain("read", folder.path(), e);
         } finally {
             handle.readLock().unlock();
@@ -185,24 +227,51 @@ public final class RocksStore implements Store {
 
     @Override
     public void commit(Batch batch) {
-        writer.lock();
+        long payloadBytes = commit(batch.changes(), List.of());
+        if (batch.freedBytes() > 0) {
+            read(open -> {
+                open.reclaimer().freed(batch.freedBytes());
+                return true;
+            });
+        }
+        collector.committed(batch.freedBytes(), payloadBytes);
+    }
+
+    /** Returns how much has gone to a payload file. */
+    private long commit(List<Batch.Change> changes, List<Batch.Change> own) {
+        writers.readLock().lock();
         try {
             if (failure != null || mark == null) {
                 throw refusal();
             }
             folder.raiseVersion();
+            var split = PayloadSplit.of(changes, payloads);
+            if (!queue.write(CommitEncoder.encode(split.changes(), own.isEmpty() ? split.own() : own))) {
+                throw failure != null ? refusal() : new StoreException("An error has broken a commit off.");
+            }
+            return split.payloadBytes();
+        } catch (IOException e) {
+            throw fail(e);
+        } finally {
+            writers.readLock().unlock();
+        }
+    }
+
+    private void writeLog(List<CommitEncoder.Records> group) {
+        if (failure != null) {
+            throw refusal();
+        }
+        try {
             if (brokenOff) {
                 lastCommit = database().lastCommit();
             }
             brokenOff = true;
-            database().commit(batch, lastCommit + 1);
-            mark.advance(lastCommit + 1);
+            database().commit(group, lastCommit + 1);
+            requireNonNull(mark).advance(lastCommit + 1);
             lastCommit++;
             brokenOff = false;
         } catch (IOException | RocksDBException e) {
             throw fail(e);
-        } finally {
-            writer.unlock();
         }
     }
 
@@ -235,6 +304,7 @@ public final class RocksStore implements Store {
 
     @Override
     public void close() {
+        collector.close();
         writer.lock();
         handle.writeLock().lock();
         try {
@@ -318,7 +388,7 @@ public final class RocksStore implements Store {
             long count = database.commitCount();
             if (count > lastCommit) {
                 // Two commits have had the same number. The numbers catch up, or the surplus would hide a later gap.
-                database.commit(new Batch(), count + 1);
+                database.commit(List.of(), count + 1);
                 lastCommit = count + 1;
             }
             mark = CommitMark.create(folder.commitMark(), lastCommit);
@@ -349,10 +419,72 @@ public final class RocksStore implements Store {
     }
 
     private void release() throws IOException {
-        try (var _ = mark;
+        try (payloads;
+                var _ = mark;
                 var _ = database) {
             mark = null;
             database = null;
+        }
+    }
+
+    /** The store as its {@link PayloadCollector} uses it. */
+    private final class Collected implements PayloadCollector.Host {
+        @Override
+        public List<PayloadCollector.Live> liveIn(int file) {
+            return read(open -> PayloadIndex.liveIn(open, file));
+        }
+
+        @Override
+        public void finish(int file) throws IOException {
+            writer.lock();
+            try {
+                if (failure != null) {
+                    // The commit that failed may yet turn out to refer to the file.
+                    throw refusal();
+                }
+                payloads.finish(file);
+            } finally {
+                writer.unlock();
+            }
+        }
+
+        @Override
+        public void move(List<PayloadCollector.Live> values) throws IOException {
+            List<Batch.Change> copies = new ArrayList<>();
+            try (var reader = payloads.reader()) {
+                for (var value : values) {
+                    copies.add(new Batch.Put(value.key(), reader.read(value.ref())));
+                }
+            }
+            writer.lock();
+            try {
+                List<Batch.Change> unchanged = new ArrayList<>();
+                for (int i = 0; i < values.size(); i++) {
+                    var value = values.get(i);
+                    if (read(open -> value.ref().equals(PayloadRef.of(open.get(value.key()))))) {
+                        unchanged.add(copies.get(i));
+                    }
+                }
+                var _ = commit(unchanged, List.of());
+            } finally {
+                writer.unlock();
+            }
+        }
+
+        @Override
+        public void delete(int file) throws IOException {
+            if (backups.get() == 0) {
+                // The file goes first, since a full disk takes no commit. Records without a file name no live value.
+                payloads.delete(file);
+                var _ = commit(
+                        List.of(),
+                        List.of(new Batch.DeleteRange(PayloadIndex.start(file), PayloadIndex.start(file + 1))));
+            }
+        }
+
+        @Override
+        public long usableBytes() {
+            return folder.path().toFile().getUsableSpace();
         }
     }
 

@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * An ordered map from bytes to bytes with atomic, durable commits. Keys compare as unsigned bytes.
  *
- * <p>Any thread may read, and reads may block. One thread at a time commits or recovers. A read sees a commit only
+ * <p>Any thread may read, and reads may block. Commits may run side by side if no key is in two of them. A read sees a commit only
  * once it is durable, and then sees all of it. Nobody changes an array after passing it in or getting it back.
  */
 public interface Store extends AutoCloseable {

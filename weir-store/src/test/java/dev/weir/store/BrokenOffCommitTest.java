@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.lang.reflect.Field;
 import java.nio.file.Path;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -63,7 +64,7 @@ class BrokenOffCommitTest {
         write(2, 1, 2, 2);
         RocksStore.open(folder).close();
         try (var database = Database.openWritable(folder.resolve("rocksdb"))) {
-            database.commit(new Batch(), database.lastCommit() + 2);
+            database.commit(List.of(), database.lastCommit() + 2);
         }
 
         assertThatThrownBy(() -> RocksStore.open(folder)).isInstanceOf(StoreDamagedException.class);
@@ -78,7 +79,7 @@ class BrokenOffCommitTest {
                 var batch = new Batch();
                 contents.scan(new byte[0], new byte[] {-1, -1}, Integer.MAX_VALUE, Long.MAX_VALUE)
                         .forEach(entry -> batch.put(entry.key(), entry.value()));
-                database.commit(batch, number);
+                database.commit(List.of(CommitEncoder.encode(batch.changes(), List.of())), number);
             }
         }
         CommitMark.create(folder.resolve("acknowledged"), acknowledged).close();

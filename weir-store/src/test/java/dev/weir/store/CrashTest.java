@@ -7,6 +7,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class CrashTest {
     @TempDir
@@ -15,12 +17,13 @@ class CrashTest {
     @TempDir
     Path temp;
 
-    @Test
-    void killsInMidStreamLoseNothingAcknowledged() throws IOException {
-        // Large enough that the longer rounds fill a memtable, and are killed around its flush.
-        var commits = new Numbered(256 * 1024);
+    /** The longer rounds fill a memtable or a payload file, and are killed around the start of the next. */
+    @ParameterizedTest
+    @CsvSource({"122880, 275", "262144, 130"})
+    void killsInMidStreamLoseNothingAcknowledged(int valueBytes, int filling) throws IOException {
+        var commits = new Numbered(valueBytes);
         int acknowledged = 0;
-        for (int round : new int[] {1, 130, 17, 140}) {
+        for (int round : new int[] {1, filling, 17, filling + 10}) {
             try (var child = new Committer(folder, commits)) {
                 child.request(round + 50);
                 for (int i = 0; i < round; i++) {

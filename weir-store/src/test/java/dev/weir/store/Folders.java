@@ -37,7 +37,8 @@ final class Folders {
     /** The last file, by name, of those whose name contains the text. */
     static Path newest(Path folder, String namePart) throws IOException {
         return walk(folder).stream()
-                .filter(path -> path.getFileName().toString().contains(namePart))
+                .filter(path -> Files.isRegularFile(path)
+                        && path.getFileName().toString().contains(namePart))
                 .toList()
                 .getLast();
     }

@@ -50,6 +50,30 @@ enum FullDiskScenario {
             assertHolds(folder, held);
         }
     },
+    RECOVERS_FROM_A_PAYLOAD_THAT_DID_NOT_FIT {
+        @Override
+        void run(Path folder, Path ballast) throws IOException {
+            var commits = Numbered.IN_PAYLOAD_FILES;
+            int[] acknowledged = {0};
+            try (var store = RocksStore.open(folder)) {
+                fill(ballast, 3 * MIB);
+                assertFull(folder, () -> {
+                    for (int i = 0; i < 100; i++) {
+                        acknowledged[0] = commits.commitNext(store);
+                    }
+                });
+                assertFull(folder, store::recover);
+                assertThat(commits.verify(store)).isPositive().isEqualTo(acknowledged[0]);
+                Files.delete(ballast);
+                store.recover();
+                commits.commitNext(store);
+            }
+            try (var store = RocksStore.open(folder)) {
+                assertThat(commits.verify(store)).isEqualTo(acknowledged[0] + 1);
+            }
+        }
+    },
+
     SERVES_READS_AFTER_A_RESTART {
         @Override
         void run(Path folder, Path ballast) throws IOException {

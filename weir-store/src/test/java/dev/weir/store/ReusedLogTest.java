@@ -13,14 +13,14 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** A log that is written over still has old records behind the new ones. */
 class ReusedLogTest {
-    private static final Numbered COMMITS = new Numbered(1024 * 1024);
+    private static final Numbered COMMITS = Numbered.LARGE_IN_LOG;
 
     @TempDir
     Path folder;
 
     /** With one commit, the log before has not reached the tables yet. */
     @ParameterizedTest
-    @ValueSource(ints = {1, 12})
+    @ValueSource(ints = {1, 100})
     void aKillLosesNothingAndRevivesNothing(int commitsInLog) throws IOException {
         int acknowledged = commitIntoReusedLogAndKill(commitsInLog);
         try (var store = RocksStore.open(folder)) {
@@ -31,7 +31,7 @@ class ReusedLogTest {
     @Test
     void damageIsNotTakenForTheStartOfTheOldRecords() throws IOException {
         commitIntoReusedLogAndKill(3);
-        Folders.flip(Folders.newest(folder, ".log"), 500_000);
+        Folders.flip(Folders.newest(folder, ".log"), 60_000);
         assertThatThrownBy(() -> RocksStore.open(folder)).isInstanceOf(StoreDamagedException.class);
     }
 
@@ -48,7 +48,7 @@ class ReusedLogTest {
                 reused += Files.size(Folders.newest(folder, ".log")) > 4 << 20 ? 1 : 0;
                 assertThat(acknowledged)
                         .as("commits without a log being reused")
-                        .isLessThan(1000);
+                        .isLessThan(8000);
             }
             for (int i = 1; i < commitsInLog; i++, acknowledged++) {
                 child.commit();

@@ -20,7 +20,7 @@ class TableDamageTest {
     Path folder;
 
     @ParameterizedTest
-    @CsvSource({".sst, 1000", ".blob, 10000"})
+    @CsvSource({".sst, 1000", ".blob, 40000", ".payload, 200000"})
     void aFlippedByteFailsTheReadsThatMeetItAndNoOthers(String file, int valueBytes) throws IOException {
         var commits = commitAndClose(valueBytes);
         var harmed = Folders.newest(folder, file);
@@ -42,7 +42,7 @@ class TableDamageTest {
     }
 
     @ParameterizedTest
-    @CsvSource({".sst, 20", ".blob, 5000", "MANIFEST, 20", "CURRENT, 20"})
+    @CsvSource({".sst, 20", ".blob, 40000", ".payload, 140000", "MANIFEST, 20", "CURRENT, 20"})
     void noFlippedByteChangesWhatIsRead(String file, int valueBytes, @TempDir Path copies) throws IOException {
         var commits = commitAndClose(valueBytes);
         long size = Files.size(Folders.newest(folder, file));
@@ -61,9 +61,9 @@ class TableDamageTest {
     }
 
     @ParameterizedTest
-    @CsvSource({".sst", ".blob", "MANIFEST", "CURRENT"})
-    void aFileThatIsCutOrDeletedIsReported(String file) throws IOException {
-        commitAndClose(10_000);
+    @CsvSource({".sst, 40000", ".blob, 40000", ".payload, 140000", "MANIFEST, 40000", "CURRENT, 40000"})
+    void aFileThatIsCutOrDeletedIsReported(String file, int valueBytes) throws IOException {
+        commitAndClose(valueBytes);
         var harmed = Folders.newest(folder, file);
 
         Folders.cut(harmed, Files.size(harmed) / 2);
@@ -74,7 +74,7 @@ class TableDamageTest {
 
     @Test
     void aTableThatTheManifestForgotIsReportedThoughLaterCommitsAreThere() throws IOException {
-        var commits = new Numbered(1024 * 1024);
+        var commits = Numbered.LARGE_IN_LOG;
         long manifestBeforeFlush;
         try (var child = new Committer(folder, commits)) {
             child.commit();
