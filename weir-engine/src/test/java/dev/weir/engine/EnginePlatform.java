@@ -131,9 +131,14 @@ final class EnginePlatform implements Platform {
     }
 
     @Override
-    public void runOnCommitThread(Runnable job) {
+    public int commitThreads() {
+        return platform.commitThreads();
+    }
+
+    @Override
+    public void runOnCommitThread(int number, Runnable job) {
         step();
-        platform.runOnCommitThread(surviving(job));
+        platform.runOnCommitThread(number, surviving(job));
     }
 
     @Override

@@ -170,7 +170,7 @@ final class SimulatedCluster {
 
         @Override
         public List<Entry> scan(byte[] from, byte[] to, int entriesMax, long bytesMax) {
-            return world.disk.scan(from, to, Math.min(entriesMax, world.scanEntriesMax), bytesMax);
+            return world.scan(from, to, entriesMax, bytesMax);
         }
 
         @Override

@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.PriorityQueue;
 import java.util.Random;
 import java.util.concurrent.Semaphore;
+import java.util.stream.Stream;
 
 /**
  * A platform on which only one thing happens at a time, chosen by a seed. Agent threads are real, but the thread that
@@ -28,7 +29,7 @@ final class SimulatedPlatform implements Platform {
 
     final Random random;
     private final List<Runnable> ready = new ArrayList<>();
-    private final Deque<Runnable> commitJobs = new ArrayDeque<>();
+    private final List<Deque<Runnable>> commitJobs;
     private final PriorityQueue<Timer> timers =
             new PriorityQueue<>(Comparator.comparingLong(Timer::dueMillis).thenComparingLong(Timer::order));
     private final Semaphore agentThreadBlocked = new Semaphore(0);
@@ -44,6 +45,9 @@ final class SimulatedPlatform implements Platform {
 
     SimulatedPlatform(long seed) {
         this.random = new Random(seed);
+        this.commitJobs = Stream.<Deque<Runnable>>generate(ArrayDeque::new)
+                .limit(1 + Math.floorMod(seed, 3))
+                .toList();
     }
 
     static boolean isInjected(Throwable failure) {
@@ -70,13 +74,15 @@ final class SimulatedPlatform implements Platform {
 
     /** Runs one job that is ready. Returns false if there is none. */
     boolean step() {
-        boolean commit = !commitJobs.isEmpty() && !commitsHeld;
-        int choices = ready.size() + (commit ? 1 : 0);
+        List<Deque<Runnable>> commits = commitJobs.stream()
+                .filter(jobs -> !jobs.isEmpty() && !commitsHeld)
+                .toList();
+        int choices = ready.size() + commits.size();
         if (choices == 0) {
             return false;
         }
         int choice = random.nextInt(choices);
-        (choice == ready.size() ? commitJobs.remove() : ready.remove(choice)).run();
+        (choice >= ready.size() ? commits.get(choice - ready.size()).remove() : ready.remove(choice)).run();
         return true;
     }
 
@@ -113,12 +119,17 @@ final class SimulatedPlatform implements Platform {
     }
 
     @Override
-    public void runOnCommitThread(Runnable job) {
+    public int commitThreads() {
+        return commitJobs.size();
+    }
+
+    @Override
+    public void runOnCommitThread(int number, Runnable job) {
         if (syncMillis == 0) {
-            commitJobs.add(job);
+            commitJobs.get(number).add(job);
         } else {
             // A commit is two jobs, one after the other.
-            schedule(syncMillis / 2, () -> commitJobs.add(job));
+            schedule(syncMillis / 2, () -> commitJobs.get(number).add(job));
         }
     }
 

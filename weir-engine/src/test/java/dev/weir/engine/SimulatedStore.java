@@ -51,8 +51,7 @@ final class SimulatedStore implements Store {
         if (world.scansFail) {
             throw new StoreException("The simulated disk does not scan");
         }
-        // Short pages are allowed, and put page borders everywhere.
-        return world.disk.scan(from, to, Math.min(entriesMax, world.scanEntriesMax), bytesMax);
+        return world.scan(from, to, entriesMax, bytesMax);
     }
 
     @Override

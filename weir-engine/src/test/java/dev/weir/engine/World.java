@@ -180,6 +180,15 @@ final class World implements AutoCloseable {
         }
     }
 
+    /** Whoever limits the entries goes on page by page, and short pages put borders everywhere. */
+    List<Store.Entry> scan(byte[] from, byte[] to, int entriesMax, long bytesMax) {
+        return disk.scan(
+                from,
+                to,
+                entriesMax == Integer.MAX_VALUE ? entriesMax : Math.min(entriesMax, scanEntriesMax),
+                bytesMax);
+    }
+
     Client agent(String name) {
         return new Client(this, name);
     }

@@ -102,7 +102,9 @@ public final class Server implements AutoCloseable {
 
     private Server(ServerSettings settings) {
         this.cluster = settings.cluster();
-        this.platform = cluster == null ? new SystemPlatform() : new SystemPlatform(SHARED_STORE_THREADS);
+        this.platform = cluster == null
+                ? new SystemPlatform()
+                : new SystemPlatform(SHARED_STORE_THREADS, Integer.getInteger("weir.lanes", Cluster.COMMITS_AT_ONCE));
         this.supervisor = new Supervisor(
                 HeapCheck.vital(), platform.vitals(), settings.hangLimit().toMillis(), settings.onFailure());
     }

@@ -46,7 +46,7 @@ final class TestPlatform implements Platform {
     }
 
     @Override
-    public void runOnCommitThread(Runnable job) {
+    public void runOnCommitThread(int number, Runnable job) {
         loop.post(job);
     }
 

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.weir.engine.core.Partition;
 import dev.weir.engine.journal.Entry;
+import dev.weir.server.Cluster;
 import dev.weir.store.Batch;
 import dev.weir.store.FencedException;
 import dev.weir.store.Store;
@@ -58,7 +59,7 @@ public final class PostgresStore implements Store {
         Arrays.fill(epochs, NO_EPOCH);
         readers = new Pool(url, "reads", READERS, PATIENCE);
         try {
-            writer = new Pool(url, "commits", 1, PATIENCE);
+            writer = new Pool(url, "commits", Cluster.COMMITS_AT_ONCE, PATIENCE);
         } catch (StoreException e) {
             readers.close();
             throw e;
@@ -150,25 +151,31 @@ public final class PostgresStore implements Store {
     }
 
     @Override
-    public synchronized void commit(Batch batch) {
+    public void commit(Batch batch) {
         NetChanges changes = new NetChanges(batch);
         Set<Integer> fenced = new TreeSet<>(changes.partitions);
         try {
             fenced.removeAll(applyPastLocks(changes));
         } catch (StoreException e) {
-            changes.partitions.forEach(number -> epochs[number] = NO_EPOCH);
-            inDoubt.addAll(changes.partitions);
+            synchronized (this) {
+                forget(changes.partitions);
+                inDoubt.addAll(changes.partitions);
+            }
             throw e;
         }
         if (!fenced.isEmpty()) {
             // What comes after changes that were left out must not be stored either.
-            fenced.forEach(number -> epochs[number] = NO_EPOCH);
+            forget(fenced);
             throw new FencedException(fenced);
         }
     }
 
+    private synchronized void forget(Set<Integer> partitions) {
+        partitions.forEach(number -> epochs[number] = NO_EPOCH);
+    }
+
     /** Returns the partitions whose changes were applied. */
-    private synchronized Set<Integer> applyPastLocks(NetChanges changes) {
+    private Set<Integer> applyPastLocks(NetChanges changes) {
         try {
             return apply(changes.steps(), changes.partitions, LOCK_TIMEOUT);
         } catch (StoreException e) {
@@ -176,11 +183,15 @@ public final class PostgresStore implements Store {
                 throw e;
             }
         }
-        lockedKeys = lockedAmong(Stream.concat(lockedKeys.stream(), changes.keys()));
-        if (!lockedKeys.isEmpty()) {
+        // Only its own keys, since those of another partition may be locked by another commit of this node.
+        List<byte[]> locked = lockedAmong(changes.keys());
+        if (!locked.isEmpty()) {
             LOG.warn(
                     "Another transaction has locked rows of weir_entries. The partitions {} are not served until it ends",
-                    lockedKeys.stream().map(NetChanges::partitionOf).distinct().toList());
+                    locked.stream().map(NetChanges::partitionOf).distinct().toList());
+            synchronized (this) {
+                lockedKeys = Stream.concat(lockedKeys.stream(), locked.stream()).toList();
+            }
         }
         // Any other lock, such as one on the whole table, is everybody's to wait for.
         return apply(changes.steps(), unlocked(changes.partitions), NO_LOCK_TIMEOUT);

@@ -71,7 +71,7 @@ final class CommitRounds {
         }
         if (bytes > 0) {
             round.bytes += bytes;
-            committer.addUnsynced(bytes);
+            committer.unsynced().add(bytes);
         }
     }
 
@@ -166,7 +166,7 @@ final class CommitRounds {
             // Only now, so that closing still finds those who wait for it if an error breaks this off.
             committing = null;
         }
-        committer.addUnsynced(-round.bytes);
+        committer.unsynced().add(-round.bytes);
         round.durable.complete(true);
         if (callbacks.size() <= INLINE_READERS_MAX) {
             callbacks.forEach(Runnable::run);
@@ -186,7 +186,7 @@ final class CommitRounds {
     private void abandon(@Nullable Round round, Refusal reason, List<Runnable> callbacks) {
         if (round != null) {
             callbacks.add(() -> {
-                committer.addUnsynced(-round.bytes);
+                committer.unsynced().add(-round.bytes);
                 round.sealed.completeExceptionally(reason);
                 round.durable.completeExceptionally(reason);
             });

@@ -9,20 +9,18 @@ import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedQueue;
-import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The group commit. It takes the changes of every partition that has some, syncs them as one batch and starts again;
- * what changes meanwhile forms the next batch. Only one batch is ever on its way, so none can outlive a failed one.
+ * The group commit. A lane takes the changes of every partition that has some, syncs them as one batch and starts again; what
+ * changes meanwhile goes to the next lane that is free. A partition is in one batch at a time, so none of its batches can outlive
+ * a failed one. Failures and chores are dealt with while no lane has a batch.
  *
  * <p>An Error may strike at any step. So what remains to be done is in fields and not in jobs, noting a failure takes
- * neither heap nor stack, and nothing is written until a failure has been dealt with in full.
+ * neither heap nor stack, and nothing is sealed until a failure has been dealt with in full.
  */
 public final class Committer {
-    private static final long UNSYNCED_BYTES_MAX =
-            Math.min(32L << 20, Runtime.getRuntime().maxMemory() / 16);
-
     /** Longer than the pause before the next attempt, so that a series of faults has no gaps. */
     private static final long FAULT_LASTS_MILLIS = 10_000;
 
@@ -30,33 +28,36 @@ public final class Committer {
     private final Platform platform;
     private final Meter meter;
     private final FailureHandler onFailure;
-    private final AtomicLong unsyncedBytes = new AtomicLong();
     private final Queue<Runnable> chores = new ConcurrentLinkedQueue<>();
-    private final Runnable step = this::step;
+    private final UnsyncedBytes unsynced = new UnsyncedBytes();
+    private final Lane[] lanes;
 
     // Guarded by this, which is taken after a partition's lock and never before it.
     private List<Partition> enlisted = new ArrayList<>();
-    private boolean running;
-    private @Nullable CompletableFuture<Boolean> room;
+
+    /** Whether a lane is dealing with failures or chores. */
+    private boolean exclusive;
 
     /** What any partition may have been harmed by. */
     private @Nullable Throwable spoiled;
 
-    // Written by the commit thread alone.
-    /** The partitions of the commit that is on its way, or has failed. */
-    private @Nullable List<Partition> committing;
-
-    private @Nullable Batch sealed;
-    private boolean counted;
-    private boolean failsAll;
-    private volatile @Nullable Throwable failure;
+    /** The same, once it is being dealt with. */
+    private @Nullable Throwable failsAll;
 
     /** Failures since the last commit that are neither the store's refusals nor owed to what a partition holds. */
     private volatile int faults;
 
     private volatile long faultMillis;
 
-    /** Runs on the commit thread, and again if it throws. */
+    /** Where a partition stands. Guarded by the committer. */
+    enum Stage {
+        IDLE,
+        ENLISTED,
+        COMMITTING,
+        COMMITTING_AND_ENLISTED
+    }
+
+    /** Runs on a commit thread, and again if it throws. */
     @FunctionalInterface
     public interface FailureHandler {
         /** Closes at least these partitions, or with null all, which answers their waiting callers. */
@@ -68,12 +69,20 @@ public final class Committer {
         this.platform = platform;
         this.meter = meter;
         this.onFailure = onFailure;
+        this.lanes =
+                IntStream.range(0, platform.commitThreads()).mapToObj(Lane::new).toArray(Lane[]::new);
     }
 
     synchronized void enlist(Partition partition) {
         try {
-            enlisted.add(partition);
-            start();
+            if (partition.stage == Stage.IDLE) {
+                enlisted.add(partition);
+                partition.stage = Stage.ENLISTED;
+            } else if (partition.stage == Stage.COMMITTING) {
+                partition.stage = Stage.COMMITTING_AND_ENLISTED;
+                return;
+            }
+            nudge();
         } catch (Error e) {
             spoiled = e;
             throw e;
@@ -85,7 +94,7 @@ public final class Committer {
         spoiled = cause;
     }
 
-    /** Runs a job on the commit thread, at a moment when nothing is sealed. */
+    /** Runs a job on a commit thread, at a moment when nothing is sealed. */
     public CompletableFuture<Boolean> betweenCommits(Runnable job) {
         return new CompletableFuture<Boolean>()
                 .completeAsync(
@@ -104,14 +113,41 @@ public final class Committer {
     /** Like {@link #betweenCommits}, for a job after whose failure every partition has to be closed. */
     public synchronized void runOrFail(Runnable job) {
         chores.add(job);
-        start();
+        nudge();
     }
 
-    /** Takes up what an Error has left undone. It has to be called at an interval. */
+    /** Sets a lane going for what there is to do. It has to be called at an interval, for what an Error has left undone. */
     public synchronized void nudge() {
-        if (!enlisted.isEmpty() || !chores.isEmpty() || spoiled != null || failure != null || sealed != null) {
-            start();
+        Lane free = null;
+        boolean looks = false;
+        for (Lane lane : lanes) {
+            if (lane.running) {
+                looks |= !lane.hasBatch;
+            } else if (lane.hasBatch) {
+                lane.start();
+            } else if (free == null) {
+                free = lane;
+            }
         }
+        if (free != null && !looks && (hasTroubleOrChores() ? !anyHasBatch() : !enlisted.isEmpty())) {
+            free.start();
+        }
+    }
+
+    private synchronized boolean hasTroubleOrChores() {
+        boolean found = spoiled != null || failsAll != null || !chores.isEmpty();
+        for (Lane lane : lanes) {
+            found |= lane.failure != null;
+        }
+        return found;
+    }
+
+    private synchronized boolean anyHasBatch() {
+        boolean found = false;
+        for (Lane lane : lanes) {
+            found |= lane.hasBatch;
+        }
+        return found;
     }
 
     /** Returns false while one fault of Weir's or of the JVM's follows another, with no commit in between. */
@@ -119,92 +155,13 @@ public final class Committer {
         return faults < 2 || Math.abs(platform.nowMillis() - faultMillis) > FAULT_LASTS_MILLIS;
     }
 
-    /** An Error after the job was queued leads to a second one, which does no harm. */
-    private synchronized void start() {
-        if (!running) {
-            platform.runOnCommitThread(step);
-            running = true;
-        }
-    }
-
-    void addUnsynced(long bytes) {
-        if (unsyncedBytes.addAndGet(bytes) < UNSYNCED_BYTES_MAX && bytes < 0) {
-            announceRoom();
-        }
+    UnsyncedBytes unsynced() {
+        return unsynced;
     }
 
     /** Is called while every partition is closed, since one whose closing was broken off has not given its share back. */
     public void forgetUnsynced() {
-        unsyncedBytes.set(0);
-        announceRoom();
-    }
-
-    void requireRoom() {
-        if (unsyncedBytes.get() < UNSYNCED_BYTES_MAX) {
-            return;
-        }
-        synchronized (this) {
-            if (unsyncedBytes.get() >= UNSYNCED_BYTES_MAX) {
-                room = room == null ? new CompletableFuture<>() : room;
-                throw new NotReady(room);
-            }
-        }
-    }
-
-    private synchronized void announceRoom() {
-        if (room != null) {
-            room.complete(true);
-            room = null;
-        }
-    }
-
-    /** Sealing and syncing are jobs of their own, so that a simulation can act between them. */
-    private void step() {
-        try {
-            noteSpoiled();
-            if (failure == null) {
-                advance();
-            }
-            Throwable cause = failure;
-            if (cause != null) {
-                settle(cause);
-            }
-        } catch (RuntimeException | Error e) {
-            // What is left waits for a nudge, or a heap that stays full would keep this thread spinning.
-            noteFault(e);
-            return;
-        } finally {
-            synchronized (this) {
-                running = false;
-            }
-        }
-        nudge();
-    }
-
-    private synchronized void noteSpoiled() {
-        if (spoiled != null) {
-            failure = spoiled;
-            failsAll = true;
-            spoiled = null;
-        }
-    }
-
-    private void advance() {
-        List<Partition> partitions = committing;
-        Batch batch = sealed;
-        try {
-            if (partitions != null && batch != null) {
-                write(partitions, batch);
-            } else {
-                seal();
-            }
-        } catch (RuntimeException | Error e) {
-            failure = e;
-            failsAll = committing == null;
-            if (failsAll || batch != null) {
-                noteFault(e);
-            }
-        }
+        unsynced.forget();
     }
 
     private void noteFault(Throwable cause) {
@@ -214,59 +171,191 @@ public final class Committer {
         }
     }
 
-    private void seal() {
-        for (Runnable chore = chores.poll(); chore != null; chore = chores.poll()) {
-            chore.run();
-        }
-        List<Partition> partitions;
-        synchronized (this) {
-            partitions = enlisted;
-            enlisted = new ArrayList<>();
-        }
-        committing = partitions;
-        counted = false;
-        Batch batch = new Batch();
-        partitions.forEach(partition -> partition.seal(batch));
-        sealed = batch;
-    }
-
-    private void write(List<Partition> partitions, Batch batch) {
-        if (!batch.changes().isEmpty()) {
-            commit(partitions, batch);
-        }
-        partitions.forEach(Partition::committed);
-        sealed = null;
-        committing = null;
-    }
-
-    private void commit(List<Partition> partitions, Batch batch) {
+    private void settleAndDoChores() {
         try {
-            store.commit(batch);
-            faults = 0;
-        } catch (FencedException e) {
-            countFailure();
-            onFailure.failed(
-                    e,
-                    partitions.stream()
-                            .filter(each -> e.partitions().contains(each.number()))
-                            .toList());
+            settle();
+            try {
+                for (Runnable chore = chores.poll(); chore != null; chore = chores.poll()) {
+                    chore.run();
+                }
+            } catch (RuntimeException | Error e) {
+                spoil(e);
+                noteFault(e);
+            }
+        } finally {
+            synchronized (this) {
+                exclusive = false;
+            }
         }
     }
 
-    private void settle(Throwable cause) {
-        sealed = null;
-        if (committing != null) {
-            countFailure();
+    private void settle() {
+        Throwable ofAll;
+        synchronized (this) {
+            failsAll = spoiled != null ? spoiled : failsAll;
+            spoiled = null;
+            ofAll = failsAll;
         }
-        onFailure.failed(cause, failsAll ? null : committing);
-        committing = null;
-        failure = null;
+        Throwable cause = ofAll;
+        List<Partition> failed = null;
+        for (Lane lane : lanes) {
+            if (lane.failure != null) {
+                lane.countFailure();
+                cause = cause == null ? lane.failure : cause;
+                if (ofAll == null) {
+                    failed = failed == null ? new ArrayList<>() : failed;
+                    failed.addAll(lane.partitions);
+                }
+            }
+        }
+        if (cause != null) {
+            onFailure.failed(cause, failed);
+        }
+        synchronized (this) {
+            failsAll = null;
+            for (Lane lane : lanes) {
+                lane.failure = null;
+                lane.partitions = List.of();
+            }
+        }
     }
 
-    private void countFailure() {
-        if (!counted) {
-            meter.commitFailed();
-            counted = true;
+    /** One commit thread. Its fields are its own while it runs or has a batch, and otherwise guarded by the committer. */
+    private final class Lane {
+        private final int number;
+        private final Runnable step = this::step;
+
+        // Always guarded by the committer.
+        private boolean running;
+        private boolean hasBatch;
+        private @Nullable Throwable failure;
+
+        /** Those of the commit that is on its way, or has failed. */
+        private List<Partition> partitions = List.of();
+
+        private @Nullable Batch sealed;
+        private boolean counted;
+
+        Lane(int number) {
+            this.number = number;
+        }
+
+        /** An Error after the job was queued leads to a second one, which does no harm. */
+        void start() {
+            platform.runOnCommitThread(number, step);
+            running = true;
+        }
+
+        /** Sealing and syncing are jobs of their own, so that a simulation can act between them. */
+        private void step() {
+            try {
+                if (takeWork()) {
+                    settleAndDoChores();
+                } else if (hasBatch) {
+                    advance();
+                }
+            } catch (RuntimeException | Error e) {
+                // What is left waits for a nudge, or a heap that stays full would keep this thread spinning.
+                noteFault(e);
+                return;
+            } finally {
+                synchronized (Committer.this) {
+                    running = false;
+                }
+            }
+            nudge();
+        }
+
+        /** Takes the enlisted partitions if it may. Returns true if it has to deal with trouble or chores instead. */
+        private boolean takeWork() {
+            synchronized (Committer.this) {
+                running = true;
+                if (hasBatch && spoiled != null) {
+                    fail(spoiled);
+                }
+                if (hasBatch || exclusive) {
+                    return false;
+                }
+                if (hasTroubleOrChores()) {
+                    exclusive = !anyHasBatch();
+                    return exclusive;
+                }
+                List<Partition> taken = enlisted;
+                enlisted = new ArrayList<>();
+                partitions = taken;
+                hasBatch = !taken.isEmpty();
+                counted = false;
+                for (int i = 0; i < taken.size(); i++) {
+                    taken.get(i).stage = Stage.COMMITTING;
+                }
+                return false;
+            }
+        }
+
+        private void advance() {
+            Batch batch = sealed;
+            try {
+                if (batch == null) {
+                    Batch fresh = new Batch();
+                    partitions.forEach(partition -> partition.seal(fresh));
+                    sealed = fresh;
+                } else {
+                    write(batch);
+                }
+            } catch (RuntimeException | Error e) {
+                fail(e);
+                if (batch != null) {
+                    noteFault(e);
+                }
+            }
+        }
+
+        private void fail(Throwable cause) {
+            synchronized (Committer.this) {
+                failure = cause;
+                sealed = null;
+                hasBatch = false;
+            }
+        }
+
+        private void write(Batch batch) {
+            if (!batch.changes().isEmpty()) {
+                commit(batch);
+            }
+            partitions.forEach(Partition::committed);
+            synchronized (Committer.this) {
+                for (Partition partition : partitions) {
+                    boolean again = partition.stage == Stage.COMMITTING_AND_ENLISTED;
+                    if (again) {
+                        enlisted.add(partition);
+                    }
+                    partition.stage = again ? Stage.ENLISTED : Stage.IDLE;
+                }
+                sealed = null;
+                hasBatch = false;
+                partitions = List.of();
+            }
+        }
+
+        private void commit(Batch batch) {
+            try {
+                store.commit(batch);
+                faults = 0;
+            } catch (FencedException e) {
+                countFailure();
+                onFailure.failed(
+                        e,
+                        partitions.stream()
+                                .filter(each -> e.partitions().contains(each.number()))
+                                .toList());
+            }
+        }
+
+        private void countFailure() {
+            if (!counted) {
+                meter.commitFailed();
+                counted = true;
+            }
         }
     }
 }

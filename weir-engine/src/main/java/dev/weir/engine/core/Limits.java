@@ -12,6 +12,7 @@ public final class Limits {
     private long agentSizeMax = Runtime.getRuntime().maxMemory() / 2;
     private int agentsResidentMax = 32_768;
     private long agentBytesMax = Runtime.getRuntime().maxMemory() / 3;
+    private long chunkBytesMax = Math.min(512L << 20, Runtime.getRuntime().maxMemory() / 16);
     private long streamBytesMax = 64L << 30;
     private int forksPerSourceMax = 1024;
     private int forksPerSecondMax = 200;
@@ -91,6 +92,16 @@ public final class Limits {
 
     public Limits agentBytesMax(long value) {
         agentBytesMax = value;
+        return this;
+    }
+
+    /** How much of the heap the chunks that are kept for readers may take. The tails of streams may take as much again. */
+    public long chunkBytesMax() {
+        return chunkBytesMax;
+    }
+
+    public Limits chunkBytesMax(long value) {
+        chunkBytesMax = value;
         return this;
     }
 

@@ -44,6 +44,9 @@ public final class Partition extends GuardedLock {
     private @Nullable List<Gate> gatesToOpen;
     private boolean draining;
 
+    /** Guarded by the committer. */
+    Committer.Stage stage = Committer.Stage.IDLE;
+
     /**
      * @param readOnly the answer to every write, if any
      * @param leased whether no other node can have the partition yet. Once false, it stays so.
@@ -245,12 +248,12 @@ public final class Partition extends GuardedLock {
         assertLocked();
         requireWritable();
         rounds.requireRoom();
-        committer.requireRoom();
+        committer.unsynced().requireRoom();
     }
 
     /** Makes the operation wait while too much of the whole node is ahead of the disk. */
     public void requireRoomOnNode() {
-        committer.requireRoom();
+        committer.unsynced().requireRoom();
     }
 
     /** Puts something into the next commit. {@code bytes} is how much memory this change holds until then. */

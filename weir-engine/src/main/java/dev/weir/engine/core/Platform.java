@@ -39,8 +39,13 @@ public interface Platform {
         });
     }
 
-    /** Runs a job on the one thread that writes the store, after the jobs given earlier. */
-    void runOnCommitThread(Runnable job);
+    /** How many threads write the store, and so how many commits can be on their way at once. */
+    default int commitThreads() {
+        return 1;
+    }
+
+    /** Runs a job on the one of them that has this number, after the jobs given to it earlier. */
+    void runOnCommitThread(int number, Runnable job);
 
     /** Starts a thread for agent code. The engine blocks it only at gates from {@link #newGate}. */
     void startAgentThread(Runnable body);

@@ -19,6 +19,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.LongConsumer;
+import java.util.stream.IntStream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -42,31 +43,38 @@ public final class SystemPlatform implements Platform, AutoCloseable {
     private final ClassLoader ownLoader = Thread.currentThread().getContextClassLoader();
 
     // Platform threads, because agent code that spins can occupy every carrier of virtual threads.
-    private final ThreadPoolExecutor commitThread = pool("weir-commit-", 1);
+    private final List<CommitThread> commitThreads;
     private final ThreadPoolExecutor background;
     private final ScheduledThreadPoolExecutor timer = timer("weir-timer-");
 
     /** Not the timer thread, which may wait for a lock until a virtual thread gets a carrier. */
     private final ScheduledThreadPoolExecutor carriers = timer("weir-carriers-");
 
-    private final Pulse commitPulse = new Pulse(commitThread);
     private final Pulse backgroundPulse;
     private final Pulse timerPulse = new Pulse(timer);
     private final List<Vital> vitals = new CopyOnWriteArrayList<>();
     private volatile BooleanSupplier storeIsWriting = () -> false;
     private volatile Consumer<Error> onLostJob = _ -> {};
 
+    private record CommitThread(ThreadPoolExecutor executor, Pulse pulse) {}
+
+    /** With few cores, a second commit at once only halves the batches. */
     public SystemPlatform() {
-        this(4);
+        this(4, Integer.getInteger("weir.lanes", 1 + Runtime.getRuntime().availableProcessors() / 4));
     }
 
-    /** A store that is read over a network keeps more threads waiting. */
-    public SystemPlatform(int backgroundThreadsMin) {
+    /** A store that is used over a network keeps more threads waiting. */
+    public SystemPlatform(int backgroundThreadsMin, int commitThreadCount) {
+        commitThreads = IntStream.rangeClosed(1, commitThreadCount)
+                .mapToObj(number -> pool("weir-commit-" + number + "-", 1))
+                .map(executor -> new CommitThread(executor, new Pulse(executor)))
+                .toList();
         background = pool(
                 "weir-background-",
                 Math.max(backgroundThreadsMin, Runtime.getRuntime().availableProcessors()));
         backgroundPulse = new Pulse(background);
-        watch("the commit thread has stalled", commitThread, this::commitsProgress);
+        commitThreads.forEach(
+                thread -> watch("the commit thread has stalled", thread.executor, () -> commitsProgress(thread.pulse)));
         watch("the timer thread has stalled", timer, timerPulse);
         watch("all background threads have stalled", background, backgroundPulse);
         Carriers check = new Carriers(Thread::startVirtualThread);
@@ -107,13 +115,13 @@ public final class SystemPlatform implements Platform, AutoCloseable {
         watch(new Vital(trouble, () -> pool.isTerminated() || pulse.getAsBoolean()));
     }
 
-    private boolean commitsProgress() {
-        if (commitPulse.getAsBoolean()) {
+    private boolean commitsProgress(Pulse pulse) {
+        if (pulse.getAsBoolean()) {
             return true;
         }
         runInBackground(() -> {
             if (storeIsWriting.getAsBoolean()) {
-                commitPulse.progressed();
+                commitThreads.forEach(thread -> thread.pulse.progressed());
             }
         });
         return false;
@@ -191,8 +199,14 @@ public final class SystemPlatform implements Platform, AutoCloseable {
     }
 
     @Override
-    public void runOnCommitThread(Runnable job) {
-        commitThread.execute(() -> run(job, commitPulse));
+    public int commitThreads() {
+        return commitThreads.size();
+    }
+
+    @Override
+    public void runOnCommitThread(int number, Runnable job) {
+        CommitThread thread = commitThreads.get(number);
+        thread.executor.execute(() -> run(job, thread.pulse));
     }
 
     private void run(Runnable job, Pulse pulse) {
@@ -285,7 +299,7 @@ public final class SystemPlatform implements Platform, AutoCloseable {
     public void shutDown() {
         carriers.shutdownNow();
         timer.shutdownNow();
-        commitThread.shutdown();
+        commitThreads.forEach(thread -> thread.executor.shutdown());
         background.shutdown();
     }
 
@@ -294,7 +308,7 @@ public final class SystemPlatform implements Platform, AutoCloseable {
     public void close() {
         carriers.shutdownNow();
         timer.shutdownNow();
-        commitThread.close();
+        commitThreads.forEach(thread -> thread.executor.close());
         background.close();
     }
 }

@@ -3,6 +3,7 @@ package dev.weir.engine.peer;
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.api.AgentCallException;
+import dev.weir.engine.core.Futures;
 import dev.weir.engine.core.Owner;
 import dev.weir.engine.core.Partition;
 import dev.weir.engine.journal.Entry;
@@ -23,6 +24,10 @@ final class Delivery implements Peers.Conversation {
     private static final Peers.Value NOTHING = new Peers.Value(new byte[0]);
 
     final RetryLoop retries;
+
+    /** See {@link Predecessor#settled}. */
+    final CompletableFuture<Boolean> settled = new CompletableFuture<>();
+
     private final Messaging messaging;
     private final Owner sender;
     private final Peers.Message message;
@@ -49,8 +54,8 @@ final class Delivery implements Peers.Conversation {
         this.onAnswer = onAnswer;
     }
 
-    /** Hands the call over. {@code next} runs, perhaps under a lock and more than once, when later calls may follow. */
-    void handOver(Call call, Runnable next) {
+    /** Hands the call over. {@code next} is told, perhaps under a lock and more than once, when later calls may follow. */
+    void handOver(Call call, Predecessor before, Consumer<Predecessor> next) {
         CompletableFuture<Boolean> landed = new CompletableFuture<>();
         synchronized (this) {
             if (retries.isStopped()) {
@@ -59,26 +64,40 @@ final class Delivery implements Peers.Conversation {
             inFlight = landed;
         }
         Consumer<Throwable> onFailure = failure -> {
-            if (RetryLoop.isFinal(failure)) {
+            if (RetryLoop.isFinal(failure) && !retries.isOver()) {
                 refuse(requireNonNull(failure.getMessage()));
-                next.run();
+                dropOut(before, next);
             } else {
-                retries.retry(failure, () -> handOver(call, next));
+                retries.retry(failure, () -> handOver(call, before, next));
             }
         };
         if (message.startMillis() > 0) {
-            next.run();
+            dropOut(before, next);
             landed.complete(true);
             retries.then(
                     messaging.schedule.ask(new Messaging.Booking(call, message.startMillis())),
                     _ -> answer(NOTHING),
                     onFailure);
-        } else {
-            retries.then(
-                    messaging.accept(call, retries, next).whenComplete((_, _) -> landed.complete(true)),
-                    this::await,
-                    onFailure);
+            return;
         }
+        CompletableFuture<Calls.Accepted> accepting =
+                messaging.accept(call, retries, before, loaded -> next.accept(new Predecessor(loaded, settled)));
+        retries.then(
+                accepting.whenComplete((stored, _) -> {
+                    if (stored != null) {
+                        settled.complete(true);
+                        next.accept(Predecessor.NONE);
+                    }
+                    landed.complete(true);
+                }),
+                this::await,
+                onFailure);
+    }
+
+    /** Leaves the order of calls, so that the next one follows those before this. */
+    void dropOut(Predecessor before, Consumer<Predecessor> next) {
+        next.accept(before);
+        Futures.relay(before.settled().copy(), settled);
     }
 
     /** Returns the last handing over. Once the errand has stopped, there is no other. */

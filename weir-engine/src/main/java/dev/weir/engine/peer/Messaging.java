@@ -7,6 +7,7 @@ import dev.weir.engine.core.Owner;
 import dev.weir.engine.core.Partition;
 import dev.weir.engine.execution.AgentRecord;
 import dev.weir.engine.execution.AgentType;
+import dev.weir.engine.node.LoadedPartition;
 import dev.weir.engine.node.PartitionRpc;
 import dev.weir.engine.node.PartitionRpc.Procedure;
 import dev.weir.engine.node.Partitions;
@@ -18,6 +19,8 @@ import dev.weir.engine.session.Schedule;
 import dev.weir.engine.stream.Endings;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
 
 /** What carries the messages between agents, to this node's partitions and to others'. */
 public final class Messaging {
@@ -92,16 +95,22 @@ public final class Messaging {
     }
 
     /**
-     * Has an agent store a call. {@code next} runs once no later call can overtake it. Where a partition can fail
-     * without the sender's, that is only when the call is durable. Blocks.
+     * Has an agent store a call, after those before it. {@code onQueued} may be told earlier than that, under a lock, where
+     * it is. Blocks if the agent is on another node.
      */
-    CompletableFuture<Calls.Accepted> accept(Call call, RetryLoop sender, Runnable next) {
-        if (!partitions.isShared()) {
-            return calls.acceptSent(call, sender::isStopped, next);
+    CompletableFuture<Calls.Accepted> accept(
+            Call call, RetryLoop sender, Predecessor before, Consumer<LoadedPartition> onQueued) {
+        LoadedPartition loaded = partitions.of(call.agent().owner());
+        boolean isHere = !partitions.isShared() || loaded.partition().isOpen();
+        if (!before.settled().isDone() && !(isHere && loaded.equals(before.queuedIn()))) {
+            return sender.whileWanted(before.settled().copy())
+                    .thenComposeAsync(_ -> accept(call, sender, before, onQueued), loaded.partition()::runInBackground);
         }
-        return accept.ask(call).thenApply(accepted -> {
-            next.run();
-            return accepted;
-        });
+        if (!isHere) {
+            return accept.ask(call);
+        }
+        BooleanSupplier isTooLate = () ->
+                sender.isOver() || !loaded.equals(partitions.of(call.agent().owner()));
+        return calls.acceptSent(call, isTooLate, () -> onQueued.accept(loaded));
     }
 }

@@ -33,7 +33,7 @@ final class Outbox implements Peers {
     private final Owner owner;
 
     /** For each agent that a call is on its way to, when the next may follow. Guarded by the partition's lock. */
-    private final Map<String, CompletableFuture<Boolean>> lastTo = new HashMap<>();
+    private final Map<String, CompletableFuture<Predecessor>> lastTo = new HashMap<>();
 
     Outbox(Messaging messaging, Partition partition, AgentType type, AgentRecord agent, Owner owner) {
         this.messaging = messaging;
@@ -53,27 +53,29 @@ final class Outbox implements Peers {
         Address to = Objects.requireNonNullElse(
                 message.to(), new Address(type.schema().name(), agent.id(), agent.phantom()));
         String lane = to.type() + new String(to.id(), UTF_8) + to.phantom();
-        CompletableFuture<Boolean> queued = new CompletableFuture<>();
-        CompletableFuture<Boolean> before =
-                Objects.requireNonNullElse(lastTo.put(lane, queued), CompletableFuture.completedFuture(true));
-        Runnable next = () -> queued.complete(true);
+        CompletableFuture<Predecessor> queued = new CompletableFuture<>();
+        CompletableFuture<Predecessor> before = Objects.requireNonNullElse(
+                lastTo.put(lane, queued), CompletableFuture.completedFuture(Predecessor.NONE));
         delivery.retries.hold(() -> answered.complete(true));
         // A call that is given up makes room for the next once neither it nor an earlier one can still be accepted.
-        delivery.retries.hold(
-                () -> partition.onOutcome(CompletableFuture.allOf(before, delivery.inFlight()), (_, _) -> next.run()));
+        delivery.retries.hold(() -> partition.onOutcome(
+                CompletableFuture.allOf(before, delivery.inFlight()),
+                (_, _) -> delivery.dropOut(before.join(), queued::complete)));
         partition.onOutcome(
-                queued,
+                delivery.settled,
                 (_, _) -> partition.runInBackground(() -> {
                     partition.locked(() -> lastTo.remove(lane, queued));
                 }));
         delivery.retries.whenDurable(() -> delivery.retries.then(
-                message.awaited() ? before : before.thenCompose(_ -> pace(answered)),
-                _ -> {
+                message.awaited()
+                        ? before
+                        : before.thenCompose(earlier -> pace(answered).thenApply(_ -> earlier)),
+                earlier -> {
                     try {
-                        delivery.handOver(callOf(message), next);
+                        delivery.handOver(callOf(message), earlier, queued::complete);
                     } catch (Refusal | InvalidValueException e) {
                         delivery.refuse(requireNonNull(e.getMessage()));
-                        next.run();
+                        delivery.dropOut(earlier, queued::complete);
                     }
                 },
                 failure -> {

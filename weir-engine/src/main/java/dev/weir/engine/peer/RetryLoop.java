@@ -43,6 +43,11 @@ final class RetryLoop {
         return stopped;
     }
 
+    /** Whether it has stopped, or another run of the sender may have taken over. */
+    boolean isOver() {
+        return stopped || !sender.isOpen();
+    }
+
     /** Whether the same request will be refused for ever. */
     static boolean isFinal(Throwable failure) {
         return failure instanceof Refusal refusal

@@ -112,8 +112,8 @@ public final class Calls {
     }
 
     /**
-     * The same where there is only one node, so that the store need not be asked. {@code isStopped} tells whether the sender
-     * has stopped sending the call. {@code onQueued} runs under a lock, as soon as no later call can overtake this one.
+     * The same for a sender on this node, so that the store need not be asked. {@code isStopped} tells whether it has stopped
+     * sending the call. {@code onQueued} runs under the lock, as soon as the call has its place.
      */
     public CompletableFuture<Accepted> acceptSent(Call call, BooleanSupplier isStopped, Runnable onQueued) {
         LoadedPartition loaded = partitions.of(call.agent().owner());

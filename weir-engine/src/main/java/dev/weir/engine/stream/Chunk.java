@@ -3,6 +3,7 @@ package dev.weir.engine.stream;
 import dev.weir.engine.core.In;
 import dev.weir.engine.core.Out;
 import java.nio.ByteBuffer;
+import java.util.Arrays;
 
 /**
  * A run of a stream's messages, in the form in which a read sends them: JSON items each followed by a comma, or bytes.
@@ -14,6 +15,8 @@ import java.nio.ByteBuffer;
 public record Chunk(long start, boolean json, byte[] data, int[] ends, int count, boolean continued) {
     /** Reads are made of whole chunks, so this is their grain. Only a single JSON item can make a chunk larger. */
     static final int TARGET_BYTES = 64 * 1024;
+
+    private static final int OVERHEAD_BYTES = 128;
 
     public long end() {
         return start + (json ? count : sizeBytes());
@@ -29,25 +32,70 @@ public record Chunk(long start, boolean json, byte[] data, int[] ends, int count
         return !json || index == 0 ? index : ends[index - 1];
     }
 
-    /** The data comes first so that a decoded chunk can use the stored array as it is. */
-    byte[] encode() {
-        Out index = new Out().flag(json).flag(continued).number(count);
-        for (int i = 0; i < count; i++) {
-            index.number(ends[i] - (i == 0 ? 0 : ends[i - 1]));
+    /** Returns the positions from one up to another as a chunk with arrays of its own. */
+    Chunk part(long from, long to) {
+        int offset = offsetOf(from);
+        int size = offsetOf(to) - offset;
+        int first = messageAt(offset);
+        int last = messageAt(offset + size - 1);
+        int[] own = new int[last - first + 1];
+        for (int i = 0; i < own.length; i++) {
+            own[i] = Math.min(ends[first + i] - offset, size);
         }
-        return ByteBuffer.allocate(sizeBytes() + index.size() + Integer.BYTES)
-                .put(data, 0, sizeBytes())
+        boolean goesOn = to == end() ? continued : ends[last] > offset + size;
+        return new Chunk(from, json, Arrays.copyOfRange(data, offset, offset + size), own, own.length, goesOn);
+    }
+
+    private int messageAt(int offset) {
+        int found = Arrays.binarySearch(ends, 0, count, offset);
+        return found >= 0 ? found + 1 : -found - 1;
+    }
+
+    /** About what it takes of the heap. */
+    long heapBytes() {
+        return OVERHEAD_BYTES + data.length + (long) Integer.BYTES * ends.length;
+    }
+
+    byte[] encode() {
+        return encode(start, new Out());
+    }
+
+    /** The data comes first so that a decoded chunk can use the stored array as it is. The index is added to {@code index}. */
+    byte[] encode(long from, Out index) {
+        int offset = offsetOf(from);
+        int size = sizeBytes() - offset;
+        int first = messageAt(offset);
+        index.flag(json).flag(continued).number(count - first);
+        for (int i = first; i < count; i++) {
+            index.number(ends[i] - (i == first ? offset : ends[i - 1]));
+        }
+        return ByteBuffer.allocate(size + index.size() + Integer.BYTES)
+                .put(data, offset, size)
                 .put(index.toArray())
-                .putInt(sizeBytes())
+                .putInt(size)
                 .array();
     }
 
     static Chunk decode(long end, byte[] stored) {
+        return decode(end, stored, new In(stored, sizeOf(stored)));
+    }
+
+    static Tail.Part decodePart(byte[] stored) {
+        In index = new In(stored, sizeOf(stored));
+        long end = index.number();
+        int commits = (int) index.number();
+        return new Tail.Part(decode(end, stored, index), commits);
+    }
+
+    private static int sizeOf(byte[] stored) {
         int size = stored.length < Integer.BYTES ? -1 : ByteBuffer.wrap(stored).getInt(stored.length - Integer.BYTES);
         if (size <= 0 || size > stored.length) {
             throw In.damaged("a chunk has no index");
         }
-        In index = new In(stored, size);
+        return size;
+    }
+
+    private static Chunk decode(long end, byte[] stored, In index) {
         boolean json = index.flag();
         boolean continued = index.flag();
         int[] ends = new int[index.count()];
@@ -56,9 +104,9 @@ public record Chunk(long start, boolean json, byte[] data, int[] ends, int count
             total += index.number();
             ends[i] = (int) total;
         }
-        if (total != size) {
+        if (total != sizeOf(stored)) {
             throw In.damaged("a chunk's index does not match its data");
         }
-        return new Chunk(end - (json ? ends.length : size), json, stored, ends, ends.length, continued);
+        return new Chunk(end - (json ? ends.length : total), json, stored, ends, ends.length, continued);
     }
 }

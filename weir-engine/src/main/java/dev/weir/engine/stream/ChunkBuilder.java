@@ -1,8 +1,9 @@
 package dev.weir.engine.stream;
 
 import java.util.Arrays;
+import java.util.List;
 
-/** Gathers the messages that a stream gets between two commits. */
+/** The chunk that a stream is filling. */
 final class ChunkBuilder {
     private final long start;
     private final boolean json;
@@ -15,6 +16,27 @@ final class ChunkBuilder {
     ChunkBuilder(long start, boolean json) {
         this.start = start;
         this.json = json;
+    }
+
+    /** Returns one that holds consecutive chunks. */
+    static ChunkBuilder joining(List<Chunk> chunks) {
+        ChunkBuilder joined =
+                new ChunkBuilder(chunks.getFirst().start(), chunks.getFirst().json());
+        for (Chunk chunk : chunks) {
+            for (int i = 0, from = 0; i < chunk.count(); from = chunk.ends()[i++]) {
+                joined.addBytes(
+                        chunk.data(), from, chunk.ends()[i] - from, i < chunk.count() - 1 || !chunk.continued());
+            }
+        }
+        return joined;
+    }
+
+    long start() {
+        return start;
+    }
+
+    int sizeBytes() {
+        return size;
     }
 
     int roomBytes() {

@@ -1,46 +1,53 @@
 package dev.weir.engine.stream;
 
-import dev.weir.engine.core.In;
-import dev.weir.engine.core.Key;
-import dev.weir.engine.core.Table;
 import dev.weir.store.Store;
-import dev.weir.store.StoreDamagedException;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
 
 /** Consecutive chunks of which the positions from {@code from} up to {@code to} belong to a stream. */
 public record Slice(List<Chunk> chunks, long from, long to) {
-    private static final int SCAN_CHUNKS_MAX = 4096;
-
     /** Reads at least the durable position {@code from}, and about {@code bytesMax} if there is that much. Blocks. */
     public static Slice load(Store store, StreamId id, StreamHead head, long from, int bytesMax) {
+        return load(store, id, head, from, head.tail(), bytesMax);
+    }
+
+    /** {@code chunksEnd} is where the stored chunks are expected to end. Stopping there keeps the scan off the tail's slots. */
+    static Slice load(Store store, StreamId id, StreamHead head, long from, long chunksEnd, int bytesMax) {
         Segment segment = head.segmentAt(id, from);
-        List<Store.Entry> stored = scan(store, segment.stream(), from, bytesMax);
+        List<Chunk> stored =
+                segment.stream().equals(id) ? StoredChunks.between(store, id, from, chunksEnd, bytesMax) : List.of();
+        if (stored.isEmpty()) {
+            stored = StoredChunks.after(store, segment.stream(), from, bytesMax).all();
+        }
         List<Chunk> chunks = new ArrayList<>(stored.size());
         long reached = from;
-        for (Store.Entry entry : stored) {
-            Chunk chunk = Chunk.decode(Key.trailingNumber(entry.key()), entry.value());
-            if (reached >= segment.upTo() || chunk.start() > reached) {
+        long bytes = 0;
+        for (Chunk chunk : stored) {
+            if (reached >= segment.upTo() || chunk.start() > reached || bytes >= bytesMax) {
                 break;
             }
-            chunks.add(chunk);
-            reached = chunk.end();
+            if (chunk.end() > reached) {
+                chunks.add(chunk);
+                reached = chunk.end();
+                bytes += chunk.sizeBytes();
+            }
         }
         if (chunks.isEmpty()) {
-            throw missing(id, from);
+            throw StoredChunks.missing(id, from);
         }
         return new Slice(chunks, from, Math.min(reached, segment.upTo()));
     }
 
-    /** Returns the stored chunks that end after a position. */
-    static List<Store.Entry> scan(Store store, StreamId id, long from, long bytesMax) {
-        byte[] end = id.key(Table.CHUNKS).toKey().prefixEnd().bytes();
-        return store.scan(id.key(Table.CHUNKS).fixed(from + 1).toArray(), end, SCAN_CHUNKS_MAX, bytesMax);
-    }
-
-    static StoreDamagedException missing(StreamId id, long position) {
-        return In.damaged("stream " + id + " has nothing at position " + position);
+    Slice upTo(long position) {
+        return position >= to
+                ? this
+                : new Slice(
+                        chunks.stream()
+                                .filter(chunk -> chunk.start() < position)
+                                .toList(),
+                        from,
+                        position);
     }
 
     /** Returns the chunk that holds a position of this slice. */
@@ -75,22 +82,10 @@ public record Slice(List<Chunk> chunks, long from, long to) {
         return size;
     }
 
-    /** Returns consecutive slices as the body of a response. */
-    static byte[] body(List<Slice> slices, boolean json) {
-        int size = slices.stream().mapToInt(Slice::sizeBytes).sum();
-        ByteBuffer body = ByteBuffer.allocate(json ? Math.max(2, size + 1) : size);
-        if (json) {
-            body.put((byte) '[');
+    void addPieces(List<ByteBuffer> pieces) {
+        for (Chunk chunk : chunks) {
+            pieces.add(ByteBuffer.wrap(chunk.data(), firstOffset(chunk), lastOffset(chunk) - firstOffset(chunk)));
         }
-        for (Slice slice : slices) {
-            for (Chunk chunk : slice.chunks) {
-                body.put(chunk.data(), slice.firstOffset(chunk), slice.lastOffset(chunk) - slice.firstOffset(chunk));
-            }
-        }
-        if (json) {
-            body.put(body.capacity() - 1, (byte) ']');
-        }
-        return body.array();
     }
 
     private int firstOffset(Chunk chunk) {

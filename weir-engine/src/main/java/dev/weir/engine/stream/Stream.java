@@ -7,10 +7,6 @@ import dev.weir.protocol.streams.Ending;
 import dev.weir.protocol.streams.Messages;
 import dev.weir.protocol.streams.ProducerTuple;
 import dev.weir.store.Batch;
-import java.util.ArrayDeque;
-import java.util.ArrayList;
-import java.util.Deque;
-import java.util.Iterator;
 import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -19,13 +15,9 @@ import org.jspecify.annotations.Nullable;
  * A stream that is in memory. Guarded by its partition's lock.
  *
  * <p>It has two heads. Writers and the stream's own agent see {@link #head}, which runs ahead of the disk; readers see
- * {@link #durableHead}. Everything between the two is in memory, and so are the latest durable chunks while there are
- * readers to want them.
+ * {@link #durableHead}. Everything between the two is in memory, in its {@link ChunkBuffer}.
  */
 public final class Stream extends DirtyState {
-    private static final int RECENT_BYTES_MAX = Chunk.TARGET_BYTES;
-    private static final int CHUNK_OVERHEAD_BYTES = 128;
-
     /** A head that has only grown is not stored each time, since loading can count this much in from the chunks. */
     private static final int HEAD_LAG_BYTES_MAX = Chunk.TARGET_BYTES;
 
@@ -37,12 +29,18 @@ public final class Stream extends DirtyState {
     private StreamHead sealedHead;
     private StreamHead durableHead;
 
-    /** Consecutive, and followed by {@link #open}. */
-    private final Deque<Chunk> chunks = new ArrayDeque<>(4);
-
-    private @Nullable ChunkBuilder open;
+    private final ChunkBuffer buffer;
     private long headLagBytes;
-    private long recentBytes;
+    private long unsealedBytes;
+    private long sealedBytes;
+    private boolean json;
+
+    /** Whether the next commit leaves every item in a chunk and nowhere else, since some are about to be removed. */
+    private boolean trimmed;
+
+    /** Grows with each merge of stored chunks, which outdates those that other readers have loaded. */
+    private int merges;
+
     private int pins;
     private boolean vanished;
     private boolean inOwnRun;
@@ -53,9 +51,10 @@ public final class Stream extends DirtyState {
     /** When it was last looked up, for {@link Streams} to find the unused. */
     long usedMillis;
 
-    Stream(Streams streams, StreamId id, StreamHead head) {
+    Stream(Streams streams, StreamId id, StreamHead head, ChunkBuffer buffer) {
         this.streams = streams;
         this.id = id;
+        this.buffer = buffer;
         this.head = head;
         this.sealedHead = head;
         this.durableHead = head;
@@ -95,14 +94,15 @@ public final class Stream extends DirtyState {
 
     /** Appends one line of JSON. */
     public void appendItem(byte[] json, int offset, int length) {
-        builderFor(true, length + 1).addItem(json, offset, length);
+        buffer.builderFor(head.tail(), true, length + 1).addItem(json, offset, length);
+        this.json = true;
         grow(1, length + 1);
     }
 
     /** With {@code finished}, the bytes end a message. */
     public void appendBytes(byte[] bytes, int offset, int length, boolean finished) {
         for (int done = 0; done < length; ) {
-            ChunkBuilder builder = builderFor(false, 1);
+            ChunkBuilder builder = buffer.builderFor(head.tail(), false, 1);
             int count = Math.min(length - done, builder.roomBytes());
             builder.addBytes(bytes, offset + done, count, finished && done + count == length);
             grow(count, count);
@@ -129,11 +129,14 @@ public final class Stream extends DirtyState {
     /** Like {@link #delete}, for one whose records the same commit removes, so that it must not write any. */
     void vanish() {
         vanished = true;
+        buffer.release();
         delete();
     }
 
     /** Removes a stream that was just deleted from the store, with its items and producers. */
     public void erase() {
+        vanished = true;
+        buffer.release();
         streams.partition().writeLocked(0, batch -> {
             batch.delete(id.key(Table.HEADS).toArray()).frees(head.sizeBytes());
             for (Table table : List.of(Table.CHUNKS, Table.PRODUCERS)) {
@@ -147,6 +150,7 @@ public final class Stream extends DirtyState {
     public long trim(long position) {
         long before = head.sizeBytes();
         if (Math.min(position, head.tail()) > head.first()) {
+            trimmed = true;
             change(head.trimmedTo(Math.min(position, head.tail())));
         }
         return before - head.sizeBytes();
@@ -156,29 +160,13 @@ public final class Stream extends DirtyState {
         change(head.withWriterSeq(seq));
     }
 
-    private ChunkBuilder builderFor(boolean json, int bytes) {
-        if (open != null && open.roomBytes() < bytes) {
-            finishChunk();
-        }
-        if (open == null) {
-            open = new ChunkBuilder(head.tail(), json);
-        }
-        return open;
-    }
-
-    private void finishChunk() {
-        if (open != null) {
-            chunks.add(open.view());
-            open = null;
-        }
-    }
-
     private void grow(int positions, int bytes) {
         streams.partition().changedLocked(this, (long) bytes + Integer.BYTES);
         if (!inOwnRun) {
             enterRun();
         }
         head = head.grown(positions, bytes);
+        unsealedBytes += bytes;
     }
 
     /** A run is stored in the commit of its first item. A fork does not go on with its source's, which the source may. */
@@ -203,37 +191,41 @@ public final class Stream extends DirtyState {
 
     /** Returns what memory holds from a position on, up to {@code limit}, or null if the store has to be read. */
     public @Nullable Slice inMemory(long from, long limit, int bytesMax) {
-        Deque<Chunk> found = new ArrayDeque<>();
-        if (open != null) {
-            found.add(open.view());
+        return buffer.slice(from, limit, bytesMax);
+    }
+
+    /** Returns the position from which on memory has all items. In a partition that can write, all before it are in chunks. */
+    long storedChunksEnd() {
+        return buffer.start() >= 0 ? buffer.start() : head.tail();
+    }
+
+    /** Returns what {@link #loaded} needs to tell whether chunks that are loaded from now on are still as they are stored. */
+    int mergeStamp() {
+        return isDurable() || merges == 0 ? merges : -1;
+    }
+
+    /** Takes consecutive chunks of its own that a reader has loaded, and the merges that they allow. */
+    void loaded(List<Chunk> chunks, List<ChunkMerge> possible, int mergeStamp) {
+        if (head.deleted()) {
+            return;
         }
-        for (Iterator<Chunk> newestFirst = chunks.descendingIterator();
-                newestFirst.hasNext() && (found.isEmpty() || found.getFirst().start() > from); ) {
-            found.addFirst(newestFirst.next());
-        }
-        if (found.isEmpty() || found.getFirst().start() > from) {
-            return null;
-        }
-        List<Chunk> taken = new ArrayList<>();
-        int bytes = 0;
-        for (Chunk chunk : found) {
-            if (chunk.start() >= limit || bytes >= bytesMax) {
-                break;
+        List<ChunkMerge> safe = possible.stream()
+                .filter(merge -> merge.merged().start() >= head.first())
+                .toList();
+        if (!safe.isEmpty() && mergeStamp == merges && streams.partition().isWritable()) {
+            merges++;
+            streams.partition().changedLocked(this, 0);
+            for (ChunkMerge merge : safe) {
+                streams.partition().writeLocked(merge.merged().sizeBytes(), batch -> merge.write(batch, id));
             }
-            taken.add(chunk);
-            bytes += chunk.sizeBytes();
+        } else if (chunks.getFirst().start() >= head.first()) {
+            buffer.remember(chunks, head.tail());
         }
-        return new Slice(taken, from, Math.min(limit, taken.getLast().end()));
     }
 
     @Override
     protected void seal(Batch batch) {
-        finishChunk();
-        for (Chunk chunk : chunks.reversed()) {
-            if (chunk.end() <= sealedHead.tail()) {
-                break;
-            }
-            batch.put(id.key(Table.CHUNKS).fixed(chunk.end()).toArray(), chunk.encode());
+        for (Chunk chunk : buffer.seal(batch, unsealedBytes, trimmed || !isOpen())) {
             headLagBytes += Math.max(chunk.sizeBytes(), HEAD_LAG_BYTES_MAX / HEAD_LAG_CHUNKS_MAX);
         }
         if (headLagBytes >= HEAD_LAG_BYTES_MAX && !vanished) {
@@ -241,22 +233,19 @@ public final class Stream extends DirtyState {
             headLagBytes = 0;
         }
         sealedHead = head;
+        sealedBytes = unsealedBytes;
+        unsealedBytes = 0;
+        trimmed = false;
     }
 
     @Override
     protected void committed(List<Runnable> callbacks) {
-        for (Chunk chunk : chunks.reversed()) {
-            if (chunk.end() <= durableHead.tail()) {
-                break;
-            }
-            if (chunk.end() <= sealedHead.tail()) {
-                countRecent(chunk, 1);
-                streams.meter().appended(chunk.json() ? chunk.end() - chunk.start() : 1, chunk.sizeBytes());
-            }
+        if (sealedBytes > 0) {
+            streams.meter().appended(json ? sealedHead.tail() - durableHead.tail() : 1, sealedBytes);
         }
+        boolean lostItems = sealedHead.deleted() || sealedHead.first() > durableHead.first();
         durableHead = sealedHead;
-        boolean wanted = readers != null && !durableHead.deleted() && streams.hasRoomForRecent();
-        trimRecent(wanted ? RECENT_BYTES_MAX : 0);
+        buffer.committed(readers != null && !lostItems);
         wakeReaders(callbacks);
     }
 
@@ -266,16 +255,8 @@ public final class Stream extends DirtyState {
         }
     }
 
-    void trimRecent(long bytesMax) {
-        while (recentBytes > bytesMax) {
-            countRecent(chunks.removeFirst(), -1);
-        }
-    }
-
-    private void countRecent(Chunk chunk, int sign) {
-        long bytes = sign * ((long) chunk.data().length + CHUNK_OVERHEAD_BYTES);
-        recentBytes += bytes;
-        streams.addRecentBytes(bytes);
+    ChunkBuffer buffer() {
+        return buffer;
     }
 
     /** Keeps the stream in memory until {@link #unpin}. */

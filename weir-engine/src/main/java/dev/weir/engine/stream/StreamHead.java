@@ -1,12 +1,12 @@
 package dev.weir.engine.stream;
 
 import dev.weir.engine.core.Codec;
-import dev.weir.engine.core.Key;
 import dev.weir.engine.core.Partition;
 import dev.weir.engine.core.Refusal;
 import dev.weir.engine.core.Table;
 import dev.weir.protocol.streams.Ending;
 import dev.weir.protocol.streams.Offset;
+import dev.weir.protocol.streams.Page;
 import dev.weir.protocol.streams.ProducerTuple;
 import dev.weir.protocol.streams.Runs;
 import dev.weir.store.Store;
@@ -66,21 +66,9 @@ public record StreamHead(
                     in.hasMore() ? in.number() : 0,
                     in.hasMore() ? new Runs(in.list(i -> new Runs.Run(i.number(), i.fixed()))) : Runs.NONE));
 
-    /** Reads a stream's durable head. The stored one may lag by a few chunks, which are counted in. Blocks. */
+    /** Reads a stream's durable head. Blocks. */
     public static StreamHead load(Store store, StreamId id) {
-        byte[] stored = store.get(id.key(Table.HEADS).toArray());
-        StreamHead head = stored == null ? EMPTY : CODEC.decode(stored);
-        for (long scannedFrom = -1; head.ending == null && head.tail > scannedFrom; ) {
-            scannedFrom = head.tail;
-            for (Store.Entry entry : Slice.scan(store, id, scannedFrom, Chunk.TARGET_BYTES)) {
-                Chunk chunk = Chunk.decode(Key.trailingNumber(entry.key()), entry.value());
-                if (chunk.start() != head.tail) {
-                    throw Slice.missing(id, head.tail);
-                }
-                head = head.grown(chunk.end() - chunk.start(), chunk.sizeBytes());
-            }
-        }
-        return head;
+        return StoredStream.load(store, id).head();
     }
 
     /** Makes this the head of a new stream that nobody uses before it is durable. */
@@ -114,6 +102,14 @@ public record StreamHead(
 
     StreamHead asDeleted() {
         return endedAs(Objects.requireNonNullElse(ending, Ending.CANCELLED), true);
+    }
+
+    public Page pageWithoutBody(long from, long to) {
+        return pageOf(from, to, new byte[0]);
+    }
+
+    Page pageOf(long from, long to, byte[] body) {
+        return new Page(from, to, body, to == tail, to == tail ? ending : null, runs);
     }
 
     public Offset tailOffset() {

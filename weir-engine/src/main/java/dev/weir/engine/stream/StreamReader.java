@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -95,22 +96,26 @@ public final class StreamReader implements AutoCloseable {
 
     /** Returns the empty page at the tail. */
     public Page atTail() {
-        StreamHead head = head();
-        return pageOf(List.of(new Slice(List.of(), head.tail(), head.tail())), head);
+        return emptyAt(head()).toPage();
+    }
+
+    private Excerpt emptyAt(StreamHead head) {
+        return new Excerpt(List.of(new Slice(List.of(), head.tail(), head.tail())), head, json);
     }
 
     /** Reads about {@code bytesMax} from a position. At the tail the page is empty. */
     public CompletableFuture<Page> read(long from, int bytesMax) {
-        CompletableFuture<Page> page = new CompletableFuture<>();
-        read(from, bytesMax, false, page);
-        return page;
+        return new Read<>(from, Long.MAX_VALUE, bytesMax, false, Excerpt::toPage).start();
     }
 
     /** Like {@link #read}, but at the tail it waits until the stream grows or ends. Closing cancels the wait. */
     public CompletableFuture<Page> await(long from, int bytesMax) {
-        CompletableFuture<Page> page = new CompletableFuture<>();
-        read(from, bytesMax, true, page);
-        return page;
+        return new Read<>(from, Long.MAX_VALUE, bytesMax, true, Excerpt::toPage).start();
+    }
+
+    /** Like {@link #read}, but it stops at a position at the latest, and copies nothing. */
+    public CompletableFuture<Excerpt> excerpt(long from, long to, int bytesMax) {
+        return new Read<>(from, to, bytesMax, false, Function.identity()).start();
     }
 
     /** Waits, without reading, until the stream is longer than a position or has ended. Closing cancels the wait. */
@@ -150,48 +155,106 @@ public final class StreamReader implements AutoCloseable {
         }
     }
 
-    private void read(long from, int bytesMax, boolean wait, CompletableFuture<Page> page) {
-        try {
-            StreamHead head;
-            Slice slice;
+    private final class Read<T> implements Runnable {
+        private final long from;
+        private final long limit;
+        private final int bytesMax;
+        private final boolean waits;
+        private final Function<Excerpt, T> form;
+        private final CompletableFuture<T> outcome = new CompletableFuture<>();
+
+        Read(long from, long limit, int bytesMax, boolean waits, Function<Excerpt, T> form) {
+            this.from = from;
+            this.limit = limit;
+            this.bytesMax = bytesMax;
+            this.waits = waits;
+            this.form = form;
+        }
+
+        CompletableFuture<T> start() {
+            run();
+            return outcome;
+        }
+
+        @Override
+        public void run() {
+            try {
+                Excerpt found = findInMemory();
+                if (found != null) {
+                    outcome.complete(form.apply(found));
+                }
+            } catch (RuntimeException | VirtualMachineError e) {
+                outcome.completeExceptionally(e);
+            }
+        }
+
+        /** Returns null if the read goes on later. */
+        private @Nullable Excerpt findInMemory() {
+            Runnable fromStore;
             synchronized (partition) {
                 requireOpen();
-                head = stream.durableHead();
+                StreamHead head = stream.durableHead();
                 requireReadable(head, from);
-                if (wait && from == head.tail() && head.ending() == null) {
-                    waiting = () -> read(from, bytesMax, true, page);
-                    stream.readers().await(waiting);
-                    return;
+                if (from == head.tail() && waits && head.ending() == null) {
+                    waiting = this;
+                    stream.readers().await(this);
+                    return null;
                 }
-                slice = from == head.tail()
-                        ? new Slice(List.of(), from, from)
-                        : stream.inMemory(from, head.tail(), bytesMax);
+                if (from == head.tail()) {
+                    return emptyAt(head);
+                }
+                long to = Math.min(limit, head.tail());
+                Slice slice = stream.inMemory(from, to, bytesMax);
+                if (slice != null) {
+                    return new Excerpt(List.of(slice), head, json);
+                }
+                long chunksEnd = stream.storedChunksEnd();
+                Slice rest = chunksEnd < to ? stream.inMemory(chunksEnd, to, bytesMax) : null;
+                int mergeStamp = stream.mergeStamp();
+                fromStore = () -> readStore(head, chunksEnd, rest, mergeStamp);
             }
-            if (slice != null) {
-                page.complete(pageOf(List.of(slice), head));
-            } else {
-                partition.runInBackground(() -> readStore(head, from, bytesMax, page));
-            }
-        } catch (RuntimeException | VirtualMachineError e) {
-            page.completeExceptionally(e);
+            partition.runInBackground(fromStore);
+            return null;
         }
-    }
 
-    private void readStore(StreamHead head, long from, int bytesMax, CompletableFuture<Page> page) {
-        try {
-            // A fork's page goes on across the borders between its ancestors' items and its own.
-            List<Slice> slices = new ArrayList<>();
-            long next = from;
-            for (int bytes = 0;
-                    next < head.tail() && bytes < bytesMax;
-                    next = slices.getLast().to()) {
-                slices.add(Slice.load(partition.store(), stream.id(), head, next, bytesMax - bytes));
-                bytes += slices.getLast().sizeBytes();
+        private void readStore(StreamHead head, long chunksEnd, @Nullable Slice rest, int mergeStamp) {
+            try {
+                // A fork's page goes on across the borders between its ancestors' items and its own.
+                List<Slice> slices = new ArrayList<>(2);
+                long to = Math.min(limit, head.tail());
+                long next = from;
+                for (int bytes = 0;
+                        next < to && bytes < bytesMax;
+                        next = slices.getLast().to()) {
+                    if (rest != null && rest.from() == next) {
+                        slices.add(rest);
+                    } else {
+                        Slice loaded =
+                                Slice.load(partition.store(), stream.id(), head, next, chunksEnd, bytesMax - bytes);
+                        if (head.segmentAt(stream.id(), next).stream().equals(stream.id())) {
+                            offer(loaded.chunks(), chunksEnd, mergeStamp);
+                        }
+                        slices.add(loaded.upTo(to));
+                    }
+                    bytes += slices.getLast().sizeBytes();
+                }
+                outcome.complete(form.apply(new Excerpt(slices, head, json)));
+            } catch (RuntimeException | VirtualMachineError e) {
+                // The items may have been erased since the head was read.
+                outcome.completeExceptionally(Objects.requireNonNullElse(whyGone(latestHead(), from), e));
             }
-            page.complete(pageOf(slices, head));
-        } catch (RuntimeException | VirtualMachineError e) {
-            // The items may have been erased since the head was read.
-            page.completeExceptionally(Objects.requireNonNullElse(whyGone(latestHead(), from), e));
+        }
+
+        private void offer(List<Chunk> chunks, long chunksEnd, int mergeStamp) {
+            if (chunks.getLast().end() <= chunksEnd) {
+                List<ChunkMerge> merges = ChunkMerge.among(chunks);
+                partition.locked(() -> {
+                    // Without its reader, the stream may have left memory and been loaded anew.
+                    if (!closed) {
+                        stream.loaded(chunks, merges, mergeStamp);
+                    }
+                });
+            }
         }
     }
 
@@ -223,18 +286,6 @@ public final class StreamReader implements AutoCloseable {
                     Refusal.Reason.INVALID,
                     "The offset is past the end of the stream. Use -1, now, or an offset that this stream sent.");
         }
-    }
-
-    private Page pageOf(List<Slice> slices, StreamHead head) {
-        long to = slices.getLast().to();
-        boolean upToDate = to == head.tail();
-        return new Page(
-                slices.getFirst().from(),
-                to,
-                Slice.body(slices, json),
-                upToDate,
-                upToDate ? head.ending() : null,
-                head.runs());
     }
 
     @Override

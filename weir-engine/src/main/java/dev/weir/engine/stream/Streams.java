@@ -19,7 +19,6 @@ import java.util.Map;
 public final class Streams {
     private static final int RESIDENT_MAX = 128;
     private static final long UNUSED_MILLIS_MAX = 30_000;
-    private static final long RECENT_BYTES_MAX = 256 * 1024;
 
     private final Partition partition;
     private final Limits limits;
@@ -28,13 +27,14 @@ public final class Streams {
     private final Map<StreamId, Stream> inMemory = new LinkedHashMap<>(16, 0.75f, true);
     private final RunIds runIds;
     private final long openedMillis;
-    private long recentBytes;
+    private final ChunkMemory chunkMemory;
 
     public Streams(Partition partition, Limits limits, MemoryBudget memory, Meter meter) {
         this.memory = memory;
         this.meter = meter;
         this.partition = partition;
         this.limits = limits;
+        this.chunkMemory = new ChunkMemory(limits.chunkBytesMax() / Partition.COUNT);
         this.runIds = new RunIds(partition.platform());
         this.openedMillis = partition.platform().nowMillis();
     }
@@ -66,8 +66,15 @@ public final class Streams {
         // A plain stream has no call, and no horizon.
         boolean removed = id.ref().invocation() != 0
                 && TrimPoint.of(partition, id.owner()).covers(id.ref());
-        StreamHead head = partition.records().take(id.key(Table.HEADS).toKey(), store -> StreamHead.load(store, id));
-        return admit(id, removed ? head.asDeleted() : head);
+        StoredStream stored =
+                partition.records().take(id.key(Table.HEADS).toKey(), store -> StoredStream.load(store, id));
+        StreamHead head = removed ? stored.head().asDeleted() : stored.head();
+        // A partition that cannot write has no use for a tail in memory, and could not shrink it.
+        Stream stream = admit(id, head, partition.isWritable() ? stored : StoredStream.of(head));
+        if (!removed && stream.buffer().isTailTooLarge()) {
+            partition.changedLocked(stream, 0);
+        }
+        return stream;
     }
 
     /** Has those of an owner's streams in memory that a new horizon covers turn their readers away. */
@@ -109,18 +116,18 @@ public final class Streams {
 
     /** Returns a stream whose id has never been used, without asking the store. */
     public Stream create(StreamId id) {
-        return admit(id, StreamHead.EMPTY);
+        return admit(id, StreamHead.EMPTY, StoredStream.of(StreamHead.EMPTY));
     }
 
     /** Creates a stream that starts with more than nothing. */
     public Stream create(StreamId id, StreamHead head) {
-        Stream stream = admit(id, head);
+        Stream stream = admit(id, head, StoredStream.of(head));
         stream.storeHead();
         return stream;
     }
 
-    private Stream admit(StreamId id, StreamHead head) {
-        Stream stream = new Stream(this, id, head);
+    private Stream admit(StreamId id, StreamHead head, StoredStream stored) {
+        Stream stream = new Stream(this, id, head, new ChunkBuffer(id, chunkMemory, stored));
         stream.usedMillis = partition.platform().nowMillis();
         inMemory.put(id, stream);
         return stream;
@@ -134,8 +141,9 @@ public final class Streams {
             if (nowMillis - stream.usedMillis < keptMillis) {
                 return;
             }
-            stream.trimRecent(0);
+            stream.buffer().trim(0);
             if (stream.canLeaveMemory()) {
+                stream.buffer().release();
                 oldestFirst.remove();
             }
         }
@@ -157,13 +165,5 @@ public final class Streams {
 
     Meter meter() {
         return meter;
-    }
-
-    boolean hasRoomForRecent() {
-        return recentBytes <= RECENT_BYTES_MAX;
-    }
-
-    void addRecentBytes(long bytes) {
-        recentBytes += bytes;
     }
 }

@@ -73,6 +73,8 @@ class CommitterTest {
     }
 
     private static final class Node implements Meter {
+        static final int LANES = 2;
+
         final Random random;
         final Store disk = new MemoryStore();
         final Queue<Runnable> jobs = new ArrayDeque<>();
@@ -96,13 +98,13 @@ class CommitterTest {
             return type.cast(Proxy.newProxyInstance(
                     type.getClassLoader(), new Class<?>[] {type}, (_, method, given) -> {
                         if (!method.getName().equals(name)) {
-                            return 0L;
+                            return method.getName().equals("commitThreads") ? (Object) LANES : (Object) 0L;
                         }
                         boolean writes = type == Store.class;
                         wroteAfterFailure |= writes && failureIsOpen;
                         try {
                             maybeFail();
-                            action.accept(given[0]);
+                            action.accept(given[given.length - 1]);
                             maybeFail();
                         } catch (OutOfMemoryError e) {
                             failureIsOpen |= writes;

@@ -101,7 +101,7 @@ class SystemPlatformTest {
             platform.startAgentThread(() -> {
                 Thread.currentThread().setContextClassLoader(application);
                 platform.runOnCommitThread(
-                        () -> ofCommits.complete(Thread.currentThread().getContextClassLoader()));
+                        0, () -> ofCommits.complete(Thread.currentThread().getContextClassLoader()));
                 platform.runInBackground(
                         () -> ofBackground.complete(Thread.currentThread().getContextClassLoader()));
             });

@@ -3,7 +3,6 @@ package dev.weir.engine.stream;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.weir.engine.core.Key;
 import dev.weir.engine.core.Owner;
 import dev.weir.engine.core.Table;
 import dev.weir.store.Batch;
@@ -63,8 +62,7 @@ class ChunkCutterTest {
     /** Returns what is at each position, with a mark where a message ends. */
     private static NavigableMap<Long, String> positions(Store store) {
         NavigableMap<Long, String> found = new TreeMap<>();
-        for (Store.Entry stored : Slice.scan(store, ID, 0, Long.MAX_VALUE)) {
-            Chunk chunk = Chunk.decode(Key.trailingNumber(stored.key()), stored.value());
+        for (Chunk chunk : StoredChunks.after(store, ID, 0, Long.MAX_VALUE).all()) {
             for (long at = chunk.start(); at < chunk.end(); at++) {
                 int from = chunk.offsetOf(at);
                 int to = chunk.offsetOf(at + 1);
