@@ -324,6 +324,7 @@
                     <exclude>dev.weir.api.AgentDefinition#owner()</exclude>
                     <exclude>dev.weir.api.AgentDefinition#requires()</exclude>
                     <exclude>dev.weir.api.DurableStreamPolicy#allowEffectsInForks()</exclude>
+                    <exclude>dev.weir.api.DurableStreamPolicy#cacheSeconds()</exclude>
                     <exclude>dev.weir.api.DurableStreamPolicy#allowForks()</exclude>
                     <exclude>dev.weir.api.Endpoint#errStatus()</exclude>
                     <exclude>dev.weir.api.Endpoint#refuses()</exclude>

@@ -40,6 +40,12 @@ public @interface DurableStreamPolicy {
     /** The largest request body. */
     int maxBodyBytes() default Integer.MAX_VALUE;
 
+    /**
+     * For how long a CDN or a browser may keep what was read of a stream that has ended, or 0 for not at all. It goes on
+     * serving that for so long after the stream is deleted. An endpoint with auth cannot set it.
+     */
+    int cacheSeconds() default 0;
+
     /** With {@link #endpointPath}, picks the endpoint that is meant when the method has several. */
     String endpointMethod() default "";
 

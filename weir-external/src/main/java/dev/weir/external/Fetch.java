@@ -150,7 +150,9 @@ final class Fetch implements Effect.Action<Fetch.Outcome, InterruptedException> 
 
     private Response get(Position at, @Nullable String live) throws Failure.Thrown, InterruptedException {
         HttpRequest.Builder request = HttpRequest.newBuilder(origin.url().reading(at.offset(), live, at.cursor()))
-                .header("Accept-Encoding", "identity");
+                .header("Accept-Encoding", "identity")
+                // A Weir would otherwise answer with the whole history.
+                .header("Prefer", "paged");
         return Http.send(origin.url(), request, origin.options().requests());
     }
 

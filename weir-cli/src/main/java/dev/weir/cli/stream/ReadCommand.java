@@ -56,7 +56,8 @@ final class ReadCommand implements Callable<Integer> {
         Stdout stdout = new Stdout();
         try (RemoteStream stream = new RemoteStream(url)) {
             for (String live = ""; !stdout.isClosedByReader(); ) {
-                HttpRequest.Builder request = stream.request("offset=" + URLEncoder.encode(offset, UTF_8) + live);
+                HttpRequest.Builder request = stream.request("offset=" + URLEncoder.encode(offset, UTF_8) + live)
+                        .header("Prefer", "paged");
                 HttpResponse<byte[]> page = live.isEmpty() ? stream.require(request) : stream.poll(request);
                 if (page == null) {
                     live = "";

@@ -49,7 +49,8 @@ final case class durableStreams(
     endpointMethod: String = "",
     endpointPath: String = "",
     allowForks: Boolean = true,
-    allowEffectsInForks: Boolean = false
+    allowEffectsInForks: Boolean = false,
+    cacheSeconds: Int = 0
 ) extends StaticAnnotation
 
 /** Gives the earlier names of a stored field or class: `@renamedFrom(Array("total"))`. */

@@ -31,6 +31,7 @@ public final class Cors {
             Headers.CONTENT_TYPE,
             Headers.IDEMPOTENCY_KEY,
             "If-None-Match",
+            Headers.PREFER,
             Headers.LAST_EVENT_ID,
             Headers.PRODUCER_EPOCH,
             Headers.PRODUCER_ID,

@@ -9,6 +9,8 @@ import dev.weir.engine.core.NotReady;
 import dev.weir.protocol.streams.ProtocolException;
 import dev.weir.server.routes.RequestException;
 import dev.weir.server.routes.RequestValues;
+import io.netty.buffer.ByteBuf;
+import io.netty.buffer.Unpooled;
 import io.vertx.core.Context;
 import io.vertx.core.Vertx;
 import io.vertx.core.http.HttpServerRequest;
@@ -49,6 +51,7 @@ public final class Exchange implements RequestValues {
     private @Nullable OutOfMemoryError unanswered;
 
     private boolean over;
+    private boolean endsOrderly;
     private int futuresPending;
     private int bodyHolds;
 
@@ -217,7 +220,7 @@ public final class Exchange implements RequestValues {
         then(offLoop(job), next);
     }
 
-    private <T> CompletableFuture<T> offLoop(Supplier<T> job) {
+    <T> CompletableFuture<T> offLoop(Supplier<T> job) {
         return CompletableFuture.supplyAsync(job, task -> context.executeBlocking(Executors.callable(task), false));
     }
 
@@ -323,10 +326,14 @@ public final class Exchange implements RequestValues {
     }
 
     void end(int status) {
-        end(status, new byte[0]);
+        end(status, Unpooled.EMPTY_BUFFER);
     }
 
     void end(int status, byte[] content) {
+        end(status, Unpooled.wrappedBuffer(content));
+    }
+
+    void end(int status, ByteBuf content) {
         if (over) {
             return;
         }
@@ -335,7 +342,7 @@ public final class Exchange implements RequestValues {
             response().setStatusCode(status);
         }
         // Vert.x drops the content of an answer to HEAD only in HTTP/1.
-        out.end(isMultiplexed() && method().equals("HEAD") ? new byte[0] : content);
+        out.end(isMultiplexed() && method().equals("HEAD") ? Unpooled.EMPTY_BUFFER : content);
     }
 
     /** Returns the body of a response of any length, for another thread. Closing it ends the response as whole. */
@@ -349,6 +356,10 @@ public final class Exchange implements RequestValues {
 
     /** Sends part of a chunked response, and goes on once the socket has taken it. */
     void write(byte[] part, Runnable next) {
+        write(Unpooled.wrappedBuffer(part), next);
+    }
+
+    void write(ByteBuf part, Runnable next) {
         out.write(part, next);
     }
 
@@ -385,6 +396,11 @@ public final class Exchange implements RequestValues {
         }
     }
 
+    /** Says whether the client will ask again after a response that ends early. Any other must not look whole. */
+    void endOrderlyOnFailure(boolean reconnects) {
+        endsOrderly = reconnects;
+    }
+
     public void fail(Throwable failure) {
         try {
             answerWith(failure);
@@ -407,9 +423,9 @@ public final class Exchange implements RequestValues {
             guard(() -> onward.forward(this, elsewhere.partition()));
         } else if (!response().headWritten()) {
             Errors.send(this, failure);
-        } else if (response().isChunked() && !Errors.mayNotReconnect(this)) {
+        } else if (endsOrderly) {
             // The reader reconnects from its last offset and is told then.
-            out.end(new byte[0]);
+            out.end(Unpooled.EMPTY_BUFFER);
         } else {
             abort();
         }

@@ -46,6 +46,7 @@ final class Headers {
     static final CharSequence STREAM_TTL = name("Stream-TTL");
     static final CharSequence STREAM_UP_TO_DATE = name("Stream-Up-To-Date");
 
+    static final String PREFER = "Prefer";
     static final String NO_STORE = "no-store";
 
     /** The policy under which content that is opened as a page has no script and no origin. */

@@ -1,7 +1,6 @@
 package dev.weir.server.http;
 
 import dev.weir.engine.core.Refusal;
-import dev.weir.protocol.streams.Page;
 
 /** Bounds the memory of the pages that are on their way to readers, who may never take them. Thread-safe. */
 final class PageMemory {
@@ -15,7 +14,7 @@ final class PageMemory {
     private final Budget largeItems =
             new Budget(Math.max(48L << 20, Runtime.getRuntime().maxMemory() / 8));
 
-    /** Returns how large a catch-up page may be. When stalled readers hold all the full ones, others get lean ones. */
+    /** Returns how much a response may hold at a time. When stalled readers hold all the full shares, others get lean ones. */
     int reserve(Exchange exchange) {
         if (!fullPages.tryTake(FULL_BYTES)) {
             return LEAN_BYTES;
@@ -25,14 +24,18 @@ final class PageMemory {
     }
 
     /** Accounts for a page that one large item has made longer than was asked. Returns what to give back. */
-    long admit(Page page, int askedBytes) {
-        long excess = page.body().length > askedBytes + ROUNDING_BYTES ? page.body().length : 0;
+    long admit(int bytes, int askedBytes) {
+        long excess = isOversized(bytes, askedBytes) ? bytes : 0;
         if (excess > 0 && !largeItems.tryTake(excess)) {
             throw new Refusal(
                     Refusal.Reason.UNAVAILABLE,
                     "The server is sending as many large items as it has memory for. Retry later.");
         }
         return excess;
+    }
+
+    static boolean isOversized(int bytes, int askedBytes) {
+        return bytes > askedBytes + ROUNDING_BYTES;
     }
 
     void giveBack(long admitted) {

@@ -7,9 +7,11 @@ import dev.weir.engine.stream.StreamReader;
 import dev.weir.protocol.streams.Ending;
 import dev.weir.protocol.streams.Page;
 import dev.weir.server.routes.RequestException;
+import dev.weir.server.routes.StreamPolicy;
 import io.vertx.core.http.HttpServerResponse;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.regex.Pattern;
 
 /** GET on a stream: catch-up and long-poll reads, and the start of SSE. */
 final class ReadHandler {
@@ -27,9 +29,10 @@ final class ReadHandler {
             "embed",
             "xslt");
 
+    private static final Pattern PAGED = Pattern.compile("(?i)(?:^|,)\\s*paged\\s*(?:,|$)");
+
     private final PageMemory memory = new PageMemory();
     private final Broadcasts broadcasts = new Broadcasts();
-    private final ReadAhead readAhead = new ReadAhead();
     private final Budget liveReaders;
     private final StreamAccess streams;
     private final HttpLimits limits;
@@ -68,7 +71,7 @@ final class ReadHandler {
             exchange.whenOver(reader::close);
             long from = query.from() == null ? reader.openedAt() : reader.positionOf(query.from());
             switch (query.mode()) {
-                case CATCH_UP -> catchUp(exchange, query, reader, from);
+                case CATCH_UP -> catchUp(exchange, query, reader, from, target.policy());
                 case LONG_POLL -> longPoll(exchange, query, reader, from);
                 case SSE ->
                     new SseResponse(exchange, reader, query, memory, broadcasts, target.plain())
@@ -91,28 +94,44 @@ final class ReadHandler {
         return streams.openLive(target.address(), limits.readersPerStreamMax(target.policy()));
     }
 
-    private void catchUp(Exchange exchange, ReadQuery query, StreamReader reader, long from) {
+    private void catchUp(Exchange exchange, ReadQuery query, StreamReader reader, long from, StreamPolicy policy) {
         if (query.from() == null) {
             answer(exchange, query, reader, reader.atTail());
         } else {
-            readPage(exchange, query, reader, from);
+            read(exchange, query, reader, from, asksForPages(exchange), policy.cacheSeconds());
         }
     }
 
-    private void readPage(Exchange exchange, ReadQuery query, StreamReader reader, long from) {
-        int bytes = memory.reserve(exchange);
-        exchange.then(
-                bytes == PageMemory.FULL_BYTES ? readAhead.read(reader, from) : reader.read(from, bytes), page -> {
-                    long admitted = memory.admit(page, bytes);
-                    exchange.whenReleased(() -> memory.giveBack(admitted));
-                    answer(exchange, query, reader, page);
-                });
+    private static boolean asksForPages(Exchange exchange) {
+        return exchange.header(Headers.PREFER).stream().anyMatch(PAGED.asPredicate());
+    }
+
+    private void read(
+            Exchange exchange, ReadQuery query, StreamReader reader, long from, boolean paged, int cacheSeconds) {
+        int granted = memory.reserve(exchange);
+        // Two parts of a long history are in memory at a time.
+        int bytes = paged || granted == PageMemory.LEAN_BYTES ? granted : granted / 2;
+        exchange.then(reader.excerpt(from, Long.MAX_VALUE, bytes), first -> {
+            if (exchange.isOver()) {
+                return;
+            }
+            long to = paged ? first.to() : first.head().tail();
+            Page extent = first.head().pageWithoutBody(from, to);
+            if (!describe(exchange, query, reader, extent, cacheSeconds)) {
+                return;
+            }
+            if (extent.isEmpty()) {
+                exchange.end(200, first.toPage().body());
+            } else {
+                new HistoryResponse(exchange, reader, memory, bytes, from, to).start(first);
+            }
+        });
     }
 
     private void longPoll(Exchange exchange, ReadQuery query, StreamReader reader, long from) {
         StreamHead head = reader.head();
         if (head.tail() != from) {
-            readPage(exchange, query, reader, from);
+            read(exchange, query, reader, from, true, 0);
             return;
         }
         CompletableFuture<Page> page = reader.await(from, PageMemory.LEAN_BYTES);
@@ -121,15 +140,20 @@ final class ReadHandler {
             if (found.upToDate() && found.body().length <= PageMemory.LEAN_BYTES) {
                 answer(exchange, query, reader, found);
             } else {
-                readPage(exchange, query, reader, from);
+                read(exchange, query, reader, from, true, 0);
             }
         });
     }
 
     private static void answer(Exchange exchange, ReadQuery query, StreamReader reader, Page page) {
-        if (exchange.isOver()) {
-            return;
+        if (!exchange.isOver() && describe(exchange, query, reader, page, 0)) {
+            exchange.end(200, page.body());
         }
+    }
+
+    /** Sets the headers. Returns false if it has ended the response, which needs no body. */
+    private static boolean describe(
+            Exchange exchange, ReadQuery query, StreamReader reader, Page page, int cacheSeconds) {
         refuseAtFailure(exchange, page);
         HttpServerResponse response = exchange.response();
         Headers.position(response, page);
@@ -139,20 +163,27 @@ final class ReadHandler {
         }
         // A page that can still grow is not worth keeping; any other is revalidated, as streams can be deleted.
         boolean settled = query.from() != null && !live && (page.ending() != null || !page.upToDate());
-        response.putHeader(Headers.CACHE_CONTROL, settled ? "private, no-cache" : Headers.NO_STORE);
+        if (settled && cacheSeconds > 0 && !page.endsInFailure()) {
+            response.putHeader(Headers.CACHE_CONTROL, "public, max-age=" + cacheSeconds)
+                    .putHeader(Headers.VARY, "Origin, Accept-Encoding, Prefer, Sec-Fetch-Dest");
+        } else if (settled) {
+            response.putHeader(Headers.CACHE_CONTROL, "private, no-cache");
+        } else {
+            response.putHeader(Headers.CACHE_CONTROL, Headers.NO_STORE);
+        }
         if (live && page.isEmpty()) {
             exchange.end(204);
-            return;
+            return false;
         }
         if (query.from() != null) {
             String tag = page.entityTag(reader.identity());
             response.putHeader(Headers.ETAG, tag);
             if (exchange.header("If-None-Match").stream().anyMatch(tags -> tags.contains(tag))) {
                 exchange.end(304);
-                return;
+                return false;
             }
         }
         response.putHeader(Headers.CONTENT_TYPE, reader.contentType());
-        exchange.end(200, page.body());
+        return true;
     }
 }

@@ -1,6 +1,6 @@
 package dev.weir.server.http;
 
-import io.netty.buffer.Unpooled;
+import io.netty.buffer.ByteBuf;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.core.http.HttpHeaders;
 import io.vertx.core.http.HttpServerResponse;
@@ -23,25 +23,27 @@ final class ResponseBody {
     }
 
     /** Sends the rest of the response. */
-    void end(byte[] content) {
-        if (content.length > SLICE_BYTES && !exchange.response().isChunked()) {
-            exchange.response().putHeader(HttpHeaders.CONTENT_LENGTH, Integer.toString(content.length));
+    void end(ByteBuf content) {
+        if (content.readableBytes() > SLICE_BYTES
+                && !exchange.response().isChunked()
+                && !exchange.response().headWritten()) {
+            exchange.response().putHeader(HttpHeaders.CONTENT_LENGTH, Integer.toString(content.readableBytes()));
         }
         send(content, 0, null);
     }
 
     /** Sends part of a chunked response, and goes on once the socket has taken it. */
-    void write(byte[] content, Runnable next) {
+    void write(ByteBuf content, Runnable next) {
         send(content, 0, next);
     }
 
-    private void send(byte[] content, int from, @Nullable Runnable next) {
+    private void send(ByteBuf content, int from, @Nullable Runnable next) {
         if (exchange.isOver()) {
             return;
         }
-        int length = Math.min(SLICE_BYTES, content.length - from);
-        boolean more = from + length < content.length;
-        Buffer slice = BufferInternal.buffer(Unpooled.wrappedBuffer(content, from, length));
+        int length = Math.min(SLICE_BYTES, content.readableBytes() - from);
+        boolean more = from + length < content.readableBytes();
+        Buffer slice = BufferInternal.buffer(from == 0 && !more ? content : content.slice(from, length));
         if (slicesPending++ == 0) {
             deadlineMillis = Connections.nowMillis() + exchange.stallMillis();
         }

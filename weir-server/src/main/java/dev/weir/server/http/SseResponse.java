@@ -68,6 +68,7 @@ final class SseResponse implements Broadcasts.Member {
                 exchange.end(204);
                 return;
             }
+            exchange.endOrderlyOnFailure(!Errors.mayNotReconnect(exchange));
             exchange.response()
                     .setChunked(true)
                     .putHeader(Headers.CONTENT_TYPE, "text/event-stream")
@@ -127,7 +128,7 @@ final class SseResponse implements Broadcasts.Member {
     }
 
     private void admit(Page page) {
-        admittedBytes = memory.admit(page, PageMemory.LEAN_BYTES);
+        admittedBytes = memory.admit(page.body().length, PageMemory.LEAN_BYTES);
     }
 
     private void giveBack() {

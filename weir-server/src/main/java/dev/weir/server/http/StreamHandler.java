@@ -41,7 +41,7 @@ final class StreamHandler {
     void head(Exchange exchange, StreamTarget target) {
         exchange.then(streams.status(target.address()), status -> {
             StreamHead head = status.head();
-            Page whole = new Page(0, head.tail(), new byte[0], true, head.ending(), head.runs());
+            Page whole = head.pageWithoutBody(0, head.tail());
             exchange.response().putHeader(Headers.ETAG, whole.entityTag(status.identity()));
             Headers.position(exchange.response(), whole);
             describe(exchange, status, 200);

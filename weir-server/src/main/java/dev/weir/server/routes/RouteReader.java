@@ -66,6 +66,10 @@ final class RouteReader {
                     "a Principal or Claims parameter needs a known caller; set auth = true on the @Endpoint or the"
                             + " @AgentDefinition, or remove the parameter");
         }
+        if (access.auth() && streams.policy(endpoint).cacheSeconds() > 0) {
+            throw reader.wrong("cacheSeconds would let a shared cache serve its streams to callers without a token;"
+                    + " remove it from the @DurableStreamPolicy, or make the endpoint public");
+        }
         return new Route(
                 agent,
                 method,

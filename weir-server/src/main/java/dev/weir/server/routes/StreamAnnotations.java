@@ -150,7 +150,8 @@ final class StreamAnnotations {
                 policy.allowEffectsInForks(),
                 positive("maxConcurrentReadersPerStream", policy.maxConcurrentReadersPerStream()),
                 positive("maxAppendRequestsPerSecondPerStream", policy.maxAppendRequestsPerSecondPerStream()),
-                positive("maxBodyBytes", policy.maxBodyBytes()));
+                positive("maxBodyBytes", policy.maxBodyBytes()),
+                policy.cacheSeconds() == 0 ? 0 : positive("cacheSeconds", policy.cacheSeconds()));
     }
 
     private int positive(String limit, int value) {

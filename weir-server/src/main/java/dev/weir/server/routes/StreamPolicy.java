@@ -9,9 +9,10 @@ public record StreamPolicy(
         boolean allowEffectsInForks,
         int readersMax,
         int appendsPerSecondMax,
-        int bodyBytesMax) {
+        int bodyBytesMax,
+        int cacheSeconds) {
 
-    /** Allows everything but effects in forks, and sets no limit. */
+    /** Allows everything but effects in forks, sets no limit, and keeps shared caches out. */
     public static final StreamPolicy DEFAULT =
-            new StreamPolicy(true, true, true, true, false, Integer.MAX_VALUE, Integer.MAX_VALUE, Integer.MAX_VALUE);
+            new StreamPolicy(true, true, true, true, false, Integer.MAX_VALUE, Integer.MAX_VALUE, Integer.MAX_VALUE, 0);
 }

@@ -203,7 +203,7 @@ class ResolveTest {
         Route call = Fixtures.route(table, "index");
 
         assertThat(Fixtures.route(table, "upper").policy())
-                .isEqualTo(new StreamPolicy(true, false, true, true, false, 8, 25, 100));
+                .isEqualTo(new StreamPolicy(true, false, true, true, false, 8, 25, 100, 0));
         assertThat(call.policy()).isEqualTo(StreamPolicy.DEFAULT);
         assertThat(call.streaming()).isFalse();
         assertThat(call.slots()).isEmpty();
