@@ -2,14 +2,26 @@ package dev.weir.benchmarks.load;
 
 import java.net.URI;
 import java.nio.ByteBuffer;
+import java.util.List;
 
-/** Calls one counter, and fails unless it answers 1, 2, 3 and so on. */
+/** Calls one counter, and fails unless each answer is one step more than the last. */
 public final class Incrementer implements ClosedLoop.Client {
     private final byte[] request;
+    private final int step;
     private long count;
 
-    public Incrementer(URI endpoint) {
-        request = Requests.json("POST", endpoint, 0);
+    private Incrementer(URI endpoint, int step) {
+        this.request = Requests.json("POST", endpoint, 0);
+        this.step = step;
+    }
+
+    /** Gives each counter a connection. */
+    public static ClosedLoop loop(URI origin, List<String> paths, int step) {
+        return new ClosedLoop(
+                origin,
+                paths.stream()
+                        .map(path -> new Incrementer(origin.resolve(path), step))
+                        .toList());
     }
 
     @Override
@@ -19,6 +31,7 @@ public final class Incrementer implements ClosedLoop.Client {
 
     @Override
     public void acknowledged(String body) {
-        BenchmarkException.requireEqual(Long.parseLong(body), ++count, "A counter");
+        count += step;
+        BenchmarkException.requireEqual(Long.parseLong(body), count, "A counter");
     }
 }

@@ -6,15 +6,18 @@ import java.math.MathContext;
 import java.text.DecimalFormat;
 import java.text.DecimalFormatSymbols;
 import java.util.EnumMap;
+import java.util.EnumSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Collectors;
 
 /** The figures of one run, as Markdown. */
 public final class Report {
     private final Map<Measure, Map<String, Samples>> figures = new EnumMap<>(Measure.class);
+    private final Set<Measure> alternated = EnumSet.noneOf(Measure.class);
     private final PrintWriter progress;
 
     public Report(PrintWriter progress) {
@@ -25,6 +28,12 @@ public final class Report {
         figures.computeIfAbsent(measure, _ -> new LinkedHashMap<>()).put(subject, new Samples(values));
         progress.println(measure.title + ", " + subject + ": "
                 + values.stream().map(Report::rounded).collect(Collectors.joining("  ")) + " " + measure.unit);
+    }
+
+    /** Adds subjects that took turns, so that their rounds can be compared one by one. */
+    public void addAlternated(Measure measure, Map<String, List<Double>> rounds) {
+        alternated.add(measure);
+        rounds.forEach((subject, values) -> add(measure, subject, values));
     }
 
     public void leaveOut(String workload, String need) {
@@ -48,23 +57,30 @@ public final class Report {
                 title = "";
             }
         });
-        out.append("\n| Measure | Ratio of | Is | Target | Met |\n| --- | --- | ---: | --- | --- |\n");
-        for (Target target : Target.ALL) {
-            Samples own = figures.getOrDefault(target.measure(), Map.of()).get(target.subject());
-            Samples other = figures.getOrDefault(target.yardstick(), Map.of()).get(target.other());
-            if (own != null && other != null) {
-                double ratio = own.median() / other.median();
-                String elsewhere = target.yardstick() == target.measure() ? "" : " (" + target.yardstick().title + ")";
-                row(
-                        out,
-                        target.measure().title,
-                        target.subject() + " to " + target.other() + elsewhere,
-                        rounded(ratio),
-                        (target.atLeast() ? "≥ " : "≤ ") + rounded(target.goal()),
-                        target.isMetBy(ratio) ? "yes" : "**no**");
-            }
-        }
+        out.append("\n| Measure | Ratio of | Is | Lowest | Highest | Target | Met |\n")
+                .append("| --- | --- | ---: | ---: | ---: | --- | --- |\n");
+        Target.ALL.forEach(target -> row(out, target));
         return out.toString();
+    }
+
+    private void row(StringBuilder out, Target target) {
+        Samples own = figures.getOrDefault(target.measure(), Map.of()).get(target.subject());
+        Samples other = figures.getOrDefault(target.yardstick(), Map.of()).get(target.other());
+        if (own == null || other == null) {
+            return;
+        }
+        double ratio = own.median() / other.median();
+        boolean together = target.yardstick() == target.measure();
+        boolean paired = together && alternated.contains(target.measure());
+        row(
+                out,
+                target.measure().title,
+                target.subject() + " to " + target.other() + (together ? "" : " (" + target.yardstick().title + ")"),
+                rounded(ratio),
+                paired ? rounded(own.over(other).lowest()) : "",
+                paired ? rounded(own.over(other).highest()) : "",
+                (target.atLeast() ? "≥ " : "≤ ") + rounded(target.goal()),
+                target.isMetBy(ratio) ? "yes" : "**no**");
     }
 
     public String chart() {

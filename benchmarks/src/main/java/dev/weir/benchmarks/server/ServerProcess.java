@@ -16,7 +16,6 @@ import java.util.concurrent.locks.LockSupport;
 /** A server on loopback, which is killed when this is closed or the benchmark ends. */
 public final class ServerProcess implements AutoCloseable {
     private static final Duration START_MAX = Duration.ofMinutes(1);
-    private static final Duration QUIET = Duration.ofMillis(300);
 
     private final Process process;
     private final URI origin;
@@ -77,17 +76,6 @@ public final class ServerProcess implements AutoCloseable {
 
     public static boolean tellsResidentMemory() {
         return Files.exists(Path.of("/proc/self/status"));
-    }
-
-    /** Waits until it has done the work that it put off, so that the next server does not pay for that. */
-    void awaitQuiet() {
-        for (int tries = 0; tries < 100; tries++) {
-            Duration before = cpuTime();
-            LockSupport.parkNanos(QUIET.toNanos());
-            if (cpuTime().minus(before).compareTo(QUIET.dividedBy(5)) < 0) {
-                return;
-            }
-        }
     }
 
     @Override

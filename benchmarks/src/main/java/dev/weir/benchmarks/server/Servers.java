@@ -7,12 +7,14 @@ import dev.weir.benchmarks.load.StreamClient;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -22,6 +24,8 @@ public final class Servers implements AutoCloseable {
     private static final @Nullable String RUST_SERVER = System.getProperty("weir.rust");
 
     private static final @Nullable String RESTATE_NODE = System.getProperty("weir.restate.node");
+
+    private static final Duration QUIET = Duration.ofMillis(300);
 
     private final Path checkout;
     private final Path measured;
@@ -50,8 +54,26 @@ public final class Servers implements AutoCloseable {
         if (!running.containsKey(peer)) {
             running.put(peer, start(peer));
         }
-        running.values().parallelStream().forEach(ServerProcess::awaitQuiet);
+        awaitQuiet();
         return requireNonNull(running.get(peer));
+    }
+
+    /** Waits until all have done the work that they put off, so that the next one does not pay for that. */
+    public static void awaitQuiet() {
+        for (int tries = 0; tries < 100; tries++) {
+            Duration before = cpuTimeOfAll();
+            LockSupport.parkNanos(QUIET.toNanos());
+            if (cpuTimeOfAll().minus(before).abs().compareTo(QUIET.dividedBy(5)) < 0) {
+                return;
+            }
+        }
+    }
+
+    private static Duration cpuTimeOfAll() {
+        return ProcessHandle.current()
+                .descendants()
+                .flatMap(process -> process.info().totalCpuDuration().stream())
+                .reduce(Duration.ZERO, Duration::plus);
     }
 
     public WeirNode weir() throws IOException {
@@ -172,7 +194,7 @@ public final class Servers implements AutoCloseable {
                         "RESTATE_LOG_FILTER",
                         "error"));
         ServerProcess restate = new ServerProcess(server, port, port);
-        restate.awaitQuiet();
+        awaitQuiet();
         var _ = StreamClient.send(
                 "POST",
                 ServerProcess.originAt(adminPort).resolve("/deployments"),

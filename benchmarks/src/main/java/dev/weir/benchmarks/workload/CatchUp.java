@@ -6,8 +6,11 @@ import dev.weir.benchmarks.load.Route;
 import dev.weir.benchmarks.load.StreamClient;
 import dev.weir.benchmarks.report.Measure;
 import dev.weir.benchmarks.server.Peer;
+import dev.weir.benchmarks.server.Servers;
 import java.io.IOException;
 import java.net.URI;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.SplittableRandom;
 import java.util.zip.CRC32C;
 
@@ -18,18 +21,20 @@ final class CatchUp {
     private CatchUp() {}
 
     static void run(Bench bench) throws IOException {
+        int mebibytes = bench.plan().size(1024);
+        List<Bench.Entrant<Double>> entrants = new ArrayList<>();
         for (Peer peer : bench.among(Peer.WEIR, Peer.RUST, Peer.REFERENCE)) {
-            int mebibytes = bench.plan().size(1024);
             URI stream = Route.plain(bench.servers().get(peer).origin(), Bench.newName())
                     .input();
             long written = fill(stream, mebibytes);
-            var _ = bench.servers().get(peer);
-            bench.measure(Measure.CATCH_UP, peer.title(), bench.warmUp(peer).dividedBy(3), _ -> {
+            entrants.add(new Bench.Entrant<>(peer.title(), bench.warmUp(peer).dividedBy(3), _ -> {
                 long start = System.nanoTime();
                 BenchmarkException.requireEqual(Download.checksumOf(stream), written, "The checksum of " + stream);
                 return mebibytes / Bench.secondsSince(start);
-            });
+            }));
         }
+        Servers.awaitQuiet();
+        bench.compare(Measure.CATCH_UP, entrants);
         bench.servers().stop(Peer.REFERENCE);
     }
 

@@ -29,17 +29,17 @@ final class Shared {
                 bench.report().leaveOut("postgres", "PostgreSQL with pgbench");
                 return;
             }
-            bench.measure(
-                    Measure.POSTGRES_APPENDS,
-                    Subject.PGBENCH,
-                    bench.plan().warmUp().dividedBy(5),
-                    duration -> postgres.pgbench(Bench.CONNECTIONS, Items.BYTES, duration));
             AppendLoad load = new AppendLoad(
                     Bench.routes(STREAMS, postgres.newNode(false).origin(), Route::plain), Bench.CONNECTIONS);
-            bench.measure(
+            bench.compare(
                     Measure.POSTGRES_APPENDS,
-                    Peer.WEIR,
-                    duration -> load.run(duration).perSecond());
+                    List.of(
+                            bench.entrant(
+                                    Peer.WEIR, duration -> load.run(duration).perSecond()),
+                            new Bench.Entrant<>(
+                                    Subject.PGBENCH,
+                                    bench.plan().warmUp().dividedBy(5),
+                                    duration -> postgres.pgbench(Bench.CONNECTIONS, Items.BYTES, duration))));
             load.verify();
         }
     }

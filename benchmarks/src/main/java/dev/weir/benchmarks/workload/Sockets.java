@@ -12,9 +12,11 @@ import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
+import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.time.Duration;
 import java.util.Collections;
+import java.util.List;
 import java.util.SplittableRandom;
 
 /** Streams over one WebSocket session of the Java client. */
@@ -39,36 +41,42 @@ final class Sockets {
     private Sockets() {}
 
     static void upload(Bench bench) throws IOException {
-        int mebibytes = bench.plan().size(256);
-        byte[] bytes = new byte[mebibytes * MEBIBYTE];
+        byte[] bytes = new byte[bench.plan().size(256) * MEBIBYTE];
         new SplittableRandom(2).nextBytes(bytes);
         try (WeirClient client = bench.servers().weir().newClient()) {
-            bench.measure(
-                    Measure.UPLOAD, Peer.WEIR.title(), bench.plan().warmUp().dividedBy(2), _ -> {
-                        MediaAgent media = client.get(MediaAgent.class, new MediaAgent.Id(Bench.newName()))
-                                .call();
-                        long start = System.nanoTime();
-                        BenchmarkException.requireEqual(
-                                media.upload(ByteStream.fromInputStream(new ByteArrayInputStream(bytes))),
-                                (long) bytes.length,
-                                "The size of an upload");
-                        return mebibytes / Bench.secondsSince(start);
-                    });
+            bench.compare(
+                    Measure.UPLOAD,
+                    List.of(
+                            new Bench.Entrant<>(
+                                    Peer.WEIR.title(), bench.plan().warmUp().dividedBy(2), _ -> upload(client, bytes)),
+                            new Bench.Entrant<>(
+                                    Subject.BARE_FILE,
+                                    Duration.ZERO,
+                                    _ -> writeAndSync(bench.servers().newFolder(), bytes))));
         }
-        var _ = bench.servers().weir();
-        bench.measure(Measure.UPLOAD, Subject.BARE_FILE, Duration.ZERO, _ -> {
-            try (FileChannel file = FileChannel.open(
-                    bench.servers().newFolder().resolve("bare"),
-                    StandardOpenOption.CREATE_NEW,
-                    StandardOpenOption.WRITE)) {
-                long start = System.nanoTime();
-                for (int i = 0; i < mebibytes; i++) {
-                    file.write(ByteBuffer.wrap(bytes, i * MEBIBYTE, MEBIBYTE));
-                    file.force(false);
-                }
-                return mebibytes / Bench.secondsSince(start);
+    }
+
+    private static double upload(WeirClient client, byte[] bytes) {
+        MediaAgent media =
+                client.get(MediaAgent.class, new MediaAgent.Id(Bench.newName())).call();
+        long start = System.nanoTime();
+        BenchmarkException.requireEqual(
+                media.upload(ByteStream.fromInputStream(new ByteArrayInputStream(bytes))),
+                (long) bytes.length,
+                "The size of an upload");
+        return bytes.length / Bench.secondsSince(start) / MEBIBYTE;
+    }
+
+    private static double writeAndSync(Path folder, byte[] bytes) throws IOException {
+        try (FileChannel file =
+                FileChannel.open(folder.resolve("bare"), StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE)) {
+            long start = System.nanoTime();
+            for (int from = 0; from < bytes.length; from += MEBIBYTE) {
+                file.write(ByteBuffer.wrap(bytes, from, MEBIBYTE));
+                file.force(false);
             }
-        });
+            return bytes.length / Bench.secondsSince(start) / MEBIBYTE;
+        }
     }
 
     static void smallItems(Bench bench) throws IOException {

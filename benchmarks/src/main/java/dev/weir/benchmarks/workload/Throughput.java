@@ -7,32 +7,45 @@ import dev.weir.benchmarks.load.Route;
 import dev.weir.benchmarks.report.Measure;
 import dev.weir.benchmarks.server.Peer;
 import java.io.IOException;
-import java.net.URI;
-import java.util.stream.Stream;
+import java.util.ArrayList;
+import java.util.List;
 
 /** Small requests, as many as a server answers. */
 final class Throughput {
+    static final String COUNTER = "/counters/%s/increment";
+
     private Throughput() {}
 
     static void fewStreams(Bench bench) throws IOException {
-        for (Peer peer : bench.among(Peer.WEIR, Peer.RUST, Peer.REFERENCE)) {
-            appends(bench, Measure.APPENDS_64, peer, 64);
-            appends(bench, Measure.APPENDS_1, peer, 1);
-        }
+        List<Peer> peers = bench.among(Peer.WEIR, Peer.RUST, Peer.REFERENCE);
+        appends(bench, Measure.APPENDS_64, peers, 64, Bench.CONNECTIONS);
+        appends(bench, Measure.APPENDS_1, peers, 1, Bench.CONNECTIONS);
     }
 
     /** The reference server keeps 100 files open, and fails appends under load on more streams than that. */
     static void manyStreams(Bench bench) throws IOException {
-        for (Peer peer : bench.among(Peer.WEIR, Peer.RUST)) {
-            appends(bench, Measure.APPENDS_10_000, peer, bench.plan().size(10_000));
-        }
+        appends(
+                bench,
+                Measure.APPENDS_10_000,
+                bench.among(Peer.WEIR, Peer.RUST),
+                bench.plan().size(10_000),
+                Bench.CONNECTIONS);
     }
 
-    private static void appends(Bench bench, Measure measure, Peer peer, int streams) throws IOException {
-        AppendLoad load = new AppendLoad(
-                Bench.routes(streams, bench.servers().get(peer).origin(), Route::plain), Bench.CONNECTIONS);
-        bench.measure(measure, peer, duration -> load.run(duration).perSecond());
-        load.verify();
+    private static void appends(Bench bench, Measure measure, List<Peer> peers, int streams, int connections)
+            throws IOException {
+        List<AppendLoad> loads = new ArrayList<>();
+        List<Bench.Entrant<Double>> entrants = new ArrayList<>();
+        for (Peer peer : peers) {
+            AppendLoad load = new AppendLoad(
+                    Bench.routes(streams, bench.servers().get(peer).origin(), Route::plain), connections);
+            loads.add(load);
+            entrants.add(bench.entrant(peer, duration -> load.run(duration).perSecond()));
+        }
+        bench.compare(measure, entrants);
+        for (AppendLoad load : loads) {
+            load.verify();
+        }
     }
 
     static void agentItems(Bench bench) throws IOException {
@@ -47,21 +60,19 @@ final class Throughput {
     }
 
     static void calls(Bench bench) throws IOException {
+        List<Bench.Entrant<Double>> entrants = new ArrayList<>();
         for (Peer peer : bench.among(Peer.WEIR, Peer.RESTATE)) {
-            URI origin = bench.servers().get(peer).origin();
-            String mount = peer == Peer.WEIR ? "/counters/" : "/Counter/";
-            ClosedLoop loop = new ClosedLoop(
-                    origin,
-                    Stream.generate(() -> new Incrementer(origin.resolve(mount + Bench.newName() + "/increment")))
-                            .limit(Bench.CONNECTIONS)
-                            .toList());
+            ClosedLoop loop = Incrementer.loop(
+                    bench.servers().get(peer).origin(),
+                    Bench.paths(Bench.CONNECTIONS, peer == Peer.WEIR ? COUNTER : "/Counter/%s/increment"),
+                    1);
             // Restate's handler is compiled as it runs, too.
-            bench.measure(
-                    Measure.CALLS,
+            entrants.add(new Bench.Entrant<>(
                     peer.title(),
                     bench.plan().warmUp(),
-                    duration -> loop.run(duration).perSecond());
+                    duration -> loop.run(duration).perSecond()));
         }
+        bench.compare(Measure.CALLS, entrants);
         bench.servers().stop(Peer.RESTATE);
     }
 }

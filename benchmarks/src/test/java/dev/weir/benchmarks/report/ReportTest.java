@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.io.PrintWriter;
 import java.io.Writer;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 
 class ReportTest {
@@ -20,9 +21,17 @@ class ReportTest {
         assertThat(report.markdown().lines())
                 .contains("| Plain appends, 64 streams (/s) | Weir | 25,000 | 10,000 | 40,000 |")
                 .endsWith(
-                        "| --- | --- | ---: | --- | --- |",
-                        "| Plain appends, 64 streams | Weir to Reference server | 25 | ≥ 20 | yes |",
-                        "| Append to 1,000 SSE readers, p99 | Weir to Rust server | 1.23 | ≤ 1 | **no** |");
+                        "| --- | --- | ---: | ---: | ---: | --- | --- |",
+                        "| Plain appends, 64 streams | Weir to Reference server | 25 |  |  | ≥ 20 | yes |",
+                        "| Append to 1,000 SSE readers, p99 | Weir to Rust server | 1.23 |  |  | ≤ 0.8 | **no** |");
+    }
+
+    @Test
+    void givesTheSpreadOfRoundsThatTookTurns() {
+        report.addAlternated(
+                Measure.CATCH_UP, Map.of("Weir", List.of(30.0, 10.0, 20.0), "Rust server", List.of(10.0, 20.0, 16.0)));
+        assertThat(report.markdown().lines())
+                .endsWith("| Catch-up read of 1 GiB | Weir to Rust server | 1.25 | 0.5 | 3 | ≥ 1 | yes |");
     }
 
     @Test
