@@ -34,12 +34,28 @@
   <build>
     <plugins>
       <plugin>
+        <artifactId>maven-compiler-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>default-compile</id>
+            <configuration>
+              <!-- The load tool checks the agents' tokens with the code that makes them. -->
+              <compileSourceRoots>
+                <root>${project.basedir}/src/main/java</root>
+                <root>${project.basedir}/agents/src/main/java</root>
+              </compileSourceRoots>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
         <groupId>com.diffplug.spotless</groupId>
         <artifactId>spotless-maven-plugin</artifactId>
         <configuration>
           <java>
             <includes>
               <include>src/*/java/**/*.java</include>
+              <include>agents/src/main/java/**/*.java</include>
               <include>neighbours/src/main/java/**/*.java</include>
             </includes>
           </java>

@@ -1,7 +1,5 @@
 package dev.weir.benchmarks.load;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-
 import java.io.IOException;
 import java.net.URI;
 import java.nio.ByteBuffer;
@@ -27,15 +25,19 @@ public final class ClosedLoop {
         /** Writes its next request, or nothing if it is done. A request that was not acknowledged goes again. */
         void request(ByteBuffer into);
 
-        void acknowledged(String body);
+        void acknowledged(Response response);
     }
 
     /** What one round achieved. Its time ends with the answer to its last request. */
     public record Round(long acknowledged, long refused, Duration elapsed) {
-        public double perSecond() {
+        void requireAcknowledged() {
             if (acknowledged == 0) {
                 throw new BenchmarkException("The server refused every request");
             }
+        }
+
+        public double perSecond() {
+            requireAcknowledged();
             return acknowledged * 1e9 / elapsed.toNanos();
         }
     }
@@ -48,6 +50,10 @@ public final class ClosedLoop {
     /** Has each of {@code count} requests without a body acknowledged, on several connections. */
     public static void once(String method, int count, IntFunction<URI> urls, Consumer<String> check)
             throws IOException {
+        once(urls.apply(0), count, i -> Requests.json(method, urls.apply(i), 0), check);
+    }
+
+    static void once(URI origin, int count, IntFunction<byte[]> requests, Consumer<String> check) throws IOException {
         int connections = Math.min(count, 64);
         List<Client> clients = IntStream.range(0, connections)
                 .<Client>mapToObj(first -> new Client() {
@@ -56,18 +62,23 @@ public final class ClosedLoop {
                     @Override
                     public void request(ByteBuffer into) {
                         if (next < count) {
-                            into.put(Requests.json(method, urls.apply(next), 0));
+                            into.put(requests.apply(next));
                         }
                     }
 
                     @Override
-                    public void acknowledged(String body) {
-                        check.accept(body);
+                    public void acknowledged(Response response) {
+                        check.accept(response.text());
                         next += connections;
                     }
                 })
                 .toList();
-        new ClosedLoop(urls.apply(0), clients).run(Duration.ofDays(1));
+        new ClosedLoop(origin, clients).finish();
+    }
+
+    /** Runs until every client is done. */
+    void finish() throws IOException {
+        run(Duration.ofDays(1));
     }
 
     public Round run(Duration duration) throws IOException {
@@ -128,8 +139,7 @@ public final class ClosedLoop {
     private final class Connection {
         private final Client client;
         private final SocketChannel channel;
-        private String body = "";
-        private final ResponseReader responses = new ResponseReader(part -> body += ISO_8859_1.decode(part));
+        private final Response response = new Response();
 
         Connection(Client client, SocketChannel channel) {
             this.client = client;
@@ -137,18 +147,17 @@ public final class ClosedLoop {
         }
 
         boolean send() throws IOException {
-            body = "";
             client.request(scratch.clear());
             Requests.send(channel, scratch.flip());
             return scratch.limit() > 0;
         }
 
         int receive() throws IOException {
-            int status = responses.read(channel, scratch);
+            int status = response.read(channel, scratch);
             if (status / 100 == 2) {
-                client.acknowledged(body);
+                client.acknowledged(response);
             } else if (status != ResponseReader.INCOMPLETE && status != 429 && status < 500) {
-                throw new BenchmarkException("A request got " + status + " " + body);
+                throw new BenchmarkException("A request got " + status + " " + response.text());
             }
             return status;
         }

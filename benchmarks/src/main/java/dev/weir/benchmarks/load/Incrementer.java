@@ -30,8 +30,8 @@ public final class Incrementer implements ClosedLoop.Client {
     }
 
     @Override
-    public void acknowledged(String body) {
+    public void acknowledged(Response response) {
         count += step;
-        BenchmarkException.requireEqual(Long.parseLong(body), count, "A counter");
+        BenchmarkException.requireEqual(Long.parseLong(response.text()), count, "A counter");
     }
 }

@@ -39,7 +39,7 @@ public final class OpenLoop {
 
     private static void write(SocketChannel channel, Route route, long start, long period, long count) {
         Appender appender = new Appender(List.of(new Lane(0, route)), 1);
-        ResponseReader responses = new ResponseReader(_ -> {});
+        Response response = new Response();
         ByteBuffer scratch = ByteBuffer.allocateDirect(4096);
         try {
             for (long index = 0; index < count; index++) {
@@ -50,10 +50,10 @@ public final class OpenLoop {
                 Requests.send(channel, scratch.flip());
                 int status = ResponseReader.INCOMPLETE;
                 while (status == ResponseReader.INCOMPLETE) {
-                    status = responses.read(channel, scratch);
+                    status = response.read(channel, scratch);
                 }
                 BenchmarkException.requireEqual(status, 204, "The status of an append");
-                appender.acknowledged("");
+                appender.acknowledged(response);
             }
         } catch (IOException e) {
             throw new UncheckedIOException(e);

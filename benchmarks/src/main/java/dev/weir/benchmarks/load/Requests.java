@@ -8,6 +8,7 @@ import java.net.StandardSocketOptions;
 import java.net.URI;
 import java.nio.ByteBuffer;
 import java.nio.channels.SocketChannel;
+import java.util.Arrays;
 
 /** HTTP/1.1 requests as bytes. */
 public final class Requests {
@@ -17,6 +18,16 @@ public final class Requests {
     public static byte[] json(String method, URI url, int bodyBytes) {
         String type = bodyBytes == 0 && method.equals("POST") ? "" : "Content-Type: application/json\r\n";
         return head(method, url, type + "Content-Length: " + bodyBytes + "\r\n");
+    }
+
+    /** Returns the head of a POST of JSON, as far as the value of its last header, {@code Content-Length}. */
+    static byte[] postUpToLength(URI url) {
+        byte[] head = head("POST", url, "Content-Type: application/json\r\nContent-Length: ");
+        return Arrays.copyOf(head, head.length - "\r\n".length());
+    }
+
+    static byte[] close(URI stream) {
+        return head("POST", stream, "Stream-Closed: true\r\nContent-Length: 0\r\n");
     }
 
     static byte[] get(URI url) {

@@ -5,6 +5,7 @@ import java.math.BigDecimal;
 import java.math.MathContext;
 import java.text.DecimalFormat;
 import java.text.DecimalFormatSymbols;
+import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.EnumSet;
 import java.util.LinkedHashMap;
@@ -13,11 +14,13 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** The figures of one run, as Markdown. */
 public final class Report {
     private final Map<Measure, Map<String, Samples>> figures = new EnumMap<>(Measure.class);
     private final Set<Measure> alternated = EnumSet.noneOf(Measure.class);
+    private final List<String> notes = new ArrayList<>();
     private final PrintWriter progress;
 
     public Report(PrintWriter progress) {
@@ -34,6 +37,12 @@ public final class Report {
     public void addAlternated(Measure measure, Map<String, List<Double>> rounds) {
         alternated.add(measure);
         rounds.forEach((subject, values) -> add(measure, subject, values));
+    }
+
+    /** Says what a reader of the figures has to know, now and under the tables. */
+    public void note(String sentence) {
+        notes.add(sentence);
+        progress.println(sentence);
     }
 
     public void leaveOut(String workload, String need) {
@@ -60,27 +69,42 @@ public final class Report {
         out.append("\n| Measure | Ratio of | Is | Lowest | Highest | Target | Met |\n")
                 .append("| --- | --- | ---: | ---: | ---: | --- | --- |\n");
         Target.ALL.forEach(target -> row(out, target));
+        notes.forEach(note -> out.append('\n').append(note).append('\n'));
         return out.toString();
     }
 
     private void row(StringBuilder out, Target target) {
         Samples own = figures.getOrDefault(target.measure(), Map.of()).get(target.subject());
-        Samples other = figures.getOrDefault(target.yardstick(), Map.of()).get(target.other());
-        if (own == null || other == null) {
+        if (own == null) {
             return;
         }
-        double ratio = own.median() / other.median();
-        boolean together = target.yardstick() == target.measure();
-        boolean paired = together && alternated.contains(target.measure());
+        if (target.other() == null) {
+            row(out, target, target.subject() + ", in " + target.measure().unit, own.median(), own);
+            return;
+        }
+        Samples other = figures.getOrDefault(target.yardstick(), Map.of()).get(target.other());
+        if (other != null) {
+            boolean together = target.yardstick() == target.measure();
+            row(
+                    out,
+                    target,
+                    target.subject() + " to " + target.other()
+                            + (together ? "" : " (" + target.yardstick().title + ")"),
+                    own.median() / other.median(),
+                    together && alternated.contains(target.measure()) ? own.over(other) : null);
+        }
+    }
+
+    private static void row(StringBuilder out, Target target, String of, double value, @Nullable Samples spread) {
         row(
                 out,
                 target.measure().title,
-                target.subject() + " to " + target.other() + (together ? "" : " (" + target.yardstick().title + ")"),
-                rounded(ratio),
-                paired ? rounded(own.over(other).lowest()) : "",
-                paired ? rounded(own.over(other).highest()) : "",
+                of,
+                rounded(value),
+                spread == null ? "" : rounded(spread.lowest()),
+                spread == null ? "" : rounded(spread.highest()),
                 (target.atLeast() ? "≥ " : "≤ ") + rounded(target.goal()),
-                target.isMetBy(ratio) ? "yes" : "**no**");
+                target.isMetBy(value) ? "yes" : "**no**");
     }
 
     public String chart() {

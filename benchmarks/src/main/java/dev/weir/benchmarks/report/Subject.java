@@ -19,5 +19,13 @@ public final class Subject {
     public static final String DIRECT = "Sent to the owner";
     public static final String FORWARDED = "Sent to another node";
 
+    public static final String FROM_AGENTS = "Other agents";
+    public static final String OVER_HTTP = "HTTP clients";
+    public static final String ANSWERS_1000 = "1,000 answers";
+    public static final String ANSWERS_5000 = "5,000 answers";
+    public static final String APPENDS = "Plain appends";
+    public static final String AGENT_ITEMS = "Items through agents";
+    public static final String CALLS = "Calls";
+
     private Subject() {}
 }

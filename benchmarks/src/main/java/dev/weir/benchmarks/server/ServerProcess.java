@@ -11,22 +11,45 @@ import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 
 /** A server on loopback, which is killed when this is closed or the benchmark ends. */
 public final class ServerProcess implements AutoCloseable {
     private static final Duration START_MAX = Duration.ofMinutes(1);
 
-    private final Process process;
+    private final ProcessBuilder command;
+    private final int healthPort;
     private final URI origin;
+    private volatile Process process;
 
     /** Returns once {@code healthPort} answers a request, whatever it says. */
     ServerProcess(ProcessBuilder command, int port, int healthPort) throws IOException {
+        this.command =
+                command.redirectOutput(ProcessBuilder.Redirect.DISCARD).redirectError(ProcessBuilder.Redirect.INHERIT);
+        this.healthPort = healthPort;
         origin = originAt(port);
-        process = command.redirectOutput(ProcessBuilder.Redirect.DISCARD)
-                .redirectError(ProcessBuilder.Redirect.INHERIT)
-                .start();
+        process = command.start();
         Runtime.getRuntime().addShutdownHook(new Thread(this::close));
+        awaitHealth();
+    }
+
+    /** Kills the server, and returns the seconds until another is healthy on the same data. */
+    public double restart() throws IOException {
+        close();
+        long start = System.nanoTime();
+        process = command.start();
+        awaitHealth();
+        return (System.nanoTime() - start) / 1e9;
+    }
+
+    /** Lets the server end in good order. */
+    public void stop() {
+        process.destroy();
+        process.onExit().orTimeout(2, TimeUnit.MINUTES).join();
+    }
+
+    private void awaitHealth() {
         for (long start = System.nanoTime(); !answers(healthPort); LockSupport.parkNanos(5_000_000)) {
             if (!process.isAlive() || System.nanoTime() - start > START_MAX.toNanos()) {
                 throw new BenchmarkException(command.command().getFirst() + " did not start");
@@ -72,6 +95,11 @@ public final class ServerProcess implements AutoCloseable {
                 .findAny()
                 .orElseThrow();
         return Long.parseLong(line.replaceAll("\\D", "")) / 1024.0;
+    }
+
+    /** Reads Linux's account too. */
+    public ThreadTimes threadTimes() throws IOException {
+        return ThreadTimes.of(pid());
     }
 
     public static boolean tellsResidentMemory() {

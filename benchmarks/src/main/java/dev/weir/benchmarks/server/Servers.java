@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.benchmarks.load.StreamClient;
+import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -99,7 +100,25 @@ public final class Servers implements AutoCloseable {
 
     /** Starts another Weir with an application of this checkout, which the caller closes. */
     public WeirNode newWeirWith(String application, Map<String, String> variables) throws IOException {
-        return deployed(checkout.resolve(application), newFolder(), List.of(), variables);
+        return newWeirWith(application, newFolder(), variables);
+    }
+
+    /** The same, on a given folder. */
+    public WeirNode newWeirWith(String application, Path data, Map<String, String> variables) throws IOException {
+        return deployed(checkout.resolve(application), data, List.of(), variables);
+    }
+
+    /** Starts another server of a system, which the caller closes. */
+    public ServerProcess newServer(Peer peer) throws IOException {
+        return peer == Peer.WEIR ? newWeir(Map.of()).process() : start(peer);
+    }
+
+    /** A file that the store deletes meanwhile counts as empty. */
+    public static long bytesIn(File file) {
+        File[] children = file.listFiles();
+        return children == null
+                ? file.length()
+                : Stream.of(children).mapToLong(Servers::bytesIn).sum();
     }
 
     private WeirNode deployed(Path application, Path data, List<String> options, Map<String, String> variables)

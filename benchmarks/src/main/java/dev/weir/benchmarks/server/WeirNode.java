@@ -18,24 +18,16 @@ public final class WeirNode implements AutoCloseable {
     private static final String TOKEN = UUID.randomUUID().toString();
 
     private final Path checkout;
-    private final List<String> storeOptions;
-    private final Map<String, String> variables;
     private final int port = ServerProcess.freePort();
     private final int apiPort = ServerProcess.freePort();
-    private ServerProcess process;
+    private final ServerProcess process;
 
     WeirNode(Path checkout, List<String> storeOptions, Map<String, String> variables) throws IOException {
         this.checkout = checkout;
-        this.storeOptions = storeOptions;
-        this.variables = variables;
-        this.process = serve();
-    }
-
-    private ServerProcess serve() throws IOException {
         ProcessBuilder command = weir("serve", "--port=" + port, "--api-port=" + apiPort, "--plain-streams");
         command.command().addAll(storeOptions);
         command.environment().putAll(variables);
-        return new ServerProcess(command, port, apiPort);
+        process = new ServerProcess(command, port, apiPort);
     }
 
     private ProcessBuilder weir(String... arguments) {
@@ -66,10 +58,7 @@ public final class WeirNode implements AutoCloseable {
 
     /** Kills the server, and returns the seconds until another is healthy. */
     public double restart() throws IOException {
-        process.close();
-        long start = System.nanoTime();
-        process = serve();
-        return (System.nanoTime() - start) / 1e9;
+        return process.restart();
     }
 
     /** Collects the garbage, and returns what is left. */

@@ -20,6 +20,7 @@ import java.util.stream.Stream;
 /** What every workload is handed. */
 public record Bench(Plan plan, Servers servers, Report report) {
     static final int CONNECTIONS = 64;
+    static final String AGENTS = "benchmarks/agents";
 
     private static final AtomicInteger NAMES = new AtomicInteger();
 

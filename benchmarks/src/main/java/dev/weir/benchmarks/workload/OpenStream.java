@@ -5,8 +5,8 @@ import dev.weir.benchmarks.load.LedgerSession;
 import dev.weir.benchmarks.load.Route;
 import dev.weir.benchmarks.report.Measure;
 import dev.weir.benchmarks.report.Subject;
+import dev.weir.benchmarks.server.Servers;
 import dev.weir.benchmarks.server.WeirNode;
-import java.io.File;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -14,7 +14,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.locks.LockSupport;
-import java.util.stream.Stream;
 
 /** What it costs that one agent's stream stays open for ever. */
 final class OpenStream {
@@ -78,20 +77,12 @@ final class OpenStream {
                 load.fillTo(load.acknowledged() + items);
                 load.readOn();
                 LockSupport.parkNanos(end - System.nanoTime());
-                mebibytes.add(bytesIn(data.toFile()) / (double) (1 << 20));
+                mebibytes.add(Servers.bytesIn(data.toFile()) / (double) (1 << 20));
             }
             load.verify();
             bench.report().add(Measure.RETAINED_DISK, Subject.EARLY, mebibytes.subList(filling, filling + half));
             bench.report()
                     .add(Measure.RETAINED_DISK, Subject.LATE, mebibytes.subList(filling + half, mebibytes.size()));
         }
-    }
-
-    /** A file that the store deletes meanwhile counts as empty. */
-    private static long bytesIn(File file) {
-        File[] children = file.listFiles();
-        return children == null
-                ? file.length()
-                : Stream.of(children).mapToLong(OpenStream::bytesIn).sum();
     }
 }

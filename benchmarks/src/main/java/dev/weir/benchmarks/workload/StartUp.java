@@ -1,6 +1,8 @@
 package dev.weir.benchmarks.workload;
 
+import dev.weir.benchmarks.load.AppendLoad;
 import dev.weir.benchmarks.load.BenchmarkException;
+import dev.weir.benchmarks.load.Route;
 import dev.weir.benchmarks.report.Measure;
 import dev.weir.benchmarks.report.Subject;
 import dev.weir.benchmarks.server.Peer;
@@ -14,6 +16,26 @@ import java.util.concurrent.atomic.AtomicInteger;
 /** Starts of the server and of the CLI, launcher included. */
 final class StartUp {
     private StartUp() {}
+
+    /** The warm-up is for the load tool, since each round has a server of its own. */
+    static void firstAppends(Bench bench) throws IOException {
+        bench.compare(
+                Measure.COLD_APPENDS,
+                bench.among(Peer.WEIR, Peer.RUST).stream()
+                        .map(peer -> new Bench.Entrant<>(
+                                peer.title(), bench.plan().warmUp().dividedBy(15), _ -> firstAppends(bench, peer)))
+                        .toList());
+    }
+
+    private static double firstAppends(Bench bench, Peer peer) throws IOException {
+        try (ServerProcess server = bench.servers().newServer(peer)) {
+            AppendLoad load = new AppendLoad(Bench.routes(64, server.origin(), Route::plain), Bench.CONNECTIONS);
+            var _ = server.restart();
+            double rate = load.run(Duration.ofMillis(bench.plan().size(3000))).perSecond();
+            load.verify();
+            return rate;
+        }
+    }
 
     static void run(Bench bench) throws IOException {
         Duration warmUp = bench.plan().warmUp().dividedBy(10);

@@ -2,8 +2,10 @@ package dev.weir.benchmarks.workload;
 
 import dev.weir.benchmarks.load.AppendLoad;
 import dev.weir.benchmarks.load.ClosedLoop;
+import dev.weir.benchmarks.load.Content;
 import dev.weir.benchmarks.load.Incrementer;
 import dev.weir.benchmarks.load.Route;
+import dev.weir.benchmarks.load.Transcripts;
 import dev.weir.benchmarks.report.Measure;
 import dev.weir.benchmarks.server.Peer;
 import java.io.IOException;
@@ -20,6 +22,7 @@ final class Throughput {
         List<Peer> peers = bench.among(Peer.WEIR, Peer.RUST, Peer.REFERENCE);
         appends(bench, Measure.APPENDS_64, peers, 64, Bench.CONNECTIONS);
         appends(bench, Measure.APPENDS_1, peers, 1, Bench.CONNECTIONS);
+        appends(bench, Measure.APPENDS_ALONE, bench.among(Peer.WEIR, Peer.RUST), 1, 1);
     }
 
     /** The reference server keeps 100 files open, and fails appends under load on more streams than that. */
@@ -44,6 +47,32 @@ final class Throughput {
         }
         bench.compare(measure, entrants);
         for (AppendLoad load : loads) {
+            load.verify();
+        }
+    }
+
+    static void tokens(Bench bench) throws IOException {
+        values(bench, Measure.TOKENS, Content.TOKENS, 500, 1);
+    }
+
+    static void batches(Bench bench) throws IOException {
+        values(bench, Measure.BATCHES, Content.RECORDS, 64, 80);
+    }
+
+    private static void values(Bench bench, Measure measure, Content content, int streams, int batch)
+            throws IOException {
+        List<Transcripts> loads = new ArrayList<>();
+        List<Bench.Entrant<Double>> entrants = new ArrayList<>();
+        for (Peer peer : bench.among(Peer.WEIR, Peer.RUST)) {
+            Transcripts load = new Transcripts(
+                    Bench.routes(streams, bench.servers().get(peer).origin(), Route::plain),
+                    content,
+                    Bench.CONNECTIONS);
+            loads.add(load);
+            entrants.add(bench.entrant(peer, duration -> load.append(batch, duration)));
+        }
+        bench.compare(measure, entrants);
+        for (Transcripts load : loads) {
             load.verify();
         }
     }

@@ -6,14 +6,22 @@ import java.io.IOException;
 public enum Workload {
     APPENDS,
     STREAMS,
+    TOKENS,
+    BATCHES,
+    COLD,
     AGENTS,
     CALLS,
+    AGENTCALLS,
+    EFFECTS,
     DELIVERY,
     FANOUT,
+    ANSWERS,
+    RELOAD,
     CATCHUP,
     UPLOAD,
     ITEMS,
     START,
+    THREADS,
     SESSIONS,
     IDLE,
     RESIDENT,
@@ -29,14 +37,22 @@ public enum Workload {
         switch (this) {
             case APPENDS -> Throughput.fewStreams(bench);
             case STREAMS -> Throughput.manyStreams(bench);
+            case TOKENS -> Throughput.tokens(bench);
+            case BATCHES -> Throughput.batches(bench);
+            case COLD -> StartUp.firstAppends(bench);
             case AGENTS -> Throughput.agentItems(bench);
             case CALLS -> Throughput.calls(bench);
+            case AGENTCALLS -> Inside.calls(bench);
+            case EFFECTS -> Inside.effects(bench);
             case DELIVERY -> Latency.delivery(bench);
             case FANOUT -> Latency.fanOut(bench);
+            case ANSWERS -> Answers.run(bench);
+            case RELOAD -> Reload.run(bench);
             case CATCHUP -> CatchUp.run(bench);
             case UPLOAD -> Sockets.upload(bench);
             case ITEMS -> Sockets.smallItems(bench);
             case START -> StartUp.run(bench);
+            case THREADS -> Threads.run(bench);
             case SESSIONS -> Memory.sessions(bench);
             case IDLE -> Memory.idleAgents(bench);
             case RESIDENT -> Memory.resident(bench);

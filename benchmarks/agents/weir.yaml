@@ -1,0 +1,10 @@
+app: agents
+httpApi:
+  deployments:
+    local:
+      - subdomain: agents
+        agents:
+          Caller: {}
+          Counter: {}
+          Model: {}
+          Worker: {}
