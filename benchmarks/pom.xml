@@ -57,6 +57,7 @@
               <include>src/*/java/**/*.java</include>
               <include>agents/src/main/java/**/*.java</include>
               <include>neighbours/src/main/java/**/*.java</include>
+              <include>peers/workflows/src/main/java/**/*.java</include>
             </includes>
           </java>
         </configuration>

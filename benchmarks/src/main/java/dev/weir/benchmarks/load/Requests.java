@@ -26,6 +26,10 @@ public final class Requests {
         return Arrays.copyOf(head, head.length - "\r\n".length());
     }
 
+    static byte[] callOnce(URI endpoint, String key) {
+        return head("POST", endpoint, "Idempotency-Key: " + key + "\r\nContent-Length: 0\r\n");
+    }
+
     static byte[] close(URI stream) {
         return head("POST", stream, "Stream-Closed: true\r\nContent-Length: 0\r\n");
     }

@@ -6,7 +6,8 @@ import java.util.Map;
 /** Draws the measures that Weir shares with a peer, as bars in SVG. Each measure has a scale of its own. */
 final class Chart {
     private static final int COLUMN = 440;
-    private static final int PANEL = 104;
+    private static final int HEADING = 41;
+    private static final int ROW = 21;
     private static final int LABEL = 130;
     private static final int BAR = 230;
 
@@ -15,14 +16,16 @@ final class Chart {
     static String of(Map<Measure, Map<String, Samples>> figures) {
         StringBuilder panels = new StringBuilder();
         int count = 0;
+        int top = 0;
+        int bottom = 0;
         for (Map.Entry<Measure, Map<String, Samples>> figure : figures.entrySet()) {
             if (figure.getValue().containsKey(Peer.WEIR.title())
                     && figure.getValue().size() > 1) {
+                top = count % 2 == 0 ? bottom : top;
+                bottom =
+                        Math.max(bottom, top + HEADING + ROW * figure.getValue().size());
                 panels.append("<g transform=\"translate(%d %d)\">\n%s</g>\n"
-                        .formatted(
-                                16 + count % 2 * COLUMN,
-                                28 + count / 2 * PANEL,
-                                panel(figure.getKey(), figure.getValue())));
+                        .formatted(16 + count % 2 * COLUMN, 28 + top, panel(figure.getKey(), figure.getValue())));
                 count++;
             }
         }
@@ -30,7 +33,7 @@ final class Chart {
                 <svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 %d %d" font-family="sans-serif" font-size="13" fill="#1f2933">
                 <rect width="100%%" height="100%%" fill="#fff"/>
                 %s</svg>
-                """.formatted(2 * COLUMN + 16, Math.ceilDiv(count, 2) * PANEL + 16, panels);
+                """.formatted(2 * COLUMN + 16, bottom + 16, panels);
     }
 
     private static String panel(Measure measure, Map<String, Samples> subjects) {
@@ -55,7 +58,7 @@ final class Chart {
                                     LABEL + width + 6,
                                     y + 13,
                                     Report.rounded(median)));
-            y += 21;
+            y += ROW;
         }
         return out.toString();
     }

@@ -51,6 +51,8 @@ public enum Measure {
     NEIGHBOURS_P99("Beside bad neighbours: calls and appends, p99", "ms"),
     NEIGHBOURS_LONGEST("Beside bad neighbours: longest request", "ms"),
     NEIGHBOURS_REFUSALS("Beside bad neighbours: retried after a 503", "requests"),
+    WORKFLOWS_1("Ten-step workflows, 1 key", "/s"),
+    WORKFLOWS_64("Ten-step workflows, 64 keys", "/s"),
     POSTGRES_APPENDS("Writes to PostgreSQL, 64 clients", "/s"),
     CLUSTER_APPENDS("Plain appends in a cluster", "/s"),
     FAILOVER("From kill -9 to the next append", "s");

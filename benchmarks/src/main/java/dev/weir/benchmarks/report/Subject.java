@@ -26,6 +26,8 @@ public final class Subject {
     public static final String APPENDS = "Plain appends";
     public static final String AGENT_ITEMS = "Items through agents";
     public static final String CALLS = "Calls";
+    public static final String WEIR_ON_POSTGRES = "Weir on PostgreSQL";
+    public static final String TEMPORAL_LOCAL = "Temporal, local";
 
     private Subject() {}
 }

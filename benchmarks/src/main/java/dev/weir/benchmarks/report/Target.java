@@ -15,6 +15,8 @@ record Target(
     private static final String WEIR = Peer.WEIR.title();
     private static final String RUST = Peer.RUST.title();
     private static final String REFERENCE = Peer.REFERENCE.title();
+    private static final String DBOS = Peer.DBOS.title();
+    private static final String TEMPORAL = Peer.TEMPORAL.title();
 
     static final List<Target> ALL = List.of(
             atLeast(20, Measure.APPENDS_64, REFERENCE),
@@ -66,6 +68,14 @@ record Target(
             beside(Subject.FLOOD),
             beside(Subject.TIMER_STORM),
             beside(Subject.ALL_NEIGHBOURS),
+            atLeast(10, Measure.WORKFLOWS_1, DBOS),
+            atLeast(10, Measure.WORKFLOWS_1, TEMPORAL),
+            atLeast(10, Measure.WORKFLOWS_1, Subject.TEMPORAL_LOCAL),
+            new Target(Measure.WORKFLOWS_1, Subject.WEIR_ON_POSTGRES, Measure.WORKFLOWS_1, DBOS, 3, true),
+            atLeast(10, Measure.WORKFLOWS_64, DBOS),
+            atLeast(10, Measure.WORKFLOWS_64, TEMPORAL),
+            atLeast(10, Measure.WORKFLOWS_64, Subject.TEMPORAL_LOCAL),
+            new Target(Measure.WORKFLOWS_64, Subject.WEIR_ON_POSTGRES, Measure.WORKFLOWS_64, DBOS, 3, true),
             atLeast(1.5, Measure.POSTGRES_APPENDS, Subject.PGBENCH),
             new Target(Measure.CLUSTER_APPENDS, Subject.FORWARDED, Measure.CLUSTER_APPENDS, Subject.DIRECT, 0.5, true));
 

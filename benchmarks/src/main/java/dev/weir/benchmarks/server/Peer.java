@@ -5,7 +5,9 @@ public enum Peer {
     WEIR("Weir"),
     RUST("Rust server"),
     REFERENCE("Reference server"),
-    RESTATE("Restate");
+    RESTATE("Restate"),
+    DBOS("DBOS"),
+    TEMPORAL("Temporal");
 
     private final String title;
 

@@ -110,6 +110,11 @@ public final class Postgres implements AutoCloseable {
         return node;
     }
 
+    /** Starts DBOS, which the caller closes first. */
+    public ServerProcess newDbos() throws IOException {
+        return WorkflowPeers.dbos("jdbc:postgresql://127.0.0.1:" + port + "/postgres?user=weir");
+    }
+
     /** Waits until all nodes have equal shares, and returns a test for the paths of the plain streams that one owns. */
     public Predicate<String> ownedBy(WeirNode node) throws IOException {
         String live = "FROM weir_partitions JOIN weir_nodes ON id = node WHERE state = 'up' AND lease_until > now()";

@@ -32,7 +32,7 @@ public final class Servers implements AutoCloseable {
     private final Path measured;
     private final Path folder;
     private final Map<Peer, ServerProcess> running = new EnumMap<>(Peer.class);
-    private final List<ServerProcess> handlers = new ArrayList<>();
+    private final List<ServerProcess> companions = new ArrayList<>();
     private @Nullable WeirNode weir;
 
     /** {@code measured} is the checkout whose Weir runs. */
@@ -43,7 +43,13 @@ public final class Servers implements AutoCloseable {
     }
 
     public static boolean isInstalled(Peer peer) {
-        return (peer != Peer.RUST || RUST_SERVER != null) && (peer != Peer.RESTATE || RESTATE_NODE != null);
+        return switch (peer) {
+            case WEIR, REFERENCE -> true;
+            case RUST -> RUST_SERVER != null;
+            case RESTATE -> RESTATE_NODE != null;
+            case DBOS -> WorkflowPeers.hasDbos();
+            case TEMPORAL -> WorkflowPeers.hasTemporal();
+        };
     }
 
     public Path newFolder() throws IOException {
@@ -85,7 +91,7 @@ public final class Servers implements AutoCloseable {
     /** Stops a peer that is busy even when it has nothing to do, or that holds much memory. */
     public void stop(Peer peer) {
         Optional.ofNullable(running.remove(peer)).ifPresent(ServerProcess::close);
-        handlers.forEach(ServerProcess::close);
+        companions.forEach(ServerProcess::close);
     }
 
     /** Starts another Weir with the showcase, which the caller closes. */
@@ -108,6 +114,13 @@ public final class Servers implements AutoCloseable {
         return deployed(checkout.resolve(application), data, List.of(), variables);
     }
 
+    /** The same, on PostgreSQL, which closes it. */
+    public WeirNode newWeirWith(String application, Postgres postgres) throws IOException {
+        WeirNode node = postgres.newNode(false);
+        node.deploy(checkout.resolve(application));
+        return node;
+    }
+
     /** Starts another server of a system, which the caller closes. */
     public ServerProcess newServer(Peer peer) throws IOException {
         return peer == Peer.WEIR ? newWeir(Map.of()).process() : start(peer);
@@ -127,7 +140,7 @@ public final class Servers implements AutoCloseable {
                 measured,
                 Stream.concat(Stream.of("--data=" + data), options.stream()).toList(),
                 variables);
-        var _ = node.cli("deploy", application.toString(), "--yes");
+        node.deploy(application);
         return node;
     }
 
@@ -173,6 +186,12 @@ public final class Servers implements AutoCloseable {
             case REFERENCE ->
                 listening(port, "node", fromNpm("reference.js"), newFolder().toString(), Integer.toString(port));
             case RESTATE -> startRestate(port);
+            case DBOS -> throw new IllegalArgumentException("DBOS is started on a Postgres");
+            case TEMPORAL -> {
+                ServerProcess server = WorkflowPeers.temporalServer(newFolder());
+                companions.add(server);
+                yield WorkflowPeers.temporalWorker(server);
+            }
         };
     }
 
@@ -190,7 +209,7 @@ public final class Servers implements AutoCloseable {
         ProcessBuilder handler = new ProcessBuilder(
                 requireNonNull(RESTATE_NODE), fromNpm("restate-counter.js"), Integer.toString(handlerPort));
         handler.environment().putAll(Map.of("RESTATE_LOGGING", "ERROR", "NODE_ENV", "production"));
-        handlers.add(new ServerProcess(handler, handlerPort, handlerPort));
+        companions.add(new ServerProcess(handler, handlerPort, handlerPort));
 
         String platform = System.getProperty("os.arch").equals("amd64") ? "linux-x64" : "linux-arm64";
         ProcessBuilder server = new ProcessBuilder(

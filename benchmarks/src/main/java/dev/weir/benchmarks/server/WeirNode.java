@@ -44,6 +44,10 @@ public final class WeirNode implements AutoCloseable {
         return Commands.run(weir(arguments));
     }
 
+    void deploy(Path application) throws IOException {
+        var _ = cli("deploy", application.toString(), "--yes");
+    }
+
     public WeirClient newClient() {
         return new WeirClient(Server.custom(ServerProcess.originAt(apiPort), TOKEN), "showcase", "local");
     }

@@ -30,6 +30,7 @@ public enum Workload {
     RETENTION,
     SOAK,
     NEIGHBOURS,
+    WORKFLOW,
     POSTGRES,
     CLUSTER;
 
@@ -61,6 +62,7 @@ public enum Workload {
             case RETENTION -> OpenStream.retention(bench);
             case SOAK -> Soak.run(bench);
             case NEIGHBOURS -> Neighbours.run(bench);
+            case WORKFLOW -> Workflows.run(bench);
             case POSTGRES -> Shared.appends(bench);
             case CLUSTER -> Shared.cluster(bench);
         }
