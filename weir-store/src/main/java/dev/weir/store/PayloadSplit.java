@@ -14,7 +14,7 @@ record PayloadSplit(List<Batch.Change> changes, List<Batch.Change> own, long pay
     private static final int VALUE_BYTES_MIN = 4096;
 
     /** The file takes a sync of its own, which costs more than writing less than this twice. */
-    private static final int COMMIT_BYTES_MIN = 128 * 1024;
+    private static final int COMMIT_BYTES_MIN = 64 * 1024;
 
     private static final long COMMIT_BYTES_MAX = 1L << 30;
 

@@ -19,7 +19,7 @@ class CrashTest {
 
     /** The longer rounds fill a memtable or a payload file, and are killed around the start of the next. */
     @ParameterizedTest
-    @CsvSource({"122880, 275", "262144, 130"})
+    @CsvSource({"61440, 550", "262144, 130"})
     void killsInMidStreamLoseNothingAcknowledged(int valueBytes, int filling) throws IOException {
         var commits = new Numbered(valueBytes);
         int acknowledged = 0;

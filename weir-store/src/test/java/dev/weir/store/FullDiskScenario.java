@@ -142,7 +142,7 @@ enum FullDiskScenario {
     };
 
     private static final long MIB = 1 << 20;
-    private static final Numbered COMMITS = new Numbered(100_000);
+    private static final Numbered COMMITS = Numbered.LARGE_IN_LOG;
 
     abstract void run(Path folder, Path ballast) throws IOException;
 

@@ -9,7 +9,7 @@ import java.util.Random;
 /** Commits whose contents follow from their number, so that any process can check what another one wrote. */
 record Numbered(int valueBytes) {
     /** About the largest that go through RocksDB's log. */
-    static final Numbered LARGE_IN_LOG = new Numbered(120 * 1024);
+    static final Numbered LARGE_IN_LOG = new Numbered(60 * 1024);
 
     static final Numbered IN_PAYLOAD_FILES = new Numbered(256 * 1024);
 

@@ -20,7 +20,7 @@ class ReusedLogTest {
 
     /** With one commit, the log before has not reached the tables yet. */
     @ParameterizedTest
-    @ValueSource(ints = {1, 100})
+    @ValueSource(ints = {1, 200})
     void aKillLosesNothingAndRevivesNothing(int commitsInLog) throws IOException {
         int acknowledged = commitIntoReusedLogAndKill(commitsInLog);
         try (var store = RocksStore.open(folder)) {
@@ -31,7 +31,7 @@ class ReusedLogTest {
     @Test
     void damageIsNotTakenForTheStartOfTheOldRecords() throws IOException {
         commitIntoReusedLogAndKill(3);
-        Folders.flip(Folders.newest(folder, ".log"), 60_000);
+        Folders.flip(Folders.newest(folder, ".log"), 30_000);
         assertThatThrownBy(() -> RocksStore.open(folder)).isInstanceOf(StoreDamagedException.class);
     }
 
@@ -48,7 +48,7 @@ class ReusedLogTest {
                 reused += Files.size(Folders.newest(folder, ".log")) > 4 << 20 ? 1 : 0;
                 assertThat(acknowledged)
                         .as("commits without a log being reused")
-                        .isLessThan(8000);
+                        .isLessThan(16_000);
             }
             for (int i = 1; i < commitsInLog; i++, acknowledged++) {
                 child.commit();

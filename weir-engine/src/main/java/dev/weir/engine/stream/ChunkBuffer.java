@@ -48,14 +48,20 @@ final class ChunkBuffer {
         }
     }
 
-    /** Returns a chunk with room for that much, unless it is new. {@code position} is the stream's tail. */
-    ChunkBuilder builderFor(long position, boolean json, int bytes) {
+    /**
+     * Returns a chunk with room for {@code bytes}, unless it is new.
+     *
+     * @param position where those go
+     * @param comingBytes how much is about to be added in all
+     */
+    ChunkBuilder builderFor(long position, boolean json, int bytes, int comingBytes) {
         if (open != null && open.roomBytes() < bytes) {
             closeChunk();
         }
         if (open == null) {
             open = new ChunkBuilder(position, json);
         }
+        open.reserve(Math.max(bytes, Math.min(comingBytes, open.roomBytes())));
         return open;
     }
 

@@ -66,11 +66,15 @@ final class ChunkBuilder {
         return new Chunk(start, json, data, ends, count, continued);
     }
 
-    private void copy(byte[] source, int offset, int length, int spare) {
-        int needed = size + length + spare;
+    void reserve(int bytes) {
+        int needed = size + bytes;
         if (needed > data.length) {
             data = Arrays.copyOf(data, Math.max(needed, Math.min(data.length * 2, Chunk.TARGET_BYTES)));
         }
+    }
+
+    private void copy(byte[] source, int offset, int length, int spare) {
+        reserve(length + spare);
         System.arraycopy(source, offset, data, size, length);
         size += length;
     }

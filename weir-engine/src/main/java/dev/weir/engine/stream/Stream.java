@@ -83,29 +83,35 @@ public final class Stream extends DirtyState {
     }
 
     public void append(Messages messages) {
-        for (int i = 0; i < messages.count(); i++) {
-            if (messages.json()) {
-                appendItem(messages.data(), messages.start(i), messages.length(i));
-            } else {
+        if (!messages.json()) {
+            for (int i = 0; i < messages.count(); i++) {
                 appendBytes(messages.data(), messages.start(i), messages.length(i), true);
             }
+        } else if (messages.count() > 0) {
+            for (int i = 0; i < messages.count(); i++) {
+                buffer.builderFor(
+                                head.tail() + i, true, messages.length(i) + 1, messages.sizeBytes() - messages.start(i))
+                        .addItem(messages.data(), messages.start(i), messages.length(i));
+            }
+            json = true;
+            grow(messages.count(), messages.sizeBytes(), messages.count());
         }
     }
 
     /** Appends one line of JSON. */
     public void appendItem(byte[] json, int offset, int length) {
-        buffer.builderFor(head.tail(), true, length + 1).addItem(json, offset, length);
+        buffer.builderFor(head.tail(), true, length + 1, length + 1).addItem(json, offset, length);
         this.json = true;
-        grow(1, length + 1);
+        grow(1, length + 1, 1);
     }
 
     /** With {@code finished}, the bytes end a message. */
     public void appendBytes(byte[] bytes, int offset, int length, boolean finished) {
         for (int done = 0; done < length; ) {
-            ChunkBuilder builder = buffer.builderFor(head.tail(), false, 1);
+            ChunkBuilder builder = buffer.builderFor(head.tail(), false, 1, length - done);
             int count = Math.min(length - done, builder.roomBytes());
             builder.addBytes(bytes, offset + done, count, finished && done + count == length);
-            grow(count, count);
+            grow(count, count, 1);
             done += count;
         }
     }
@@ -160,8 +166,8 @@ public final class Stream extends DirtyState {
         change(head.withWriterSeq(seq));
     }
 
-    private void grow(int positions, int bytes) {
-        streams.partition().changedLocked(this, (long) bytes + Integer.BYTES);
+    private void grow(int positions, int bytes, int messages) {
+        streams.partition().changedLocked(this, bytes + (long) Integer.BYTES * messages);
         if (!inOwnRun) {
             enterRun();
         }
@@ -245,7 +251,9 @@ public final class Stream extends DirtyState {
         }
         boolean lostItems = sealedHead.deleted() || sealedHead.first() > durableHead.first();
         durableHead = sealedHead;
-        buffer.committed(readers != null && !lostItems);
+        // Whoever has made a call may ask for its outcome only now.
+        boolean isOutcome = id.ref().isOutcome() && id.ref().invocation() != 0;
+        buffer.committed((readers != null || isOutcome) && !lostItems);
         wakeReaders(callbacks);
     }
 

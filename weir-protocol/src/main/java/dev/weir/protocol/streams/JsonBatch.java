@@ -52,7 +52,7 @@ public final class JsonBatch {
 
     private static int valueStart(byte[] body) {
         int first = textStart(body);
-        while (first < body.length && isWhiteSpace(body[first])) {
+        while (first < body.length && JsonScanner.isWhiteSpace(body[first])) {
             first++;
         }
         return first;
@@ -66,17 +66,18 @@ public final class JsonBatch {
         int[] ends = new int[4];
         int size = 0;
         int count = 0;
-        for (int i = first; i < body.length; i++) {
-            byte next = body[i];
-            boolean structure = scanner.isStructure(next);
-            if (structure && (isWhiteSpace(next) || (array && (i == first || scanner.depth() == 0)))) {
-                continue;
-            }
-            int length = scanner.plainTextEnd(body, i + 1, body.length) - i;
-            System.arraycopy(body, i, data, size, length);
+        int copied = array ? first + 1 : first;
+        for (int from = first; from < body.length; ) {
+            int border = scanner.nextBorder(body, from, body.length);
+            from = border + 1;
+            boolean ofBatch = array && border < body.length && !JsonScanner.isWhiteSpace(body[border]);
+            boolean endsItem = ofBatch && body[border] == ',';
+            boolean dropped = border == body.length || (ofBatch ? !endsItem : JsonScanner.isWhiteSpace(body[border]));
+            int length = (dropped ? border : from) - copied;
+            System.arraycopy(body, copied, data, size, length);
             size += length;
-            i += length - 1;
-            if (structure && array && next == ',' && scanner.depth() == 1) {
+            copied = from;
+            if (endsItem) {
                 if (count + 1 == itemsMax) {
                     throw ProtocolException.tooLarge(
                             "The batch has more than " + ITEMS_MAX + " items. Send it in several requests.");
@@ -90,10 +91,6 @@ public final class JsonBatch {
             ends[count++] = size;
         }
         return new Messages(true, data, Arrays.copyOf(ends, count));
-    }
-
-    private static boolean isWhiteSpace(byte next) {
-        return next == ' ' || next == '\n' || next == '\r' || next == '\t';
     }
 
     /** Jackson lets overlong forms and encoded surrogates through, and these bytes are served as they are. */

@@ -1,12 +1,19 @@
 package dev.weir.protocol.streams;
 
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteOrder;
+
 /**
- * Follows the strings and nesting of a JSON text byte by byte, so that one nested too deeply is refused while it is
+ * Follows the strings and nesting of a JSON text, so that one nested too deeply is refused while it is
  * still arriving. It does not check the syntax.
  */
 public final class JsonScanner {
     /** A value's 64 levels, and one for the batch or the arguments around it. */
     static final int DEPTH_MAX = 65;
+
+    private static final long ONES = 0x0101010101010101L;
+    private static final VarHandle WORDS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
 
     private int depth;
     private boolean inString;
@@ -14,41 +21,75 @@ public final class JsonScanner {
 
     /** Takes the next part of the text. */
     public void feed(byte[] bytes, int from, int to) {
-        for (int i = plainTextEnd(bytes, from, to); i < to; i = plainTextEnd(bytes, i + 1, to)) {
-            isStructure(bytes[i]);
+        int at = nextBorder(bytes, from, to);
+        while (at < to) {
+            at = nextBorder(bytes, at + 1, to);
         }
-    }
-
-    /** Returns where the run of bytes ends that lies within a string and changes nothing, so that it need not be fed. */
-    int plainTextEnd(byte[] bytes, int from, int to) {
-        int end = from;
-        if (inString && !escaped) {
-            while (end < to && bytes[end] != '"' && bytes[end] != '\\') {
-                end++;
-            }
-        }
-        return end;
     }
 
     int depth() {
         return depth;
     }
 
-    /** Takes the next byte and tells whether it is outside every string. */
-    boolean isStructure(byte next) {
-        if (inString) {
-            inString = escaped || next != '"';
-            escaped = !escaped && next == '\\';
-            return false;
+    /**
+     * Takes bytes up to and including the next border, and returns its index, or {@code to} if there is none. A border is white
+     * space between tokens, or a comma or a bracket of the outermost value.
+     */
+    int nextBorder(byte[] bytes, int from, int to) {
+        for (int i = inString ? stringEnd(bytes, from, to) + 1 : from; i < to; i++) {
+            byte next = bytes[i];
+            if (next == '"') {
+                i = stringEnd(bytes, i + 1, to);
+            } else if (next == '[' || next == '{') {
+                if (++depth > DEPTH_MAX) {
+                    throw ProtocolException.malformed(
+                            "The JSON is nested more than " + (DEPTH_MAX - 1) + " levels deep. Send a flatter value.");
+                }
+            } else if (next == ']' || next == '}') {
+                depth = Math.max(0, depth - 1);
+                if (depth == 0) {
+                    return i;
+                }
+            } else if (next == ',' ? depth == 1 : next <= ' ' && isWhiteSpace(next)) {
+                return i;
+            }
         }
-        if (next == '"') {
-            inString = true;
-        } else if (next == ']' || next == '}') {
-            depth = Math.max(0, depth - 1);
-        } else if ((next == '[' || next == '{') && ++depth > DEPTH_MAX) {
-            throw ProtocolException.malformed(
-                    "The JSON is nested more than " + (DEPTH_MAX - 1) + " levels deep. Send a flatter value.");
+        return to;
+    }
+
+    /** Returns the index of the closing quote, or {@code to} if the string goes on. */
+    private int stringEnd(byte[] bytes, int from, int to) {
+        int i = escaped ? from + 1 : from;
+        while ((i = quoteOrBackslash(bytes, i, to)) < to && bytes[i] != '"') {
+            i += 2;
         }
-        return !inString;
+        inString = i >= to;
+        escaped = i > to;
+        return Math.min(i, to);
+    }
+
+    /** Looks at eight bytes at a time. Returns {@code to} if there is none, or {@code from} if that is past it. */
+    private static int quoteOrBackslash(byte[] bytes, int from, int to) {
+        int i = from;
+        for (; i + Long.BYTES <= to; i += Long.BYTES) {
+            long word = (long) WORDS.get(bytes, i);
+            long found = zeroBytes(word ^ ONES * '"') | zeroBytes(word ^ ONES * '\\');
+            if (found != 0) {
+                return i + Long.numberOfTrailingZeros(found) / Byte.SIZE;
+            }
+        }
+        while (i < to && bytes[i] != '"' && bytes[i] != '\\') {
+            i++;
+        }
+        return i;
+    }
+
+    /** Sets the high bit of the lowest byte that is zero, and of none below it. */
+    private static long zeroBytes(long word) {
+        return (word - ONES) & ~word & (ONES << 7);
+    }
+
+    static boolean isWhiteSpace(byte next) {
+        return next == ' ' || next == '\n' || next == '\r' || next == '\t';
     }
 }

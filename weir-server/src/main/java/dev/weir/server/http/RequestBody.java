@@ -6,6 +6,7 @@ import dev.weir.protocol.streams.ProtocolException;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.core.http.HttpHeaders;
 import io.vertx.core.http.HttpServerRequest;
+import io.vertx.core.internal.buffer.BufferInternal;
 import java.time.Duration;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
@@ -124,9 +125,11 @@ final class RequestBody {
                             ? bytesMax
                             : (int) Math.min(bytesMax, Math.max(size, 2L * bytes.length)));
         }
-        part.getBytes(bytes, from);
+        ((BufferInternal) part).getByteBuf().getBytes(0, bytes, from, part.length());
         try {
-            nesting.feed(bytes, from, kind == Kind.BYTES ? from : size);
+            // Splitting the items looks at their nesting too.
+            boolean isWatched = kind == Kind.JSON_ARGUMENTS || (kind == Kind.JSON_ITEMS && size < bytesMax);
+            nesting.feed(bytes, from, isWatched ? size : from);
         } catch (ProtocolException e) {
             throw kind == Kind.JSON_ITEMS ? Bodies.asItemProblem(e) : e;
         }
