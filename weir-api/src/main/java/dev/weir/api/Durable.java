@@ -6,7 +6,6 @@ import dev.weir.api.internal.EffectOptions;
 import dev.weir.api.internal.Host;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
 import java.util.UUID;
@@ -60,9 +59,8 @@ public final class Durable {
 
     /** Waits for all and returns their results in order. The first to fail throws, and the others go on. */
     public static <T> List<T> all(List<? extends Pending<? extends T>> pending) {
-        List<Pending<? extends T>> left = new ArrayList<>(pending);
-        while (!left.isEmpty()) {
-            left.remove(Host.agent().awaitFirst(left)).await();
+        if (!pending.isEmpty()) {
+            Host.agent().awaitAll(pending);
         }
         return pending.stream().<T>map(Pending::await).toList();
     }

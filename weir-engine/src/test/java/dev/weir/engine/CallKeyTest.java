@@ -224,7 +224,7 @@ class CallKeyTest {
         AtomicBoolean stopped = new AtomicBoolean();
         CompletableFuture<Calls.Accepted> late = world.engine
                 .calls()
-                .acceptSent(add(new SentCall(Owner.named("sender"), new UUID(1, 2))), stopped::get, () -> {});
+                .acceptSent(add(new SentCall(Owner.named("sender"), new UUID(1, 2))), false, stopped::get, () -> {});
         stopped.set(true);
         assertThatThrownBy(() -> world.await(late)).hasMessageContaining("has finished it");
         assertThat(total(agent)).isEqualTo("\"0\"");

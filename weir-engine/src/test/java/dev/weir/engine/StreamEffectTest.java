@@ -204,7 +204,7 @@ class StreamEffectTest {
         world.pass(Duration.ofMillis(2500));
         assertThat(session.head("$result").tail()).isEqualTo(2000);
         assertThat(times.getLast() - times.getFirst()).isEqualTo(1999);
-        assertThat(world.commits).isBetween(100, 110);
+        assertThat(world.commits).isBetween(95, 105);
     }
 
     @Test

@@ -35,6 +35,9 @@ public interface AgentHost {
     /** The same, but returns -1 if the signal wakes its tasks before one is done. */
     int awaitFirst(List<? extends Pending<?>> pending, Host.Signal signal);
 
+    /** Waits until all are done, and throws the failure that comes first. */
+    void awaitAll(List<? extends Pending<?>> pending);
+
     <A> AgentRef<A> refer(Class<A> type, @Nullable Record id, @Nullable UUID phantomId);
 
     <A> AgentRef<A> self(Class<A> type);

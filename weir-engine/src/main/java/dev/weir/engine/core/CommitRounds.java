@@ -17,6 +17,9 @@ final class CommitRounds {
     /** How long a commit waits for a turn to end. It passes only if an agent computes at length after an output. */
     private static final long HOLD_MILLIS_MAX = 100;
 
+    /** How many holds a commit that is late still takes. Without a limit, a series of them would starve it. */
+    private static final int LATE_HOLDS_MAX = 8;
+
     static final CompletableFuture<Boolean> DONE = CompletableFuture.completedFuture(true);
 
     private final Partition partition;
@@ -26,6 +29,9 @@ final class CommitRounds {
     private @Nullable Round committing;
     private boolean holdTimerRuns;
 
+    /** Whether the committer is yet to learn of {@link #unsealed}, at the end of the operation that began it. */
+    private boolean unannounced;
+
     /** The changes that go into one commit. */
     private static final class Round {
         final List<DirtyState> changed = new ArrayList<>();
@@ -33,6 +39,7 @@ final class CommitRounds {
         final CompletableFuture<Boolean> durable = new CompletableFuture<>();
         long bytes;
         int holds;
+        int lateHolds;
         /** Whether the commit thread has passed it over, and waits to be told of it again. */
         boolean passedOver;
         /** When it was first passed over, or -1. */
@@ -78,17 +85,38 @@ final class CommitRounds {
     private Round roundToChange() {
         if (unsealed == null) {
             unsealed = new Round();
-            committer.enlist(partition);
+            unannounced = true;
+            if (!partition.isInOperation()) {
+                announce();
+            }
         }
         return unsealed;
+    }
+
+    /** A commit thread that is woken for a round which is held would only go to sleep again. */
+    void announce() {
+        Round round = unsealed;
+        if (unannounced && round != null) {
+            unannounced = false;
+            if (round.holds > 0 && !round.ignoresHolds) {
+                passOver(round);
+            } else {
+                committer.enlist(partition);
+            }
+        }
+    }
+
+    boolean takesHolds() {
+        return unsealed == null || unsealed.lateHolds < LATE_HOLDS_MAX;
     }
 
     /** See {@link Partition#holdCommitLocked}. */
     Runnable hold() {
         Round round = roundToChange();
-        if (round.lateSinceMillis >= 0) {
+        if (!takesHolds()) {
             throw new NotReady(round.sealed);
         }
+        round.lateHolds += round.lateSinceMillis >= 0 ? 1 : 0;
         round.holds++;
         return () -> {
             if (--round.holds == 0) {
@@ -171,7 +199,13 @@ final class CommitRounds {
         if (callbacks.size() <= INLINE_READERS_MAX) {
             callbacks.forEach(Runnable::run);
         } else {
-            partition.runInBackground(() -> callbacks.forEach(Runnable::run));
+            try {
+                partition.runInBackground(() -> callbacks.forEach(Runnable::run));
+            } catch (Error e) {
+                // Nobody else knows of these readers any more.
+                callbacks.forEach(Runnable::run);
+                throw e;
+            }
         }
     }
 

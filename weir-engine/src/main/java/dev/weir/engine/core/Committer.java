@@ -299,6 +299,9 @@ public final class Committer {
                     Batch fresh = new Batch();
                     partitions.forEach(partition -> partition.seal(fresh));
                     sealed = fresh;
+                    if (fresh.changes().isEmpty()) {
+                        write(fresh);
+                    }
                 } else {
                     write(batch);
                 }

@@ -121,7 +121,7 @@ public final class Partition extends GuardedLock {
                 spoil(e);
                 reveal = () -> outcome.completeExceptionally(reloading());
             } finally {
-                gatesToOpen = null;
+                endOperation();
             }
             durable = heldBack ? durableLocked() : CommitRounds.DONE;
         }
@@ -134,6 +134,36 @@ public final class Partition extends GuardedLock {
                 outcome.completeExceptionally(failure);
             }
         });
+    }
+
+    /** Like {@link #locked}, for a thread that holds no lock and may wake others. They are woken when the change is whole. */
+    public void operate(Runnable change) {
+        List<Gate> woken = new ArrayList<>(1);
+        try {
+            synchronized (this) {
+                gatesToOpen = woken;
+                try {
+                    guarded(change);
+                } finally {
+                    endOperation();
+                }
+            }
+        } finally {
+            guarded(() -> woken.forEach(Gate::open));
+        }
+    }
+
+    private void endOperation() {
+        gatesToOpen = null;
+        try {
+            rounds.announce();
+        } catch (Error e) {
+            spoil(e);
+        }
+    }
+
+    boolean isInOperation() {
+        return gatesToOpen != null;
     }
 
     private <T> void attemptLater(
@@ -278,6 +308,11 @@ public final class Partition extends GuardedLock {
     public Runnable holdCommitLocked() {
         assertChangeable();
         return rounds.hold();
+    }
+
+    /** Whether {@link #holdCommitLocked} would return at once. */
+    public boolean takesHoldsLocked() {
+        return isWritable() && rounds.takesHolds();
     }
 
     /** Adds writes to the next commit, after those of everything that has changed so far. */

@@ -61,6 +61,11 @@ public final class Records {
         return value;
     }
 
+    /** Spares a read of the store for a key that nobody can have written, unless to this cache. */
+    public void assumeAbsent(Key key) {
+        cached.computeIfAbsent(key, Cached::new);
+    }
+
     public <T> void put(Key key, Codec<T> codec, T value) {
         set(key, value, () -> codec.encode(value));
     }

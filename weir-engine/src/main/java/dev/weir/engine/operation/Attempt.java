@@ -232,7 +232,7 @@ final class Attempt implements Effect.Context {
     }
 
     private void end(Outcome how) {
-        partition.locked(() -> {
+        partition.operate(() -> {
             endSpan(how instanceof Failure failure ? failure.recorded().type() : null);
             if (!abandoned) {
                 outcome = how;

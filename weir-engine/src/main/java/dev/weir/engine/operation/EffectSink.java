@@ -65,7 +65,7 @@ final class EffectSink<T> implements Effect.StreamContext<T> {
         }
         while (true) {
             try {
-                partition.locked(() -> append(json, texts));
+                partition.operate(() -> append(json, texts));
                 return;
             } catch (NotReady wait) {
                 Gate room = partition.platform().newGate();

@@ -28,6 +28,9 @@ abstract class Operation implements EventSource {
     private @Nullable Activity activity;
 
     /** What records its outcome, if it was begun in a prologue. */
+    /** Whether it was begun by this run, and not replayed or restored. */
+    boolean isNew;
+
     @Nullable
     Prologue prologue;
 

@@ -40,6 +40,7 @@ public final class Operations {
     private @Nullable Peers peers;
     private long unsentBytes;
     private long lastDone;
+    private long lastWait;
     private long restoredNumber;
     private int checkpointObstacles;
     private final Set<Trigger> triggers = new LinkedHashSet<>();
@@ -65,6 +66,10 @@ public final class Operations {
 
     long nextDone() {
         return ++lastDone;
+    }
+
+    long nextWait() {
+        return ++lastWait;
     }
 
     Peers peers() {
@@ -110,6 +115,7 @@ public final class Operations {
             Out memo = new Out();
             if (!turns.history().isReplaying() && !bars(operation, task.scope().activity())) {
                 operation.writeMemo(memo);
+                operation.isNew = task.prologue() == null;
             }
             Entry.Began began =
                     new Entry.Began(operation.number, operation.kind, operation.target, memo.toArray(), digest);

@@ -18,6 +18,7 @@ public interface Peers {
      * A call to an agent.
      *
      * @param to null for the sender itself
+     * @param isNew whether this run has drawn its key, so that no other can have sent it
      * @param startMillis when a scheduled call starts, or 0
      */
     record Message(
@@ -25,6 +26,7 @@ public interface Peers {
             String method,
             byte[] arguments,
             SentCall call,
+            boolean isNew,
             boolean awaited,
             long startMillis,
             @Nullable String traceparent) {}

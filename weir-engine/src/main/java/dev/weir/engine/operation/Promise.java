@@ -5,15 +5,13 @@ import dev.weir.api.Pending;
 import dev.weir.api.StreamFailedException;
 import dev.weir.engine.core.In;
 import dev.weir.engine.journal.Entry;
-import dev.weir.engine.port.Turns;
 import dev.weir.engine.task.Task;
-import java.util.LinkedHashSet;
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
-import java.util.Set;
 import java.util.concurrent.CancellationException;
 import java.util.function.Consumer;
 import java.util.function.Function;
-import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** The result of an operation, as the code waits for it. Guarded by the partition's lock, except for the value. */
@@ -22,7 +20,7 @@ final class Promise<T> implements Pending<T> {
     private final Task.Wait wait;
     private final Function<In, T> reader;
     private final Runnable onCancel;
-    private final Set<Task> waiting = new LinkedHashSet<>();
+    final List<Race> races = new ArrayList<>(1);
     private @Nullable Task starter;
     private byte @Nullable [] outcome;
 
@@ -52,63 +50,38 @@ final class Promise<T> implements Pending<T> {
     private void settle(Consumer<Task> wake) {
         doneAs = operation.operations.nextDone();
         starter = null;
-        waiting.forEach(wake);
-        waiting.clear();
+        races.sort(Comparator.comparingLong(Race::waitsAs));
+        races.forEach(race -> wake.accept(race.learn(this)));
+        races.clear();
     }
 
     boolean isSettled() {
         return doneAs > 0;
     }
 
-    /** Runs as a task. If its wait is broken off, what it started itself is cancelled, since nobody else would. */
-    static int awaitFirst(Turns turns, List<Promise<?>> promises, Predicate<Task> givesUp) {
-        int first = awaitAny(turns, promises, givesUp);
-        if (first >= 0 && promises.get(first).operation.kind == Entry.Kind.TIMER) {
-            turns.awaitRoom();
-        }
-        return first;
+    long doneAs() {
+        return doneAs;
     }
 
-    private static int awaitAny(Turns turns, List<Promise<?>> promises, Predicate<Task> givesUp) {
-        Task[] waiter = new Task[1];
-        try {
-            return turns.<Integer>callInterruptibly(promises.getFirst()::timeout, task -> {
-                waiter[0] = task;
-                int first = indexOfFirst(promises);
-                if (first >= 0 || givesUp.test(task)) {
-                    promises.forEach(promise -> promise.waiting.remove(task));
-                    return first;
-                }
-                promises.forEach(promise -> promise.waiting.add(task));
-                task.waitFor(
-                        promises.stream().anyMatch(promise -> promise.wait == Task.Wait.BOUNDED)
-                                ? Task.Wait.BOUNDED
-                                : Task.Wait.OUTSIDER);
-                return null;
-            });
-        } catch (RuntimeException e) {
-            turns.call(_ -> {
-                promises.forEach(promise -> promise.waiting.remove(waiter[0]));
-                promises.stream()
-                        .filter(promise -> waiter[0].equals(promise.starter))
-                        .forEach(Promise::cancelLocked);
-                return true;
-            });
-            throw e;
+    long nextWait() {
+        return operation.operations.nextWait();
+    }
+
+    Entry.Kind kind() {
+        return operation.kind;
+    }
+
+    boolean isBounded() {
+        return wait == Task.Wait.BOUNDED;
+    }
+
+    void cancelIfStartedBy(Task task) {
+        if (task.equals(starter)) {
+            cancelLocked();
         }
     }
 
-    private static int indexOfFirst(List<Promise<?>> promises) {
-        int first = -1;
-        for (int i = 0; i < promises.size(); i++) {
-            if (promises.get(i).isSettled() && (first < 0 || promises.get(i).doneAs < promises.get(first).doneAs)) {
-                first = i;
-            }
-        }
-        return first;
-    }
-
-    private RuntimeException timeout() {
+    RuntimeException timeout() {
         String message = "The method waited too long for " + operation + " while holding up the agent.";
         return operation.kind == Entry.Kind.CALL
                 ? new AgentCallException(
@@ -126,7 +99,7 @@ final class Promise<T> implements Pending<T> {
 
     @Override
     public T await() {
-        awaitFirst(operation.turns, List.of(this), _ -> false);
+        var _ = Race.first(operation.turns, List.of(this), _ -> false);
         if (value == null) {
             if (outcome == null) {
                 throw new CancellationException("The wait for " + operation + " was cancelled");

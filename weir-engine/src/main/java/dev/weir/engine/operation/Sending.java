@@ -61,6 +61,7 @@ final class Sending {
                     method,
                     arguments,
                     call,
+                    operation.isNew,
                     awaited,
                     startMillis,
                     operation.activity().traceparent());

@@ -224,12 +224,20 @@ public final class TaskHost implements AgentHost {
 
     @Override
     public int awaitFirst(List<? extends Pending<?>> pending) {
-        return Promise.awaitFirst(turns, promises(pending), _ -> false);
+        return pending.indexOf(Race.first(turns, promises(pending), _ -> false));
     }
 
     @Override
     public int awaitFirst(List<? extends Pending<?>> pending, Host.Signal signal) {
-        return ((TaskSignal) signal).during(woken -> Promise.awaitFirst(turns, promises(pending), woken));
+        return ((TaskSignal) signal).during(woken -> {
+            Promise<?> first = Race.first(turns, promises(pending), woken);
+            return first == null ? -1 : pending.indexOf(first);
+        });
+    }
+
+    @Override
+    public void awaitAll(List<? extends Pending<?>> pending) {
+        Race.all(turns, promises(pending));
     }
 
     private List<Promise<?>> promises(List<? extends Pending<?>> pending) {

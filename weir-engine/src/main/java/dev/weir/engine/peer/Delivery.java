@@ -40,6 +40,7 @@ final class Delivery implements Peers.Conversation {
     private final List<Integer> inputs = new ArrayList<>(0);
 
     private CompletableFuture<Boolean> inFlight = CompletableFuture.completedFuture(true);
+    private boolean handedOver;
 
     Delivery(
             Messaging messaging,
@@ -57,11 +58,14 @@ final class Delivery implements Peers.Conversation {
     /** Hands the call over. {@code next} is told, perhaps under a lock and more than once, when later calls may follow. */
     void handOver(Call call, Predecessor before, Consumer<Predecessor> next) {
         CompletableFuture<Boolean> landed = new CompletableFuture<>();
+        boolean isFirst;
         synchronized (this) {
             if (retries.isStopped()) {
                 return;
             }
             inFlight = landed;
+            isFirst = message.isNew() && !handedOver;
+            handedOver = true;
         }
         Consumer<Throwable> onFailure = failure -> {
             if (RetryLoop.isFinal(failure) && !retries.isOver()) {
@@ -80,8 +84,8 @@ final class Delivery implements Peers.Conversation {
                     onFailure);
             return;
         }
-        CompletableFuture<Calls.Accepted> accepting =
-                messaging.accept(call, retries, before, loaded -> next.accept(new Predecessor(loaded, settled)));
+        CompletableFuture<Calls.Accepted> accepting = messaging.accept(
+                call, isFirst, retries, before, loaded -> next.accept(new Predecessor(loaded, settled)));
         retries.then(
                 accepting.whenComplete((stored, _) -> {
                     if (stored != null) {
@@ -116,12 +120,18 @@ final class Delivery implements Peers.Conversation {
             answer(NOTHING);
             return;
         }
-        retries.insist(
-                () -> retries.whileWanted(messaging.outcome.ask(call))
-                        .exceptionallyCompose(failure -> RetryLoop.isGone(failure)
-                                ? CompletableFuture.completedFuture(new Calls.Outcome(RetryLoop.GONE, null))
-                                : CompletableFuture.failedFuture(failure)),
-                outcome -> answer(answerOf(outcome)));
+        awaitOutcome(call);
+    }
+
+    private void awaitOutcome(Calls.Accepted call) {
+        retries.thenAtOnce(
+                retries.whileWanted(messaging.outcome.ask(call)), outcome -> answer(answerOf(outcome)), failure -> {
+                    if (RetryLoop.isGone(failure)) {
+                        answer(answerOf(new Calls.Outcome(RetryLoop.GONE, null)));
+                    } else {
+                        retries.retry(failure, () -> awaitOutcome(call));
+                    }
+                });
     }
 
     private static Peers.Answer answerOf(Calls.Outcome outcome) {

@@ -1,6 +1,7 @@
 package dev.weir.engine.peer;
 
 import dev.weir.engine.core.Codec;
+import dev.weir.engine.core.Elsewhere;
 import dev.weir.engine.core.In;
 import dev.weir.engine.core.Out;
 import dev.weir.engine.core.Owner;
@@ -99,18 +100,23 @@ public final class Messaging {
      * it is. Blocks if the agent is on another node.
      */
     CompletableFuture<Calls.Accepted> accept(
-            Call call, RetryLoop sender, Predecessor before, Consumer<LoadedPartition> onQueued) {
+            Call call, boolean isFirst, RetryLoop sender, Predecessor before, Consumer<LoadedPartition> onQueued) {
+        if (sender.isOver()) {
+            // Its earlier calls have been given up too, and its successor sends them first.
+            return CompletableFuture.failedFuture(Elsewhere.moving());
+        }
         LoadedPartition loaded = partitions.of(call.agent().owner());
         boolean isHere = !partitions.isShared() || loaded.partition().isOpen();
         if (!before.settled().isDone() && !(isHere && loaded.equals(before.queuedIn()))) {
             return sender.whileWanted(before.settled().copy())
-                    .thenComposeAsync(_ -> accept(call, sender, before, onQueued), loaded.partition()::runInBackground);
+                    .thenComposeAsync(
+                            _ -> accept(call, isFirst, sender, before, onQueued), loaded.partition()::runInBackground);
         }
         if (!isHere) {
             return accept.ask(call);
         }
         BooleanSupplier isTooLate = () ->
                 sender.isOver() || !loaded.equals(partitions.of(call.agent().owner()));
-        return calls.acceptSent(call, isTooLate, () -> onQueued.accept(loaded));
+        return calls.acceptSent(call, isFirst, isTooLate, () -> onQueued.accept(loaded));
     }
 }

@@ -17,11 +17,11 @@ import dev.weir.engine.session.Call;
 import dev.weir.schema.InvalidValueException;
 import dev.weir.schema.agent.AgentIds;
 import dev.weir.schema.agent.MethodSchema;
-import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 
 /** The messages of one run. Calls to one agent are handed over one after another, so they start in that order. */
@@ -32,8 +32,8 @@ final class Outbox implements Peers {
     private final AgentRecord agent;
     private final Owner owner;
 
-    /** For each agent that a call is on its way to, when the next may follow. Guarded by the partition's lock. */
-    private final Map<String, CompletableFuture<Predecessor>> lastTo = new HashMap<>();
+    /** For each agent that a call is on its way to, when the next may follow. */
+    private final Map<String, CompletableFuture<Predecessor>> lastTo = new ConcurrentHashMap<>();
 
     Outbox(Messaging messaging, Partition partition, AgentType type, AgentRecord agent, Owner owner) {
         this.messaging = messaging;
@@ -56,17 +56,15 @@ final class Outbox implements Peers {
         CompletableFuture<Predecessor> queued = new CompletableFuture<>();
         CompletableFuture<Predecessor> before = Objects.requireNonNullElse(
                 lastTo.put(lane, queued), CompletableFuture.completedFuture(Predecessor.NONE));
-        delivery.retries.hold(() -> answered.complete(true));
+        delivery.retries.holdUntil(answered, () -> answered.complete(true));
         // A call that is given up makes room for the next once neither it nor an earlier one can still be accepted.
-        delivery.retries.hold(() -> partition.onOutcome(
-                CompletableFuture.allOf(before, delivery.inFlight()),
-                (_, _) -> delivery.dropOut(before.join(), queued::complete)));
-        partition.onOutcome(
+        delivery.retries.holdUntil(
                 delivery.settled,
-                (_, _) -> partition.runInBackground(() -> {
-                    partition.locked(() -> lastTo.remove(lane, queued));
-                }));
-        delivery.retries.whenDurable(() -> delivery.retries.then(
+                () -> partition.onOutcome(
+                        CompletableFuture.allOf(before, delivery.inFlight()),
+                        (_, _) -> delivery.dropOut(before.join(), queued::complete)));
+        partition.onOutcome(delivery.settled, (_, _) -> lastTo.remove(lane, queued));
+        delivery.retries.whenDurable(() -> delivery.retries.thenAtOnce(
                 message.awaited()
                         ? before
                         : before.thenCompose(earlier -> pace(answered).thenApply(_ -> earlier)),

@@ -10,6 +10,7 @@ import dev.weir.protocol.streams.Ending;
 import java.util.LinkedHashSet;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
@@ -87,6 +88,16 @@ final class RetryLoop {
                 }));
     }
 
+    /** Like {@link #then}, in the background already. It saves a hop, so it must not be a step of a loop. */
+    <T> void thenAtOnce(CompletableFuture<T> future, Consumer<T> next, Consumer<Throwable> onFailure) {
+        if (future.state() != Future.State.SUCCESS) {
+            then(future, next, onFailure);
+        } else if (!stopped) {
+            failures.set(0);
+            next.accept(future.resultNow());
+        }
+    }
+
     void retry(Throwable failure, Runnable again) {
         if (!(failure instanceof Refusal)) {
             LOG.warn("A message between agents failed and will be sent again", failure);
@@ -119,15 +130,25 @@ final class RetryLoop {
         return release;
     }
 
+    /** The same, unless a future is done by then. */
+    void holdUntil(CompletableFuture<?> over, Runnable release) {
+        var _ = hold(release);
+        Futures.onOutcome(over, (_, _) -> {
+            synchronized (this) {
+                onStop.remove(release);
+            }
+        });
+    }
+
     /** Cancels a wait if the errand stops first. */
     <T> CompletableFuture<T> whileWanted(CompletableFuture<T> wait) {
-        Runnable release = hold(() -> wait.cancel(false));
-        return wait.whenComplete((_, _) -> release.run());
+        holdUntil(wait, () -> wait.cancel(false));
+        return wait;
     }
 
     /** Calls the sender back under its lock, unless it has stopped the errand. */
     void report(Runnable callback) {
-        sender.locked(() -> {
+        sender.operate(() -> {
             if (!stopped) {
                 callback.run();
             }

@@ -22,6 +22,9 @@ import org.jspecify.annotations.Nullable;
  * task itself, no thread switches. Guarded by the partition's lock.
  */
 public final class EventLoop {
+    /** An agent that took no longer over its last turn will probably answer before a commit could be over. */
+    private static final long QUICK_TURN_MILLIS = 2;
+
     final PortTable ports = new PortTable();
     final EventSources sources = new EventSources();
 
@@ -31,6 +34,10 @@ public final class EventLoop {
     private History history;
     private @Nullable Parts parts;
     private boolean turnOpen;
+    private boolean wasQuick;
+
+    /** When the live turn began, or -1. */
+    private long turnMillis = -1;
     /** Whether the loop waits for the store, or for work between two turns. */
     private boolean blocked;
 
@@ -108,12 +115,7 @@ public final class EventLoop {
                         blocked = true;
                         return () -> runBetweenTurns(work);
                     }
-                    releaseCommit();
-                    endTurn(true);
-                    event = sources.next(boundary);
-                    if (event != null) {
-                        history.record(event);
-                    }
+                    event = nextLive(boundary);
                 }
                 if (event == null) {
                     scheduler.rested();
@@ -131,6 +133,25 @@ public final class EventLoop {
             turns.halt().byLocked(e);
         }
         return null;
+    }
+
+    private Entry.@Nullable Event nextLive(TurnBoundary boundary) {
+        if (turnMillis >= 0) {
+            wasQuick = turns.nowMillis() - turnMillis <= QUICK_TURN_MILLIS;
+            turnMillis = -1;
+        }
+        releaseCommit();
+        endTurn(true);
+        Entry.Event event = sources.next(boundary);
+        if (event != null) {
+            turnMillis = turns.nowMillis();
+            if (wasQuick && !(event instanceof Entry.Resumed) && partition.takesHoldsLocked()) {
+                // The event and what the code makes of it then share a sync.
+                releaseCommit = partition.holdCommitLocked();
+            }
+            history.record(event);
+        }
+        return event;
     }
 
     private void runBetweenTurns(Runnable work) {

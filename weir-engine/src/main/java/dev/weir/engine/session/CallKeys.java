@@ -87,6 +87,10 @@ public final class CallKeys {
         return earlier.invocation();
     }
 
+    static void assumeNew(Partition partition, Call call) {
+        partition.records().assumeAbsent(keyOf(call.agent().owner(), requireNonNull(call.key())));
+    }
+
     static void storeLocked(Partition partition, Call call, long invocation) {
         partition
                 .records()

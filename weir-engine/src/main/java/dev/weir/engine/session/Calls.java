@@ -113,13 +113,17 @@ public final class Calls {
 
     /**
      * The same for a sender on this node, so that the store need not be asked. {@code isStopped} tells whether it has stopped
-     * sending the call. {@code onQueued} runs under the lock, as soon as the call has its place.
+     * sending the call, and {@code isFirst} that it has never been sent before. {@code onQueued} runs under the lock, as soon as the call has its place.
      */
-    public CompletableFuture<Accepted> acceptSent(Call call, BooleanSupplier isStopped, Runnable onQueued) {
+    public CompletableFuture<Accepted> acceptSent(
+            Call call, boolean isFirst, BooleanSupplier isStopped, Runnable onQueued) {
         LoadedPartition loaded = partitions.of(call.agent().owner());
         return loaded.partition().submit(() -> {
             if (isStopped.getAsBoolean()) {
                 throw CallKeys.tooLate();
+            }
+            if (isFirst) {
+                CallKeys.assumeNew(loaded.partition(), call);
             }
             long invocation = admitSentLocked(loaded, call);
             onQueued.run();
