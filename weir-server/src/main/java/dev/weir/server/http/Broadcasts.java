@@ -9,7 +9,6 @@ import dev.weir.protocol.streams.Page;
 import dev.weir.protocol.streams.SseEvents;
 import io.vertx.core.Context;
 import io.vertx.core.Vertx;
-import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.Map;
 import java.util.Set;
@@ -34,18 +33,32 @@ final class Broadcasts {
     }
 
     /** A page with the events that it has been written as. */
-    static final class Delivery {
+    static final class Delivery implements AutoCloseable {
         final Page page;
-        private final Map<Form, byte[]> encoded = new HashMap<>();
-
-        private record Form(boolean base64, long cursor) {}
+        private @Nullable SharedChunk events;
+        private boolean eventsInBase64;
+        private long eventsCursor;
 
         Delivery(Page page) {
             this.page = page;
         }
 
-        byte[] events(boolean base64, long cursor) {
-            return encoded.computeIfAbsent(new Form(base64, cursor), _ -> SseEvents.encode(page, base64, cursor));
+        /** Members seldom differ in either, so only the last form is kept. */
+        SharedChunk events(boolean base64, long cursor) {
+            if (events == null || base64 != eventsInBase64 || cursor != eventsCursor) {
+                close();
+                events = new SharedChunk(SseEvents.encode(page, base64, cursor));
+                eventsInBase64 = base64;
+                eventsCursor = cursor;
+            }
+            return events;
+        }
+
+        @Override
+        public void close() {
+            if (events != null) {
+                events.close();
+            }
         }
     }
 
@@ -93,8 +106,9 @@ final class Broadcasts {
             if (page == null) {
                 members.forEach(member -> member.fail(requireNonNull(failure)));
             } else {
-                Delivery delivery = new Delivery(page);
-                members.forEach(member -> member.deliver(delivery));
+                try (Delivery delivery = new Delivery(page)) {
+                    members.forEach(member -> member.deliver(delivery));
+                }
             }
             members.clear();
         }

@@ -3,6 +3,7 @@ package dev.weir.server.http;
 import static java.util.Objects.requireNonNull;
 
 import io.netty.channel.ChannelHandlerContext;
+import io.netty.handler.codec.http.HttpResponseEncoder;
 import io.vertx.core.Vertx;
 import io.vertx.core.http.HttpConnection;
 import io.vertx.core.net.impl.ConnectionBase;
@@ -67,6 +68,7 @@ final class Connections {
         private final ConnectionLimit.@Nullable Slot slot;
         private final List<Exchange> open = new ArrayList<>(1);
         private long idleSinceMillis = nowMillis();
+        private @Nullable ChannelHandlerContext encoder;
         private Runnable stopTimer = () -> {};
 
         private Watched(HttpConnection connection) {
@@ -114,6 +116,12 @@ final class Connections {
         /** Vert.x's own close first waits for pending writes, which a stalled client never takes. */
         void abort() {
             var _ = context().close();
+        }
+
+        @Nullable
+        ChannelHandlerContext encoder() {
+            encoder = encoder != null ? encoder : context().pipeline().context(HttpResponseEncoder.class);
+            return encoder;
         }
 
         private ChannelHandlerContext context() {

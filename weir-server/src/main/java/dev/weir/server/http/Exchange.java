@@ -11,6 +11,7 @@ import dev.weir.server.routes.RequestException;
 import dev.weir.server.routes.RequestValues;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
+import io.netty.channel.ChannelHandlerContext;
 import io.vertx.core.Context;
 import io.vertx.core.Vertx;
 import io.vertx.core.http.HttpServerRequest;
@@ -361,6 +362,16 @@ public final class Exchange implements RequestValues {
 
     void write(ByteBuf part, Runnable next) {
         out.write(part, next);
+    }
+
+    void write(SharedChunk part, Runnable next) {
+        out.write(part, next);
+    }
+
+    /** Returns where bytes go to the client as they are, or null if the response is no HTTP/1.1 one in chunks. */
+    @Nullable
+    ChannelHandlerContext pastEncoder() {
+        return request.version() == HttpVersion.HTTP_1_1 ? connection.encoder() : null;
     }
 
     long stallMillis() {

@@ -81,7 +81,9 @@ final class SseResponse implements Broadcasts.Member {
                     exchange.write(SseEvents.keepAlive(), () -> {});
                 }
             });
-            send(new Broadcasts.Delivery(page));
+            try (Broadcasts.Delivery first = new Broadcasts.Delivery(page)) {
+                send(first);
+            }
         });
     }
 
@@ -104,9 +106,16 @@ final class SseResponse implements Broadcasts.Member {
         Page page = delivery.page;
         long cursor = Math.max(firstCursor, Cursors.at(System.currentTimeMillis()));
         Page mended = seams == null ? page : seams.mend(page);
-        byte[] events = mended.from() == page.from() && mended.to() == page.to()
-                ? delivery.events(base64, cursor)
-                : SseEvents.encode(mended, base64, cursor);
+        if (mended.from() == page.from() && mended.to() == page.to()) {
+            send(page, delivery.events(base64, cursor));
+        } else {
+            try (SharedChunk own = new SharedChunk(SseEvents.encode(mended, base64, cursor))) {
+                send(page, own);
+            }
+        }
+    }
+
+    private void send(Page page, SharedChunk events) {
         // No keep-alive may come between the slices of an event.
         writing = true;
         if (page.endsInFailure() && Errors.mayNotReconnect(exchange)) {
@@ -114,7 +123,7 @@ final class SseResponse implements Broadcasts.Member {
             return;
         }
         if (page.ending() != null) {
-            exchange.end(200, events);
+            exchange.end(200, events.content());
             return;
         }
         long next = page.to();
