@@ -80,6 +80,7 @@ class TailTest {
 
             world.restart();
             answer.check(0, 1 << 20);
+            answer.check(0, 1 << 20);
             world.readsFail = true;
             world.scansFail = true;
             answer.check(0, 1 << 20);

@@ -16,7 +16,7 @@ import java.util.function.Supplier;
 /** The other nodes on a shared store, as a server needs them. The methods that wait do so on the caller's thread. */
 public interface Cluster extends NodeTransport, Neighbours, Fleet {
     /** How many commits of one node the shared store takes side by side. */
-    int COMMITS_AT_ONCE = 3;
+    int COMMITS_AT_ONCE = 2;
 
     /**
      * Starts to take partitions.

@@ -104,7 +104,7 @@ public final class Server implements AutoCloseable {
         this.cluster = settings.cluster();
         this.platform = cluster == null
                 ? new SystemPlatform()
-                : new SystemPlatform(SHARED_STORE_THREADS, Integer.getInteger("weir.lanes", Cluster.COMMITS_AT_ONCE));
+                : new SystemPlatform(SHARED_STORE_THREADS, Cluster.COMMITS_AT_ONCE);
         this.supervisor = new Supervisor(
                 HeapCheck.vital(), platform.vitals(), settings.hangLimit().toMillis(), settings.onFailure());
     }

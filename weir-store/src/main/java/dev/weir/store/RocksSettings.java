@@ -20,7 +20,7 @@ final class RocksSettings implements AutoCloseable {
             Math.max(48 * MIB, Runtime.getRuntime().maxMemory() / 3);
 
     /** Also bounds the log that a start after a crash replays. */
-    private static final long MEMTABLE_BYTES = Math.min(Integer.getInteger("weir.mt", 32) * MIB, MEMORY_BYTES / 6);
+    private static final long MEMTABLE_BYTES = Math.min(32 * MIB, MEMORY_BYTES / 6);
 
     /** Larger values go to blob files, which compaction seldom rewrites. Smaller ones are read faster from a table. */
     private static final long BLOB_BYTES_MIN = 32 * 1024;

@@ -45,6 +45,8 @@ final class Harness implements Caller, AutoCloseable {
 
     Harness(List<AgentType> types, long seed, Duration timeout, Setup setup) {
         Limits limits = new Limits()
+                // No item may have to wait for a clock that stands still.
+                .effectDeliveriesPerSecond(Integer.MAX_VALUE)
                 .streamBytesMax(STREAM_BYTES_MAX)
                 .checkpointing(setup.checkpointing())
                 .suspectDelay(null);

@@ -195,7 +195,15 @@ final class CommitRounds {
             committing = null;
         }
         committer.unsynced().add(-round.bytes);
-        round.durable.complete(true);
+        try {
+            wakeReaders(callbacks);
+        } finally {
+            // A writer has its item already, so it can wait for the readers.
+            round.durable.complete(true);
+        }
+    }
+
+    private void wakeReaders(List<Runnable> callbacks) {
         if (callbacks.size() <= INLINE_READERS_MAX) {
             callbacks.forEach(Runnable::run);
         } else {

@@ -13,6 +13,7 @@ public final class Limits {
     private int agentsResidentMax = 32_768;
     private long agentBytesMax = Runtime.getRuntime().maxMemory() / 3;
     private long chunkBytesMax = Math.min(512L << 20, Runtime.getRuntime().maxMemory() / 16);
+    private int effectDeliveriesPerSecond = 8000 * Runtime.getRuntime().availableProcessors();
     private long streamBytesMax = 64L << 30;
     private int forksPerSourceMax = 1024;
     private int forksPerSecondMax = 200;
@@ -102,6 +103,19 @@ public final class Limits {
 
     public Limits chunkBytesMax(long value) {
         chunkBytesMax = value;
+        return this;
+    }
+
+    /**
+     * How often in a second streaming effects hand items to their agents. Beyond that they hand over several at a time. A delivery
+     * costs about 35 µs from there to the socket, so the default keeps those to a third of the processors.
+     */
+    public int effectDeliveriesPerSecond() {
+        return effectDeliveriesPerSecond;
+    }
+
+    public Limits effectDeliveriesPerSecond(int value) {
+        effectDeliveriesPerSecond = value;
         return this;
     }
 

@@ -50,6 +50,7 @@ public final class SystemPlatform implements Platform, AutoCloseable {
     /** Not the timer thread, which may wait for a lock until a virtual thread gets a carrier. */
     private final ScheduledThreadPoolExecutor carriers = timer("weir-carriers-");
 
+    private final Carriers carrierCheck = new Carriers(Thread::startVirtualThread);
     private final Pulse backgroundPulse;
     private final Pulse timerPulse = new Pulse(timer);
     private final List<Vital> vitals = new CopyOnWriteArrayList<>();
@@ -60,7 +61,7 @@ public final class SystemPlatform implements Platform, AutoCloseable {
 
     /** With few cores, a second commit at once only halves the batches. */
     public SystemPlatform() {
-        this(4, Integer.getInteger("weir.lanes", 1 + Runtime.getRuntime().availableProcessors() / 4));
+        this(4, 1 + Runtime.getRuntime().availableProcessors() / 4);
     }
 
     /** A store that is used over a network keeps more threads waiting. */
@@ -77,9 +78,8 @@ public final class SystemPlatform implements Platform, AutoCloseable {
                 thread -> watch("the commit thread has stalled", thread.executor, () -> commitsProgress(thread.pulse)));
         watch("the timer thread has stalled", timer, timerPulse);
         watch("all background threads have stalled", background, backgroundPulse);
-        Carriers check = new Carriers(Thread::startVirtualThread);
         repeat(carriers, new Pulse(carriers), Carriers.CHECK_MILLIS, () -> {
-            check.run();
+            carrierCheck.run();
             return true;
         });
     }
@@ -292,7 +292,19 @@ public final class SystemPlatform implements Platform, AutoCloseable {
 
     @Override
     public Gate newGate() {
-        return Gate.create();
+        Gate gate = Gate.create();
+        return new Gate() {
+            @Override
+            public void open() {
+                gate.open();
+            }
+
+            @Override
+            public void pass() {
+                carrierCheck.noteWait();
+                gate.pass();
+            }
+        };
     }
 
     /** Takes no more jobs, so no further commit starts. It waits for nothing. */

@@ -8,6 +8,7 @@ import dev.weir.engine.core.Committer;
 import dev.weir.engine.core.Elsewhere;
 import dev.weir.engine.core.Limits;
 import dev.weir.engine.core.Owner;
+import dev.weir.engine.core.Pacer;
 import dev.weir.engine.core.Partition;
 import dev.weir.engine.core.Platform;
 import dev.weir.engine.core.Refusal;
@@ -55,6 +56,7 @@ public final class Partitions {
     private final Platform platform;
     private final AgentServices services;
     private final Committer committer;
+    private final Pacer effectDeliveries;
     private final boolean shared;
 
     /** Changed under this object's lock. A partition that the node does not have is there too, closed. */
@@ -73,6 +75,7 @@ public final class Partitions {
         this.platform = platform;
         this.services = services;
         this.shared = shared;
+        this.effectDeliveries = new Pacer(platform, services.limits().effectDeliveriesPerSecond());
         this.committer = new Committer(store, platform, services.observer(), this::commitFailed);
     }
 
@@ -205,7 +208,8 @@ public final class Partitions {
 
     LoadedPartition newPartition(int number, @Nullable Refusal readOnly, BooleanSupplier leased) {
         Partition partition = new Partition(number, store, platform, committer, readOnly, leased);
-        Streams streams = new Streams(partition, services.limits(), services.memory(), services.observer());
+        Streams streams =
+                new Streams(partition, services.limits(), services.memory(), effectDeliveries, services.observer());
         Alarms alarms = new Alarms(partition, services.wakes());
         return new LoadedPartition(partition, streams, new Agents(streams, alarms, services), alarms);
     }
@@ -244,7 +248,6 @@ public final class Partitions {
 
     private void reopen(@Nullable Refusal readOnly) {
         writable = false;
-        // A call between agents counts as queued before it is durable, so no partition may outlive another.
         closeAll(cannotWrite);
         committer.forgetUnsynced();
         for (int number = 0; number < Partition.COUNT; number++) {
@@ -271,7 +274,7 @@ public final class Partitions {
         }
     }
 
-    /** Runs on the commit thread, like {@link #retryStore}, so nothing is committed while partitions are swapped. */
+    /** Runs while no commit is on its way, like {@link #retryStore}, unless it is for partitions that were fenced. */
     private void commitFailed(Throwable cause, @Nullable List<Partition> partitions) {
         if (!shared) {
             reopen(cannotWrite);

@@ -27,6 +27,9 @@ final class EffectSink<T> implements Effect.StreamContext<T> {
     /** How long items that may start a secret wait for the next one. */
     private static final long HOLD_MILLIS = 2000;
 
+    /** So much is delivered without waiting for the node's pace. */
+    private static final int GATHERED_BYTES_MAX = 8 * 1024;
+
     private final EffectOperation effect;
     private final Partition partition;
     private final Attempt attempt;
@@ -36,6 +39,11 @@ final class EffectSink<T> implements Effect.StreamContext<T> {
 
     // Guarded by the partition's lock.
     private final HeldItems held;
+    private final List<byte[]> gathered = new ArrayList<>();
+    private final Runnable deliverInTurn = this::deliverInTurn;
+    private int gatheredBytes;
+    private boolean hasDelivered;
+    private boolean awaitsTurn;
     private boolean releaseIsScheduled;
 
     EffectSink(EffectOperation effect, Attempt attempt, Stream stream, Binding binding, long recordedCount) {
@@ -78,7 +86,7 @@ final class EffectSink<T> implements Effect.StreamContext<T> {
     private void append(byte[] json, Map<String, String> texts) {
         attempt.requireWanted();
         partition.requireRoomLocked();
-        if (!stream.hasRoomFor(held.size() + json.length + 1)) {
+        if (!stream.hasRoomFor((long) gatheredBytes + held.size() + json.length + 1)) {
             throw refuse(new IllegalStateException("The stream reached this node's size limit"));
         }
         List<byte[]> free;
@@ -87,14 +95,43 @@ final class EffectSink<T> implements Effect.StreamContext<T> {
         } catch (IllegalArgumentException e) {
             throw refuse(e);
         }
-        store(free);
+        gather(free);
+        // A reader notices the wait for the first item most.
+        if (!hasDelivered || gatheredBytes >= GATHERED_BYTES_MAX) {
+            deliver();
+        } else if (!awaitsTurn && !gathered.isEmpty()) {
+            awaitsTurn = !effect.turns.effectDeliveries().passOrQueue(deliverInTurn);
+            if (!awaitsTurn) {
+                deliver();
+            }
+        }
         attempt.progressed();
         scheduleRelease(HOLD_MILLIS);
     }
 
-    private void store(List<byte[]> items) {
-        if (!items.isEmpty()) {
-            items.forEach(item -> stream.appendItem(item, 0, item.length));
+    private void gather(List<byte[]> items) {
+        for (byte[] item : items) {
+            gathered.add(item);
+            gatheredBytes += item.length + 1;
+        }
+    }
+
+    private void deliverInTurn() {
+        partition.operate(() -> {
+            awaitsTurn = false;
+            deliver();
+        });
+    }
+
+    private void deliver() {
+        boolean stores = !gathered.isEmpty() && attempt.isWanted() && partition.isWritable();
+        if (stores) {
+            gathered.forEach(item -> stream.appendItem(item, 0, item.length));
+            hasDelivered = true;
+        }
+        gathered.clear();
+        gatheredBytes = 0;
+        if (stores) {
             stream.notifyAgent();
         }
     }
@@ -118,19 +155,20 @@ final class EffectSink<T> implements Effect.StreamContext<T> {
         }
     }
 
-    /** Stores the items that were waiting for another. */
+    /** Stores the items that were waiting, for another or for their turn. */
     void releaseHeld() {
         partition.locked(() -> {
-            List<byte[]> items = held.release();
-            if (attempt.isWanted() && partition.isWritable()) {
-                store(items);
-            }
+            gather(held.release());
+            deliver();
         });
     }
 
     /** A library may swallow what its callback throws, and the stream must not go on with an item missing. */
     private RuntimeException refuse(RuntimeException failure) {
-        partition.locked(() -> attempt.breakOff(new Attempt.Unfit(failure)));
+        partition.locked(() -> {
+            deliver();
+            attempt.breakOff(new Attempt.Unfit(failure));
+        });
         return failure;
     }
 

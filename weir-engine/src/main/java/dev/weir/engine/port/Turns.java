@@ -8,6 +8,7 @@ import dev.weir.api.internal.Host;
 import dev.weir.api.internal.Unwind;
 import dev.weir.engine.core.NotReady;
 import dev.weir.engine.core.Owner;
+import dev.weir.engine.core.Pacer;
 import dev.weir.engine.core.Partition;
 import dev.weir.engine.core.StackHeadroom;
 import dev.weir.engine.journal.Divergence;
@@ -291,6 +292,10 @@ public final class Turns extends Host implements LogContext.Provider {
 
     Stream stream(StreamRef ref) {
         return streams.get(new StreamId(owner, ref));
+    }
+
+    public Pacer effectDeliveries() {
+        return streams.effectDeliveries();
     }
 
     public String agentName() {

@@ -41,6 +41,9 @@ public final class Stream extends DirtyState {
     /** Grows with each merge of stored chunks, which outdates those that other readers have loaded. */
     private int merges;
 
+    /** Most streams are read once, and keeping their chunks would only give the garbage collector work. */
+    private boolean wasLoaded;
+
     private int pins;
     private boolean vanished;
     private boolean inOwnRun;
@@ -224,9 +227,10 @@ public final class Stream extends DirtyState {
             for (ChunkMerge merge : safe) {
                 streams.partition().writeLocked(merge.merged().sizeBytes(), batch -> merge.write(batch, id));
             }
-        } else if (chunks.getFirst().start() >= head.first()) {
+        } else if (wasLoaded && chunks.getFirst().start() >= head.first()) {
             buffer.remember(chunks, head.tail());
         }
+        wasLoaded = true;
     }
 
     @Override

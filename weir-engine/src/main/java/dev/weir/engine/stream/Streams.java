@@ -5,6 +5,7 @@ import dev.weir.engine.core.MemoryBudget;
 import dev.weir.engine.core.Meter;
 import dev.weir.engine.core.NotReady;
 import dev.weir.engine.core.Owner;
+import dev.weir.engine.core.Pacer;
 import dev.weir.engine.core.Partition;
 import dev.weir.engine.core.Records;
 import dev.weir.engine.core.Table;
@@ -24,12 +25,14 @@ public final class Streams {
     private final Limits limits;
     private final Meter meter;
     private final MemoryBudget memory;
+    private final Pacer effectDeliveries;
     private final Map<StreamId, Stream> inMemory = new LinkedHashMap<>(16, 0.75f, true);
     private final RunIds runIds;
     private final long openedMillis;
     private final ChunkMemory chunkMemory;
 
-    public Streams(Partition partition, Limits limits, MemoryBudget memory, Meter meter) {
+    public Streams(Partition partition, Limits limits, MemoryBudget memory, Pacer effectDeliveries, Meter meter) {
+        this.effectDeliveries = effectDeliveries;
         this.memory = memory;
         this.meter = meter;
         this.partition = partition;
@@ -49,6 +52,10 @@ public final class Streams {
 
     public MemoryBudget memory() {
         return memory;
+    }
+
+    public Pacer effectDeliveries() {
+        return effectDeliveries;
     }
 
     /** Returns a stream, which is empty if nothing was ever stored in it. Throws {@link NotReady} until it is loaded. */

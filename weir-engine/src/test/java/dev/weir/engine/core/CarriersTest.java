@@ -10,6 +10,26 @@ import org.junit.jupiter.api.Test;
 
 class CarriersTest {
     @Test
+    void carriersThatGetOnAreAddedToOnlyIfAProbeWaitsForLong() {
+        VirtualThreadSchedulerMXBean scheduler =
+                ManagementFactory.getPlatformMXBean(VirtualThreadSchedulerMXBean.class);
+        int usual = scheduler.getParallelism();
+        Carriers carriers = new Carriers(_ -> {});
+        try {
+            for (int round = 0; round <= 10; round++) {
+                assertThat(scheduler.getParallelism()).isEqualTo(usual);
+                for (int i = 0; i < 100; i++) {
+                    carriers.noteWait();
+                }
+                carriers.run();
+            }
+            assertThat(scheduler.getParallelism()).isEqualTo(2 * usual);
+        } finally {
+            scheduler.setParallelism(usual);
+        }
+    }
+
+    @Test
     void aProbeThatIsLostToLackOfMemoryAddsNoCarriersForGood() {
         VirtualThreadSchedulerMXBean scheduler =
                 ManagementFactory.getPlatformMXBean(VirtualThreadSchedulerMXBean.class);
