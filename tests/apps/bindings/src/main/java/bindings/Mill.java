@@ -64,6 +64,7 @@ public interface Mill {
     @Endpoint(method = "POST", path = "/slow")
     @Endpoint(method = "POST", path = "/small")
     @Endpoint(method = "POST", path = "/generous")
+    @Endpoint(method = "POST", path = "/cached")
     @Endpoint(method = "PUT", path = "/renamed")
     @DurableStreamSlot(source = INPUT, slot = "input", name = "in", endpointMethod = "PUT", endpointPath = "/renamed")
     @DurableStreamPolicy(allowExternalWrites = false, endpointMethod = "POST", endpointPath = "/no-writes")
@@ -71,6 +72,7 @@ public interface Mill {
     @DurableStreamPolicy(allowInvocationDelete = false, endpointMethod = "POST", endpointPath = "/no-session-delete")
     @DurableStreamPolicy(maxConcurrentReadersPerStream = 1, endpointMethod = "POST", endpointPath = "/one-reader")
     @DurableStreamPolicy(maxAppendRequestsPerSecondPerStream = 1, endpointMethod = "POST", endpointPath = "/slow")
+    @DurableStreamPolicy(cacheSeconds = 60, endpointMethod = "POST", endpointPath = "/cached")
     @DurableStreamPolicy(maxBodyBytes = 16, endpointMethod = "POST", endpointPath = "/small")
     @DurableStreamPolicy(
             maxBodyBytes = 1_000_000,

@@ -42,16 +42,19 @@ class HttpReadTest {
     }
 
     private static List<Reply> pages(String slot) {
-        List<Reply> pages = new ArrayList<>(List.of(server.get(slot).expect(200)));
+        List<Reply> pages = new ArrayList<>(List.of(page(slot)));
         while (pages.getLast().header("Stream-Up-To-Date") == null) {
             assertThat(pages.getLast().closed())
                     .as("closed before the last page")
                     .isFalse();
-            pages.add(
-                    server.get(slot + "?offset=" + pages.getLast().nextOffset()).expect(200));
+            pages.add(page(slot + "?offset=" + pages.getLast().nextOffset()));
         }
         assertThat(pages.getLast().closed()).isTrue();
         return pages;
+    }
+
+    private static Reply page(String url) {
+        return server.request("GET", url).header("Prefer", "paged").send().expect(200);
     }
 
     private Reply ifNoneMatch(String tag) {

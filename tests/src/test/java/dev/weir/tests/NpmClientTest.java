@@ -33,6 +33,13 @@ class NpmClientTest {
     }
 
     @Test
+    void oneReadGivesAWholeHistory(@TempDir Path folder) throws Exception {
+        try (var script = new NodeScript(folder, weir, "history.js")) {
+            assertThat(script.succeed()).contains("Read 4000 items at once");
+        }
+    }
+
+    @Test
     void aFailedStreamThrowsHoweverItIsRead(@TempDir Path folder) throws Exception {
         try (var script = new NodeScript(folder, weir, "failure.js")) {
             assertThat(script.succeed()).contains("Every reader threw");

@@ -13,6 +13,8 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 
@@ -54,6 +56,24 @@ class StreamEffectTest {
         assertThat(session.client().call("notes")).as("a replay").isEqualTo("[]");
         outside.remove("closed");
         return content;
+    }
+
+    @Test
+    void onABusyNodeItemsComeInGroupsAndNoneIsLeftBehind() {
+        world.limits.effectDeliveriesPerSecond(10);
+        Session session = streaming(Durable.effect("answer"), Recovery.fail(), out -> {
+            for (int n = 0; n < 200; n++) {
+                out.emit("t" + n);
+                SimulatedPlatform.pause(Duration.ofMillis(10));
+            }
+            SimulatedPlatform.pause(Duration.ofMinutes(1));
+        });
+        assertThat(session.read("$result").items()).isEqualTo("'t0'");
+        int before = world.commits;
+        world.pass(Duration.ofMillis(2200));
+        assertThat(session.read("$result").items())
+                .isEqualTo(IntStream.range(0, 200).mapToObj(n -> "'t" + n + "'").collect(Collectors.joining(",")));
+        assertThat(world.commits - before).isBetween(20, 50);
     }
 
     @Test

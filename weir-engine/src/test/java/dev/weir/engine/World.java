@@ -32,7 +32,7 @@ final class World implements AutoCloseable {
     final EnginePlatform steps;
     final MemoryStore disk = new MemoryStore();
     /** Most tests crash the engine again and again at one place, which is what makes a suspect guilty. */
-    final Limits limits = new Limits().suspectDelay(null);
+    final Limits limits = new Limits().suspectDelay(null).effectDeliveriesPerSecond(16_000);
 
     final Map<Integer, SimulatedStore.Mishap> mishaps = new HashMap<>();
 

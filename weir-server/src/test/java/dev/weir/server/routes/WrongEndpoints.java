@@ -251,6 +251,14 @@ final class WrongEndpoints {
         Result<Unit, String> run();
     }
 
+    @Refused("callers without a token")
+    @AgentDefinition(mount = "/x", auth = true)
+    public interface CachedWithAuth {
+        @Endpoint(method = "POST", path = "/a")
+        @DurableStreamPolicy(cacheSeconds = 60)
+        AgentStream<String> run();
+    }
+
     @Refused("but no forks")
     @AgentDefinition(mount = "/x")
     public interface EffectsWithoutForks {
