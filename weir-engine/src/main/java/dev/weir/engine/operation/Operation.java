@@ -28,11 +28,11 @@ abstract class Operation implements EventSource {
     private @Nullable Activity activity;
 
     /** What records its outcome, if it was begun in a prologue. */
-    /** Whether it was begun by this run, and not replayed or restored. */
-    boolean isNew;
-
     @Nullable
     Prologue prologue;
+
+    /** Whether it was begun by this run, and not replayed or restored. */
+    boolean isNew;
 
     Operation(Operations operations, Entry.Kind kind, String target) {
         this(operations, operations.nextNumber(), kind, target);
