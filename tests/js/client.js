@@ -121,22 +121,12 @@ for (const [mode, { done }] of Object.entries(followers)) {
   assert.equal(response.streamClosed, true);
 }
 
-// With `live: false` the client fetches one page, and leaves it to its caller to ask for the next.
-const pages = [];
-do {
-  const { done } = await read(false, pages.at(-1)?.response.offset);
-  pages.push(await done);
-} while (!pages.at(-1).response.upToDate);
-assert.ok(pages.length > 1, "The output fits in one page");
-assert.deepEqual(
-  pages.flatMap(({ used }) => used),
-  [],
-);
-assert.deepEqual(
-  join(pages.flatMap(({ parts }) => parts)),
-  join(pieces),
-  "catch-up read other content",
-);
-assert.equal(pages.at(-1).response.streamClosed, true);
+// With `live: false` the client makes one request, so that has to give more than a page.
+const { parts, used, response } = await (await read(false)).done;
+assert.ok(JSON.stringify(pieces).length > 2 ** 21, "The output fits in a page");
+assert.deepEqual(used, []);
+assert.deepEqual(join(parts), join(pieces), "catch-up read other content");
+assert.equal(response.upToDate, true);
+assert.equal(response.streamClosed, true);
 
 console.log(`Read ${PIECES} pieces in three modes`);

@@ -84,10 +84,11 @@ class HttpHistoryTest {
             assertThat(new String(in.readAllBytes(), UTF_8)).isEqualTo(json(items(count)));
         }
         assertThat(reply.header("ETag")).isEqualTo("W/" + server.get(input).header("ETag"));
-        server.request("GET", input)
+        Reply again = server.request("GET", input)
                 .header("If-None-Match", reply.header("ETag"))
                 .send()
                 .expect(304);
+        assertThat(again.header("ETag")).isEqualTo(reply.header("ETag"));
     }
 
     @ParameterizedTest
@@ -134,6 +135,37 @@ class HttpHistoryTest {
     }
 
     @Test
+    void inHttp10TheConnectionEndsWithALongHistory() throws IOException {
+        server.finish(input, json(items(3000)));
+        try (Socket socket = send(server.weir(), "GET " + input + " HTTP/1.0\r\nConnection: keep-alive")) {
+            assertThat(headOf(socket)).contains("200");
+            assertThat(new String(socket.getInputStream().readAllBytes(), UTF_8))
+                    .isEqualTo(json(items(3000)));
+        }
+    }
+
+    @Test
+    void anSseReaderWhoseSocketFillsUpGetsEveryItem() throws IOException {
+        String plain = "/v1/stream/" + UUID.randomUUID();
+        server.request("PUT", plain).json("[]").send().expect(201);
+        try (Socket socket = get(server.weir(), plain + "?offset=-1&live=sse")) {
+            assertThat(headOf(socket)).contains("200");
+            // Each is an event of its own, and together they are more than a socket holds.
+            for (int i = 0; i < 400; i++) {
+                server.append(plain, json(items(20))).expect(204);
+            }
+            server.finish(plain, "'last'");
+            StringBuilder events = new StringBuilder();
+            byte[] part = new byte[1 << 16];
+            while (events.indexOf("\r\n0\r\n\r\n", Math.max(0, events.length() - 8)) < 0) {
+                events.append(new String(part, 0, socket.getInputStream().read(part), ISO_8859_1));
+            }
+            assertThat(events.substring(events.length() - 1000)).contains("\"last\"", "\"streamClosed\":true");
+            assertThat(events.length()).isGreaterThan(400 * 20 * 1000);
+        }
+    }
+
+    @Test
     void historiesLargerThanTheHeapAreSentBesideReadersThatStall(@TempDir Path folder) throws IOException {
         try (Weir weir = new Weir(folder, Weir.SHOWCASE).javaOptions("-Xmx128m").start()) {
             String plain = "/v1/stream/film";
@@ -168,11 +200,15 @@ class HttpHistoryTest {
     }
 
     private static Socket get(Weir weir, String path) throws IOException {
+        return send(weir, "GET " + path + " HTTP/1.1");
+    }
+
+    private static Socket send(Weir weir, String start) throws IOException {
         Socket socket = new Socket();
         socket.setReceiveBufferSize(64 * 1024);
         socket.connect(
                 new InetSocketAddress(weir.origin().getHost(), weir.origin().getPort()));
-        socket.getOutputStream().write(("GET " + path + " HTTP/1.1\r\nHost: localhost\r\n\r\n").getBytes(ISO_8859_1));
+        socket.getOutputStream().write((start + "\r\nHost: localhost\r\n\r\n").getBytes(ISO_8859_1));
         return socket;
     }
 

@@ -49,8 +49,8 @@ class SimulationTest {
     static Result run(long seed, Kind kind, String circumstances, Consumer<World> prepare) {
         try (World world = new World(seed)) {
             if (seed % 2 == 0) {
-                // As on a busy node, effects' items wait for their turn and the tails of streams are cut short.
-                world.limits.effectDeliveriesPerSecond(20).chunkBytesMax(0);
+                // As on a busy node, turns are slow, effects' items wait and the tails of streams are cut short.
+                world.limits.effectDeliveriesPerSecond(20).chunkBytesMax(0).commitsAwaitQuickTurns(false);
             }
             prepare.accept(world);
             switch (kind) {

@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.ExecutorService;
+import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
 import org.slf4j.Logger;
@@ -40,8 +41,8 @@ final class PayloadCollector implements AutoCloseable {
         /** Has the keys refer to copies of their values, unless they have changed since. */
         void move(List<Live> values) throws IOException;
 
-        /** Deletes a finished file that no key refers to, unless a backup may. */
-        void delete(int file) throws IOException;
+        /** Deletes a finished file that no key refers to. Returns false if it has to stay, since a backup may read it. */
+        boolean delete(int file) throws IOException;
 
         long usableBytes();
     }
@@ -57,6 +58,9 @@ final class PayloadCollector implements AutoCloseable {
     /** As of the last pass, or -1 before the first. */
     private volatile long liveBytes = -1;
 
+    /** Whether a file of the last pass is still there for that reason. */
+    private volatile boolean keptForBackup;
+
     private volatile boolean closed;
 
     PayloadCollector(PayloadFiles files, Host host) {
@@ -70,11 +74,26 @@ final class PayloadCollector implements AutoCloseable {
         writtenBytes.addAndGet(written);
         if (isDue() && !closed && !passPending.getAndSet(true)) {
             try {
-                thread.execute(this::collectWhileDue);
+                thread.execute(this::collectIfDue);
+            } catch (RejectedExecutionException _) {
+                // The store has been closed since.
             } catch (Error e) {
                 passPending.set(false);
                 throw e;
             }
+        }
+    }
+
+    /** Has the files deleted that the backup has kept, also if a pass is only now coming to one. */
+    void backupEnded() {
+        try {
+            thread.execute(() -> {
+                if (keptForBackup) {
+                    collectOrWarn();
+                }
+            });
+        } catch (RejectedExecutionException _) {
+            // The store is closed, and the next one makes a pass.
         }
     }
 
@@ -84,12 +103,16 @@ final class PayloadCollector implements AutoCloseable {
                 || (liveBytes < 0 && System.nanoTime() - openedNanos >= FIRST_PASS_NANOS);
     }
 
-    private void collectWhileDue() {
+    private void collectIfDue() {
         passPending.set(false);
+        if (isDue()) {
+            collectOrWarn();
+        }
+    }
+
+    private void collectOrWarn() {
         try {
-            if (isDue()) {
-                collect(GARBAGE_SHARE_MAX);
-            }
+            collect(GARBAGE_SHARE_MAX);
         } catch (IOException | StoreException e) {
             if (!closed) {
                 LOG.warn("The room of deleted data could not be given back: {}", e.getMessage());
@@ -105,6 +128,9 @@ final class PayloadCollector implements AutoCloseable {
                         if (!collect(0)) {
                             throw Reclaimer.noRoomToPurge();
                         }
+                        if (keptForBackup) {
+                            throw Reclaimer.noPurgeDuringBackup();
+                        }
                         return true;
                     } catch (IOException e) {
                         throw new CompletionException(e);
@@ -117,6 +143,7 @@ final class PayloadCollector implements AutoCloseable {
     private boolean collect(double garbageShareMax) throws IOException {
         freedBytes.set(0);
         writtenBytes.set(0);
+        keptForBackup = false;
         liveBytes = Math.max(0, liveBytes);
         boolean complete = true;
         long total = 0;
@@ -125,8 +152,9 @@ final class PayloadCollector implements AutoCloseable {
             if (closed) {
                 throw new StoreException("The store is closed.");
             }
-            long size = files.sizeOf(file);
+            // In this order, a commit in between looks like garbage and cannot hide any.
             long live = sizeOf(host.liveIn(file));
+            long size = files.sizeOf(file);
             total += live;
             if (live == 0 || size - live > garbageShareMax * size) {
                 try {
@@ -161,7 +189,9 @@ final class PayloadCollector implements AutoCloseable {
                 some.clear();
             }
         }
-        host.delete(file);
+        if (!host.delete(file)) {
+            keptForBackup = true;
+        }
         return true;
     }
 

@@ -56,6 +56,10 @@ final class Reclaimer implements AutoCloseable {
                 .factory());
     }
 
+    static StoreException noPurgeDuringBackup() {
+        return new StoreException("A backup is being taken, which holds on to deleted data. Purge once it is done.");
+    }
+
     static StoreException noRoomToPurge() {
         return new StoreException("The disk has no room to rewrite the data. Free as much as the data folder holds.");
     }

@@ -160,6 +160,7 @@ public final class RocksStore implements Store {
             }));
         } finally {
             backups.decrementAndGet();
+            collector.backupEnded();
             read(open -> {
                 open.release(snapshot);
                 return true;
@@ -170,7 +171,7 @@ public final class RocksStore implements Store {
     @Override
     public void purge() {
         if (backups.get() > 0) {
-            throw new StoreException("A backup is being taken, which holds on to deleted data. Purge once it is done.");
+            throw Reclaimer.noPurgeDuringBackup();
         }
         if (failure != null) {
             throw refusal();
@@ -472,14 +473,15 @@ public final class RocksStore implements Store {
         }
 
         @Override
-        public void delete(int file) throws IOException {
-            if (backups.get() == 0) {
-                // The file goes first, since a full disk takes no commit. Records without a file name no live value.
-                payloads.delete(file);
-                var _ = commit(
-                        List.of(),
-                        List.of(new Batch.DeleteRange(PayloadIndex.start(file), PayloadIndex.start(file + 1))));
+        public boolean delete(int file) throws IOException {
+            if (backups.get() > 0) {
+                return false;
             }
+            // The file goes first, since a full disk takes no commit. Records without a file name no live value.
+            payloads.delete(file);
+            var _ = commit(
+                    List.of(), List.of(new Batch.DeleteRange(PayloadIndex.start(file), PayloadIndex.start(file + 1))));
+            return true;
         }
 
         @Override

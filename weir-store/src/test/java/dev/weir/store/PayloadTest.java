@@ -91,6 +91,7 @@ class PayloadTest {
                                 .mapToObj(COMMITS::value)
                                 .toList());
             });
+            await(() -> payloadBytes() == 4L * COMMITS.valueBytes());
         }
     }
 

@@ -47,6 +47,7 @@ final class Harness implements Caller, AutoCloseable {
         Limits limits = new Limits()
                 // No item may have to wait for a clock that stands still.
                 .effectDeliveriesPerSecond(Integer.MAX_VALUE)
+                .commitsAwaitQuickTurns(false)
                 .streamBytesMax(STREAM_BYTES_MAX)
                 .checkpointing(setup.checkpointing())
                 .suspectDelay(null);

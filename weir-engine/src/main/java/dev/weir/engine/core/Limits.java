@@ -21,6 +21,7 @@ public final class Limits {
     private int smallStateBytes = 4096;
     private Checkpointing checkpointing = Checkpointing.AS_NEEDED;
     private boolean acceptsFormat1Changes;
+    private boolean commitsAwaitQuickTurns = true;
     private @Nullable Duration retention;
 
     /** How long a method body may wait for one item, since later calls wait behind it. */
@@ -183,6 +184,16 @@ public final class Limits {
 
     public Limits checkpointing(Checkpointing value) {
         checkpointing = value;
+        return this;
+    }
+
+    /** Whether an event's commit waits for a quick agent's turn. Without that, a test can crash wherever a slow turn would allow. */
+    public boolean commitsAwaitQuickTurns() {
+        return commitsAwaitQuickTurns;
+    }
+
+    public Limits commitsAwaitQuickTurns(boolean value) {
+        commitsAwaitQuickTurns = value;
         return this;
     }
 

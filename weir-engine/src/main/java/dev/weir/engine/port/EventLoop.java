@@ -137,7 +137,7 @@ public final class EventLoop {
 
     private Entry.@Nullable Event nextLive(TurnBoundary boundary) {
         if (turnMillis >= 0) {
-            wasQuick = turns.nowMillis() - turnMillis <= QUICK_TURN_MILLIS;
+            wasQuick = turns.limits().commitsAwaitQuickTurns() && turns.nowMillis() - turnMillis <= QUICK_TURN_MILLIS;
             turnMillis = -1;
         }
         releaseCommit();

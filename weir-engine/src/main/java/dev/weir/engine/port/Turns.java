@@ -6,6 +6,7 @@ import dev.weir.api.internal.AgentHost;
 import dev.weir.api.internal.Gate;
 import dev.weir.api.internal.Host;
 import dev.weir.api.internal.Unwind;
+import dev.weir.engine.core.Limits;
 import dev.weir.engine.core.NotReady;
 import dev.weir.engine.core.Owner;
 import dev.weir.engine.core.Pacer;
@@ -292,6 +293,10 @@ public final class Turns extends Host implements LogContext.Provider {
 
     Stream stream(StreamRef ref) {
         return streams.get(new StreamId(owner, ref));
+    }
+
+    Limits limits() {
+        return streams.limits();
     }
 
     public Pacer effectDeliveries() {

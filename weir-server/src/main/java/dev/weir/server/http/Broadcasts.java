@@ -69,8 +69,8 @@ final class Broadcasts {
         if (group == null) {
             // The group outlives the member that began it, so it needs a reader of its own.
             group = new Group(place, reader.another());
-            waiting.put(place, group);
             group.start();
+            waiting.put(place, group);
         }
         group.members.add(member);
         return group;

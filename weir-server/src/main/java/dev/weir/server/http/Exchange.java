@@ -17,6 +17,7 @@ import io.vertx.core.Vertx;
 import io.vertx.core.http.HttpServerRequest;
 import io.vertx.core.http.HttpServerResponse;
 import io.vertx.core.http.HttpVersion;
+import io.vertx.core.internal.ContextInternal;
 import java.io.OutputStream;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -311,6 +312,11 @@ public final class Exchange implements RequestValues {
         context.runOnContext(_ -> guard(step));
     }
 
+    /** Runs a step at once, for a callback of Netty's, which is on the event loop but outside Vert.x. */
+    void onContext(Runnable step) {
+        ((ContextInternal) context).dispatch(step);
+    }
+
     /** Refuses the request if it has another method. */
     public void requireMethod(String... allowed) {
         if (!List.of(allowed).contains(method())) {
@@ -353,6 +359,14 @@ public final class Exchange implements RequestValues {
                 .putHeader(Headers.CONTENT_TYPE, contentType)
                 .putHeader(Headers.CACHE_CONTROL, Headers.NO_STORE);
         return new Download(this);
+    }
+
+    /** Readies the response for a body whose length is not known. HTTP/1.0 can end one only with its connection. */
+    void beginUnsizedBody() {
+        response().setChunked(true);
+        if (request.version() == HttpVersion.HTTP_1_0) {
+            whenReleased(connection::abort);
+        }
     }
 
     /** Sends part of a chunked response, and goes on once the socket has taken it. */

@@ -211,7 +211,14 @@ public final class Forwarder {
         if (exchange.response().headWritten()) {
             exchange.abort();
         } else {
-            exchange.response().headers().remove(HttpHeaders.CONTENT_LENGTH);
+            // The head may be that of the owner's answer.
+            exchange.response()
+                    .headers()
+                    .remove(HttpHeaders.CONTENT_LENGTH)
+                    .remove(HttpHeaders.CONTENT_ENCODING)
+                    .remove(Headers.STREAM_NEXT_OFFSET)
+                    .remove(Headers.STREAM_UP_TO_DATE)
+                    .remove(Headers.STREAM_CLOSED);
             exchange.fail(Elsewhere.moving());
         }
     }

@@ -10,6 +10,7 @@ import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -38,10 +39,13 @@ final class HistoryResponse {
         this.to = to;
     }
 
-    /** The headers of the protocol are set. */
-    void start(Excerpt first) {
+    /** {@code describe} sets the protocol's headers, which a refusal must not have, and returns whether a body is due. */
+    void start(Excerpt first, BooleanSupplier describe) {
         exchange.whenReleased(this::giveBack);
         admit(first);
+        if (!describe.getAsBoolean()) {
+            return;
+        }
         if (isLean() || !Gzip.suits(exchange, reader.contentType(), first.sizeBytes())) {
             startPlain(first);
             return;
@@ -59,7 +63,9 @@ final class HistoryResponse {
             gzip = tried;
             var headers = exchange.response().headers();
             headers.set(HttpHeaders.CONTENT_ENCODING, "gzip").set(Headers.ETAG, "W/" + headers.get(Headers.ETAG));
-            exchange.response().setChunked(first.to() < to);
+            if (first.to() < to) {
+                exchange.beginUnsizedBody();
+            }
             send(first, Unpooled.wrappedBuffer(part));
         });
         exchange.whenReleased(tried::close);
@@ -73,7 +79,7 @@ final class HistoryResponse {
         if (!first.json()) {
             exchange.response().putHeader(HttpHeaders.CONTENT_LENGTH, Long.toString(to - from));
         } else if (first.to() < to) {
-            exchange.response().setChunked(true);
+            exchange.beginUnsizedBody();
         }
         encode(first);
     }

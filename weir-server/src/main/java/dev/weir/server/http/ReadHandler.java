@@ -11,6 +11,7 @@ import dev.weir.server.routes.StreamPolicy;
 import io.vertx.core.http.HttpServerResponse;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.BooleanSupplier;
 import java.util.regex.Pattern;
 
 /** GET on a stream: catch-up and long-poll reads, and the start of SSE. */
@@ -117,13 +118,11 @@ final class ReadHandler {
             }
             long to = paged ? first.to() : first.head().tail();
             Page extent = first.head().pageWithoutBody(from, to);
-            if (!describe(exchange, query, reader, extent, cacheSeconds)) {
-                return;
-            }
-            if (extent.isEmpty()) {
+            BooleanSupplier describe = () -> describe(exchange, query, reader, extent, cacheSeconds);
+            if (!extent.isEmpty()) {
+                new HistoryResponse(exchange, reader, memory, bytes, from, to).start(first, describe);
+            } else if (describe.getAsBoolean()) {
                 exchange.end(200, first.toPage().body());
-            } else {
-                new HistoryResponse(exchange, reader, memory, bytes, from, to).start(first);
             }
         });
     }
@@ -177,8 +176,10 @@ final class ReadHandler {
         }
         if (query.from() != null) {
             String tag = page.entityTag(reader.identity());
-            response.putHeader(Headers.ETAG, tag);
-            if (exchange.header("If-None-Match").stream().anyMatch(tags -> tags.contains(tag))) {
+            String known = String.join(",", exchange.header("If-None-Match"));
+            // The tag of a compressed response is weak.
+            response.putHeader(Headers.ETAG, known.contains("W/" + tag) ? "W/" + tag : tag);
+            if (known.contains(tag)) {
                 exchange.end(304);
                 return false;
             }

@@ -51,7 +51,8 @@ final class ResponseBody {
         } else if (!exchange.isOver()) {
             beginSlice();
             var _ = socket.writeAndFlush(chunk.framed(socket.alloc()))
-                    .addListener(written -> endSlice(written.isSuccess() ? () -> exchange.guard(next) : null));
+                    .addListener(written -> exchange.onContext(
+                            () -> endSlice(written.isSuccess() ? () -> exchange.guard(next) : null)));
         }
     }
 

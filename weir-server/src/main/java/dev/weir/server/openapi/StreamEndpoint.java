@@ -97,7 +97,7 @@ final class StreamEndpoint {
 
         Operation read = operation("GET", id + "read", "Read " + subject)
                 .acceptsSessionToken()
-                .parameters("Offset", "Live", "Cursor", "LastEventId", "IfNoneMatch")
+                .parameters("Offset", "Live", "Cursor", "LastEventId", "IfNoneMatch", "Prefer")
                 .response(200, bodies.page())
                 .responses(Reply.NO_NEWS, Reply.NOT_MODIFIED, Reply.NOT_FOUND, Reply.GONE)
                 .responses(Reply.STREAM_FAILED, Reply.TOO_MANY);
@@ -168,7 +168,7 @@ final class StreamEndpoint {
         String name =
                 components.claim(route.agent().name() + " " + route.method().name() + " " + slot.name());
         ObjectNode page = Reply.bodiless(
-                "What the stream holds from the offset on: one page, or events with live=sse.",
+                "What the stream holds from the offset on: all of it, one page with live=long-poll or Prefer: paged, or events with live=sse.",
                 Reply.POSITION + " Stream-Up-To-Date Stream-Cursor ETag"
                         + (slot.bytes() ? " Stream-SSE-Data-Encoding" : ""));
         ObjectNode batch = Nodes.object()

@@ -133,6 +133,11 @@ parameters:
     in: header
     description: The ETag of a page that the client holds.
     schema: {type: string}
+  weir.Prefer:
+    name: Prefer
+    in: header
+    description: With paged, the response stops at about 1 MiB. Go on from Stream-Next-Offset.
+    schema: {type: string, enum: [paged]}
   weir.Close:
     name: Stream-Closed
     in: header

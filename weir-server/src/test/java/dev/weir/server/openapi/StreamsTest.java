@@ -76,7 +76,8 @@ class StreamsTest {
                         "query live",
                         "query cursor",
                         "header Last-Event-ID",
-                        "header If-None-Match");
+                        "header If-None-Match",
+                        "header Prefer");
         JsonNode items = DOCUMENT.response("get", INBOX, 200);
         assertThat(keys(items.get("content"))).containsExactly("application/json", "text/event-stream");
         assertThat(keys(items.get("headers")))
