@@ -203,6 +203,24 @@ class EffectTest {
     }
 
     @Test
+    void firstGivesEachInTheOrderInWhichTheyWereDoneAlsoIfListedTwice() {
+        assertThat(replayedAnswer(_ -> {
+                    Pending<String> a = startSlowly("a", 10);
+                    List<Pending<String>> left = new ArrayList<>(
+                            List.of(startSlowly("d", 60), startSlowly("c", 30), a, startSlowly("b", 20), a));
+                    StringBuilder order = new StringBuilder();
+                    while (!left.isEmpty()) {
+                        Pending<String> first = Durable.first(left);
+                        order.append(first.await());
+                        left.remove(first);
+                        Durable.sleep(Duration.ofSeconds(11));
+                    }
+                    return order.toString();
+                }))
+                .isEqualTo("aabcd");
+    }
+
+    @Test
     void aTimerCanWinARaceAndTheLoserIsInterrupted() {
         assertThat(replayedAnswer(_ -> {
                     Pending<String> work = Durable.effect("work").start(String.class, context -> {

@@ -10,7 +10,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.PriorityQueue;
 import java.util.Queue;
-import java.util.SequencedSet;
+import java.util.SequencedCollection;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -22,7 +22,7 @@ final class Race {
     private static final Comparator<Promise<?>> DONE_FIRST = Comparator.comparingLong(Promise::doneAs);
 
     private final Turns turns;
-    private final SequencedSet<Promise<?>> left;
+    private final SequencedCollection<Promise<?>> left;
     private final Queue<Promise<?>> done = new PriorityQueue<>(1, DONE_FIRST);
     private @Nullable Task task;
     private int bounded;
@@ -32,9 +32,9 @@ final class Race {
 
     private @Nullable Promise<?> taken;
 
-    private Race(Turns turns, List<Promise<?>> promises) {
+    private Race(Turns turns, SequencedCollection<Promise<?>> promises) {
         this.turns = turns;
-        this.left = new LinkedHashSet<>(promises);
+        this.left = promises;
     }
 
     /** Runs as a task. Returns the one that was done first, or null if the task gives up before one is. */
@@ -44,7 +44,7 @@ final class Race {
 
     /** Runs as a task, and throws the failure that comes first. */
     static void all(Turns turns, List<Promise<?>> promises) {
-        Race race = new Race(turns, promises);
+        Race race = new Race(turns, new LinkedHashSet<>(promises));
         while (!race.left.isEmpty()) {
             Promise<?> next = requireNonNull(race.next(_ -> false, false));
             try {
@@ -60,6 +60,9 @@ final class Race {
     private @Nullable Promise<?> next(Predicate<Task> givesUp, boolean isLast) {
         try {
             var _ = turns.<Boolean>callInterruptibly(left.getFirst()::timeout, waiter -> {
+                if (isLast && task == null && takeWithoutJoining()) {
+                    return true;
+                }
                 join(waiter);
                 if (!done.isEmpty() || givesUp.test(waiter)) {
                     take(isLast);
@@ -83,13 +86,23 @@ final class Race {
         return taken;
     }
 
+    /** Code that takes its results one by one asks again for each, and mostly finds one done. */
+    private boolean takeWithoutJoining() {
+        for (Promise<?> promise : left) {
+            if (promise.isSettled() && (taken == null || promise.doneAs() < taken.doneAs())) {
+                taken = promise;
+            }
+        }
+        return taken != null;
+    }
+
     private void join(Task waiter) {
         if (task == null) {
             task = waiter;
             for (Promise<?> promise : left) {
                 if (promise.isSettled()) {
                     done.add(promise);
-                } else {
+                } else if (!promise.races.contains(this)) {
                     promise.races.add(this);
                 }
                 bounded += promise.isBounded() ? 1 : 0;
@@ -100,12 +113,11 @@ final class Race {
     private void take(boolean isLast) {
         waitsAs = 0;
         taken = done.poll();
-        if (taken != null) {
-            left.remove(taken);
-            bounded -= taken.isBounded() ? 1 : 0;
-        }
         if (isLast) {
             leave();
+        } else if (taken != null) {
+            left.remove(taken);
+            bounded -= taken.isBounded() ? 1 : 0;
         }
     }
 

@@ -241,7 +241,7 @@ public final class TaskHost implements AgentHost {
     }
 
     private List<Promise<?>> promises(List<? extends Pending<?>> pending) {
-        List<Promise<?>> promises = new ArrayList<>();
+        List<Promise<?>> promises = new ArrayList<>(pending.size());
         for (Pending<?> next : pending) {
             if (!(next instanceof Promise<?> promise && promise.belongsTo(operations))) {
                 throw new IllegalArgumentException("An agent can wait only for what it has started itself");
