@@ -53,14 +53,14 @@ const { method, contentType, pieces, encode, open, join } =
 const slots = `${process.env.WEIR_ORIGIN}/pipes/client/${method}/invocations/s/streams`;
 
 /** Reads the output. `used` collects the `live` parameters sent, because the client falls back from SSE unasked. */
-async function read(live, offset = "-1") {
+async function read(live) {
   const used = new Set();
   const parts = [];
   let wentLive;
   const isLive = new Promise((resolve) => (wentLive = resolve));
   const response = await stream({
     url: `${slots}/$result`,
-    offset,
+    offset: "-1",
     live,
     fetch(url, init) {
       const mode = new URL(url).searchParams.get("live");
@@ -123,7 +123,8 @@ for (const [mode, { done }] of Object.entries(followers)) {
 
 // With `live: false` the client makes one request, so that has to give more than a page.
 const { parts, used, response } = await (await read(false)).done;
-assert.ok(JSON.stringify(pieces).length > 2 ** 21, "The output fits in a page");
+const size = pieces.reduce((sum, piece) => sum + piece.length, 0);
+assert.ok(size > 1.3 * 2 ** 20, "The output fits in a page");
 assert.deepEqual(used, []);
 assert.deepEqual(join(parts), join(pieces), "catch-up read other content");
 assert.equal(response.upToDate, true);

@@ -135,7 +135,26 @@ class ClusterTest {
                         fleet.url,
                         "SELECT string_agg(items, '' ORDER BY end_position) FROM weir_chunks JOIN weir_agents USING (owner) WHERE stream = '01' AND name = 'fleet/local/Safe(\""
                                 + name + "\")'"))
-                .containsExactly("[1,2][4]");
+                .containsExactly("[1,2,4]");
+    }
+
+    @Test
+    void theViewOfChunksHasEachItemOfAGrowingStreamOnce() {
+        String path = "/v1/stream/" + UUID.randomUUID();
+        near.request("PUT", path).json("[]").send().expect(201);
+        StringBuilder sent = new StringBuilder();
+        for (int i = 1; i <= 40; i++) {
+            // The long one closes a chunk, which leaves the slots before it behind.
+            String item = i == 36 ? "\"" + "x".repeat(2000) + "\"" : Integer.toString(i);
+            near.append(path, item).expect(204);
+            sent.append(item).append(',');
+            assertThat(LocalPostgres.sql(
+                            fleet.url,
+                            "SELECT string_agg(convert_from(data, 'UTF8'), '' ORDER BY end_position) || max(end_position)"
+                                    + " FROM weir_chunks JOIN weir_plain_streams USING (owner) WHERE path = '" + path
+                                    + "'"))
+                    .containsExactly(sent.toString() + i);
+        }
     }
 
     @Test

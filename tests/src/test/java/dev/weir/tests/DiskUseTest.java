@@ -9,6 +9,7 @@ import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.util.Objects;
 import java.util.Random;
 import java.util.UUID;
 import java.util.stream.Stream;
@@ -24,7 +25,10 @@ class DiskUseTest {
     Path folder;
 
     private Stream<File> files() {
-        return Stream.of(folder.resolve("data/rocksdb").toFile().listFiles());
+        return Stream.of("data/rocksdb", "data/payloads")
+                .map(name -> folder.resolve(name).toFile().listFiles())
+                .filter(Objects::nonNull)
+                .flatMap(Stream::of);
     }
 
     private long size() {
@@ -95,6 +99,9 @@ class DiskUseTest {
         try (Weir weir = new Weir(folder, Diaries.APP).start();
                 Shell shell = new Shell(folder, weir)) {
             weir.append(Diaries.lines("ann", "s"), "'" + secret + "'").expect(204);
+            // This one goes to a payload file.
+            weir.append(Diaries.lines("ann", "s"), "'" + secret.repeat(4000) + "'")
+                    .expect(204);
             Diaries.fork(weir, Diaries.lines("ann", "s"), "copy", 1).expect(201);
             weir.append(Diaries.lines("bo", "s"), "'kept'").expect(204);
             assertThat(holds(secret)).isTrue();

@@ -3,13 +3,14 @@ package dev.weir.tests;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Objects;
 import java.util.UUID;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -20,14 +21,14 @@ class ErasureTest {
 
     @Test
     void theyLeaveTheStoreAcrossAKillAndItsFilesWithAPurge() throws IOException {
-        // Compression leaves random text as it is. The long item goes to a blob file.
+        // Compression leaves random text as it is. The long item goes to a blob or payload file.
         String deleted = UUID.randomUUID().toString();
         String expired = UUID.randomUUID().toString();
         String kept = UUID.randomUUID().toString();
         try (Weir weir = new Weir(folder, Diaries.APP).start();
                 Shell shell = new Shell(folder, weir)) {
             weir.append(Diaries.lines("ann", "kept"), "'" + kept + "'").expect(204);
-            weir.append(Diaries.lines("ann", "deleted"), "'" + deleted + "x".repeat(9000) + "'")
+            weir.append(Diaries.lines("ann", "deleted"), "'" + deleted + "x".repeat(40_000) + "'")
                     .expect(204);
             weir.request("POST", Diaries.lines("ann", "expired"))
                     .header("Stream-TTL", 1)
@@ -56,12 +57,13 @@ class ErasureTest {
 
     private String files() throws IOException {
         StringBuilder all = new StringBuilder();
-        try (Stream<Path> files = Files.list(folder.resolve("data/rocksdb"))) {
-            for (Path file : files.toList()) {
+        for (String name : List.of("data/rocksdb", "data/payloads")) {
+            for (File file :
+                    Objects.requireNonNullElse(folder.resolve(name).toFile().listFiles(), new File[0])) {
                 try {
-                    all.append(Files.readString(file, ISO_8859_1));
+                    all.append(Files.readString(file.toPath(), ISO_8859_1));
                 } catch (NoSuchFileException _) {
-                    // RocksDB has just replaced it.
+                    // The store has just replaced it.
                 }
             }
         }

@@ -22,7 +22,7 @@ final class Migrations {
 
     /** A script that has been released never changes. */
     private static final List<String> SCRIPTS =
-            List.of("1-tables.sql", "2-views.sql", "3-format-2.sql", "4-locks-and-deletions.sql");
+            List.of("1-tables.sql", "2-views.sql", "3-format-2.sql", "4-locks-and-deletions.sql", "5-tails.sql");
 
     /** "weir" in ASCII. */
     private static final long LOCK = 0x77656972;

@@ -17,6 +17,7 @@ public record Chunk(long start, boolean json, byte[] data, int[] ends, int count
     static final int TARGET_BYTES = 64 * 1024;
 
     private static final int OVERHEAD_BYTES = 128;
+    private static final int PART_BYTES = Integer.BYTES + Long.BYTES;
 
     public long end() {
         return start + (json ? count : sizeBytes());
@@ -57,34 +58,40 @@ public record Chunk(long start, boolean json, byte[] data, int[] ends, int count
     }
 
     byte[] encode() {
-        return encode(start, new Out());
+        return encode(start, new byte[0]);
     }
 
-    /** The data comes first so that a decoded chunk can use the stored array as it is. The index is added to {@code index}. */
-    byte[] encode(long from, Out index) {
+    /** Encodes its end as a part of a tail, which is a chunk with more before its size. The SQL view of chunks reads that too. */
+    byte[] encodePart(long from, int commits) {
+        return encode(
+                from,
+                ByteBuffer.allocate(PART_BYTES).putInt(commits).putLong(end()).array());
+    }
+
+    /** The data comes first so that a decoded chunk can use the stored array as it is. */
+    private byte[] encode(long from, byte[] more) {
         int offset = offsetOf(from);
         int size = sizeBytes() - offset;
         int first = messageAt(offset);
-        index.flag(json).flag(continued).number(count - first);
+        Out index = new Out().flag(json).flag(continued).number(count - first);
         for (int i = first; i < count; i++) {
             index.number(ends[i] - (i == first ? offset : ends[i - 1]));
         }
-        return ByteBuffer.allocate(size + index.size() + Integer.BYTES)
+        return ByteBuffer.allocate(size + index.size() + more.length + Integer.BYTES)
                 .put(data, offset, size)
                 .put(index.toArray())
+                .put(more)
                 .putInt(size)
                 .array();
     }
 
-    static Chunk decode(long end, byte[] stored) {
-        return decode(end, stored, new In(stored, sizeOf(stored)));
-    }
-
     static Tail.Part decodePart(byte[] stored) {
-        In index = new In(stored, sizeOf(stored));
-        long end = index.number();
-        int commits = (int) index.number();
-        return new Tail.Part(decode(end, stored, index), commits);
+        if (stored.length <= PART_BYTES + Integer.BYTES) {
+            throw In.damaged("a part of a stream's tail ends early");
+        }
+        ByteBuffer more = ByteBuffer.wrap(stored).position(stored.length - Integer.BYTES - PART_BYTES);
+        int commits = more.getInt();
+        return new Tail.Part(decode(more.getLong(), stored), commits);
     }
 
     private static int sizeOf(byte[] stored) {
@@ -95,7 +102,8 @@ public record Chunk(long start, boolean json, byte[] data, int[] ends, int count
         return size;
     }
 
-    private static Chunk decode(long end, byte[] stored, In index) {
+    static Chunk decode(long end, byte[] stored) {
+        In index = new In(stored, sizeOf(stored));
         boolean json = index.flag();
         boolean continued = index.flag();
         int[] ends = new int[index.count()];

@@ -1,6 +1,5 @@
 package dev.weir.engine.stream;
 
-import dev.weir.engine.core.Out;
 import dev.weir.store.Batch;
 import java.util.Arrays;
 import java.util.List;
@@ -53,9 +52,7 @@ final class Tail {
             depth -= FAN_IN - 1;
         }
         long from = depth == 0 ? chunk.start() : ends[depth - 1];
-        batch.put(
-                StoredChunks.slotKey(id, depth),
-                chunk.encode(from, new Out().number(chunk.end()).number(commits)));
+        batch.put(StoredChunks.slotKey(id, depth), chunk.encodePart(from, commits));
         ends = depth == ends.length ? Arrays.copyOf(ends, depth + FAN_IN / 2) : ends;
         ends[depth++] = chunk.end();
         slots = Math.max(slots, depth);
