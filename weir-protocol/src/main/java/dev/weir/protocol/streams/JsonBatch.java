@@ -97,7 +97,7 @@ public final class JsonBatch {
     private static void requireUtf8(byte[] body) {
         CharsetDecoder decoder = UTF_8.newDecoder();
         ByteBuffer bytes = ByteBuffer.wrap(body);
-        CharBuffer scratch = CharBuffer.allocate(Math.min(body.length, 8192));
+        CharBuffer scratch = CharBuffer.allocate(Math.min(body.length, 1024));
         CoderResult result;
         do {
             result = decoder.decode(bytes, scratch.clear(), true);

@@ -127,8 +127,8 @@ final class RequestBody {
         }
         ((BufferInternal) part).getByteBuf().getBytes(0, bytes, from, part.length());
         try {
-            // Splitting the items looks at their nesting too.
-            boolean isWatched = kind == Kind.JSON_ARGUMENTS || (kind == Kind.JSON_ITEMS && size < bytesMax);
+            // Splitting the items looks at their nesting too, which is soon enough for a short body.
+            boolean isWatched = kind == Kind.JSON_ARGUMENTS || (kind == Kind.JSON_ITEMS && bytesMax > PROOF_BYTES);
             nesting.feed(bytes, from, isWatched ? size : from);
         } catch (ProtocolException e) {
             throw kind == Kind.JSON_ITEMS ? Bodies.asItemProblem(e) : e;
