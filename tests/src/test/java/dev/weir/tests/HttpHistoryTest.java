@@ -58,7 +58,7 @@ class HttpHistoryTest {
         String tail = server.append(input, json(later)).nextOffset();
 
         Reply open = server.get(input + "?offset=" + middle).expect(200);
-        assertThat(open.array().getList()).isEqualTo(later);
+        assertThat(open.array()).isEqualTo(new JsonArray(later));
         assertThat(open.nextOffset()).isEqualTo(tail);
         assertThat(open.header("Stream-Up-To-Date")).isEqualTo("true");
         assertThat(open.closed()).isFalse();
@@ -100,7 +100,7 @@ class HttpHistoryTest {
         server.finish(input, json(items));
         Reply reply = accepting(encoding, input);
         assertThat(reply.header("Content-Encoding")).isNull();
-        assertThat(reply.array().getList()).isEqualTo(items);
+        assertThat(reply.array()).isEqualTo(new JsonArray(items));
     }
 
     @Test
