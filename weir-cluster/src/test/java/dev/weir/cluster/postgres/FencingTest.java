@@ -208,7 +208,8 @@ class FencingTest {
                         () -> Migrations.apply(new StoreUrl(empty, null)), Thread::startVirtualThread))
                 .toList()
                 .forEach(CompletableFuture::join);
-        assertThat(sql(empty, "SELECT version FROM weir_migrations ORDER BY 1")).containsExactly("1", "2", "3", "4", "5");
+        assertThat(sql(empty, "SELECT version FROM weir_migrations ORDER BY 1"))
+                .containsExactly("1", "2", "3", "4", "5");
         assertThat(sql(empty, "SELECT format_version FROM weir_store")).containsExactly("2");
     }
 
