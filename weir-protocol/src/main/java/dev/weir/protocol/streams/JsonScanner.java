@@ -21,72 +21,56 @@ public final class JsonScanner {
 
     /** Takes the next part of the text. */
     public void feed(byte[] bytes, int from, int to) {
-        int at = nextBorder(bytes, from, to);
-        while (at < to) {
-            at = nextBorder(bytes, at + 1, to);
-        }
-    }
-
-    int depth() {
-        return depth;
-    }
-
-    /**
-     * Takes bytes up to and including the next border, and returns its index, or {@code to} if there is none. A border is white
-     * space between tokens, or a comma or a bracket of the outermost value.
-     */
-    int nextBorder(byte[] bytes, int from, int to) {
         for (int i = inString ? stringEnd(bytes, from, to) + 1 : from; i < to; i++) {
             byte next = bytes[i];
             if (next == '"') {
                 i = stringEnd(bytes, i + 1, to);
-            } else if (next == '[' || next == '{') {
-                if (++depth > DEPTH_MAX) {
-                    throw ProtocolException.malformed(
-                            "The JSON is nested more than " + (DEPTH_MAX - 1) + " levels deep. Send a flatter value.");
-                }
+            } else if ((next == '[' || next == '{') && ++depth > DEPTH_MAX) {
+                throw tooDeep();
             } else if (next == ']' || next == '}') {
                 depth = Math.max(0, depth - 1);
-                if (depth == 0) {
-                    return i;
-                }
-            } else if (next == ',' ? depth == 1 : next <= ' ' && isWhiteSpace(next)) {
-                return i;
             }
         }
-        return to;
+    }
+
+    static ProtocolException tooDeep() {
+        return ProtocolException.malformed(
+                "The JSON is nested more than " + (DEPTH_MAX - 1) + " levels deep. Send a flatter value.");
     }
 
     /** Returns the index of the closing quote, or {@code to} if the string goes on. */
     private int stringEnd(byte[] bytes, int from, int to) {
         int i = escaped ? from + 1 : from;
-        while ((i = quoteOrBackslash(bytes, i, to)) < to && bytes[i] != '"') {
-            i += 2;
+        while ((i = endOfPlainText(bytes, i, to)) < to && bytes[i] != '"') {
+            i += bytes[i] == '\\' ? 2 : 1;
         }
         inString = i >= to;
         escaped = i > to;
         return Math.min(i, to);
     }
 
-    /** Looks at eight bytes at a time. Returns {@code to} if there is none, or {@code from} if that is past it. */
-    private static int quoteOrBackslash(byte[] bytes, int from, int to) {
+    /**
+     * Finds the next quote, backslash or control character, eight bytes at a time. Returns {@code to} if there is none, or
+     * {@code from} if that is past it.
+     */
+    static int endOfPlainText(byte[] bytes, int from, int to) {
         int i = from;
         for (; i + Long.BYTES <= to; i += Long.BYTES) {
             long word = (long) WORDS.get(bytes, i);
-            long found = zeroBytes(word ^ ONES * '"') | zeroBytes(word ^ ONES * '\\');
+            long found = below(1, word ^ ONES * '"') | below(1, word ^ ONES * '\\') | below(' ', word);
             if (found != 0) {
                 return i + Long.numberOfTrailingZeros(found) / Byte.SIZE;
             }
         }
-        while (i < to && bytes[i] != '"' && bytes[i] != '\\') {
+        while (i < to && bytes[i] != '"' && bytes[i] != '\\' && Byte.toUnsignedInt(bytes[i]) >= ' ') {
             i++;
         }
         return i;
     }
 
-    /** Sets the high bit of the lowest byte that is zero, and of none below it. */
-    private static long zeroBytes(long word) {
-        return (word - ONES) & ~word & (ONES << 7);
+    /** Sets the high bit of the lowest byte that is less than a bound, and of none before it. */
+    private static long below(int bound, long word) {
+        return (word - ONES * bound) & ~word & (ONES << 7);
     }
 
     static boolean isWhiteSpace(byte next) {

@@ -4,7 +4,12 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonProcessingException;
+import java.io.IOException;
 import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.IntStream;
@@ -36,6 +41,7 @@ class JsonBatchTest {
     @Test
     void namesWhatIsWrong() {
         assertThatThrownBy(() -> split("[1,\n2,]")).hasMessageContaining("not valid JSON at line 2");
+        assertThatThrownBy(() -> split("[\r\n\"é\" 1]")).hasMessageContaining("at line 2, column 5");
         assertThatThrownBy(() -> split("1\n2")).hasMessageContaining("second JSON value at line 2");
         assertThatThrownBy(() -> split(" ")).hasMessageContaining("no JSON");
         assertThatThrownBy(() -> split("\"open")).hasMessageContaining("not valid JSON");
@@ -86,15 +92,69 @@ class JsonBatchTest {
         assertThat(split("[" + String.join(",", items) + "]")).isEqualTo(items);
     }
 
+    @Property(seed = "13", tries = 30_000)
+    void acceptsExactlyWhatJacksonDoes(@ForAll long seed) throws IOException {
+        Random random = new Random(seed);
+        StringBuilder body =
+                new StringBuilder(value(random, random.nextInt(4)).replace("~", random.nextBoolean() ? "" : " "));
+        String strangers = "[]{},:\"\\/ \t\n\0\037\177019.eE+-uaFgntrlsé'";
+        for (int changes = random.nextInt(3); changes > 0 && !body.isEmpty(); changes--) {
+            int at = random.nextInt(body.length() + 1);
+            String stranger = String.valueOf(strangers.charAt(random.nextInt(strangers.length())));
+            body.replace(at, at + random.nextInt(2), random.nextInt(4) == 0 ? "" : stranger);
+        }
+        List<String> expected = tokensOf(body.toString());
+        if (expected.isEmpty()) {
+            assertThatThrownBy(() -> split(body.toString()), "%s", body).isInstanceOf(ProtocolException.class);
+        } else {
+            String joined = String.join(",", split(body.toString()));
+            assertThat(tokensOf(expected.get(0).equals("START_ARRAY [") ? "[" + joined + "]" : joined))
+                    .isEqualTo(expected);
+        }
+    }
+
+    /** Returns none unless the text is exactly one value. */
+    private static List<String> tokensOf(String json) throws IOException {
+        List<String> tokens = new ArrayList<>();
+        try (JsonParser parser = new JsonFactory().createParser(json)) {
+            while (parser.nextToken() != null) {
+                tokens.add(parser.currentToken() + " " + parser.getText());
+                if (parser.getParsingContext().inRoot()) {
+                    return parser.nextToken() == null ? tokens : List.of();
+                }
+            }
+        } catch (JsonProcessingException e) {
+            return List.of();
+        }
+        return List.of();
+    }
+
+    @Test
+    void aPageHoldsTheDeepestItemThatWasAccepted() {
+        String deepest = "{\"a\":".repeat(65) + "1" + "}".repeat(65);
+        assertThat(split(deepest)).containsExactly(deepest);
+        assertThat(JsonBatch.splitPage(("[" + deepest + "]").getBytes(UTF_8)).count())
+                .isEqualTo(1);
+        assertThat(JsonBatch.splitPage(new byte[0]).count()).isZero();
+    }
+
     /** Returns JSON with a tilde wherever white space may go. */
     private static String value(Random random, int depth) {
         return switch (random.nextInt(depth == 0 ? 3 : 5)) {
-            case 0 -> List.of("null", "true", "-1.50e3", "9007199254740993").get(random.nextInt(4));
+            case 0 ->
+                List.of("null", "true", "false", "0", "-1.50e3", "0.1E+2", "9007199254740993", "[~]", "{~}")
+                        .get(random.nextInt(9));
             case 1, 2 ->
-                List.of("\"\"", "\"a, b]\"", "\"\\\"{ \"", "\"\\\\\"", "\"é λ\"")
-                        .get(random.nextInt(5));
+                List.of(
+                                "\"\"",
+                                "\"a, b]\"",
+                                "\"\\\"{ \"",
+                                "\"\\\\\"",
+                                "\"é λ\"",
+                                "\"longer than a word \\u00e9\\n, and than two\"")
+                        .get(random.nextInt(6));
             case 3 -> "[~" + value(random, depth - 1) + "~,~" + value(random, depth - 1) + "]";
-            default -> "{\"k\"~:~" + value(random, depth - 1) + "~}";
+            default -> "{\"k\"~:~" + value(random, depth - 1) + (random.nextBoolean() ? "~}" : "~,~\"l\":1}");
         };
     }
 }
