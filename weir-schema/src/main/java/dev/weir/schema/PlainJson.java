@@ -9,7 +9,6 @@ import com.fasterxml.jackson.core.util.ByteArrayBuilder;
 import com.fasterxml.jackson.core.util.JsonRecyclerPools;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** The plain JSON encoding, which slots, endpoints and the journal use. Both directions check the value in full. */
@@ -52,18 +51,12 @@ public final class PlainJson {
 
     /** Reads exactly one value from UTF-8, opening each stream in it. */
     public static Object decode(Binding binding, byte[] json, int offset, int length, @Nullable StreamRefs refs) {
-        return decode(
-                binding,
-                JsonText.of(json, offset, length),
-                cursor -> new PlainReader(cursor, refs, PlainReader.Mode.STORED));
+        return decode(binding, json, offset, length, refs, PlainReader.Mode.STORED);
     }
 
     /** Reads a value that was sent to an endpoint or a slot, where a number must be finite. */
     public static Object decodeFinite(Binding binding, byte[] json, int offset, int length) {
-        return decode(
-                binding,
-                JsonText.of(json, offset, length),
-                cursor -> new PlainReader(cursor, null, PlainReader.Mode.FINITE));
+        return decode(binding, json, offset, length, null, PlainReader.Mode.FINITE);
     }
 
     /** Reads a value that another version of the type wrote, skipping the members that its records lack. */
@@ -73,16 +66,18 @@ public final class PlainJson {
 
     public static Object decodeSkippingUnknown(
             Binding binding, byte[] json, int offset, int length, @Nullable StreamRefs refs) {
-        return decode(
-                binding,
-                JsonText.of(json, offset, length),
-                cursor -> new PlainReader(cursor, refs, PlainReader.Mode.SKIPPING_UNKNOWN));
+        return decode(binding, json, offset, length, refs, PlainReader.Mode.SKIPPING_UNKNOWN);
     }
 
-    private static Object decode(Binding binding, JsonText json, Function<JsonCursor, PlainReader> reader) {
-        try (JsonCursor cursor = new JsonCursor(json, 0)) {
+    private static Object decode(
+            Binding binding, byte[] json, int offset, int length, @Nullable StreamRefs refs, PlainReader.Mode mode) {
+        String bare = binding.shape == StringShape.STRING ? BareString.decode(json, offset, length) : null;
+        if (bare != null) {
+            return bare;
+        }
+        try (JsonCursor cursor = new JsonCursor(JsonText.of(json, offset, length), 0)) {
             cursor.next();
-            Object value = reader.apply(cursor).read(binding.shape);
+            Object value = new PlainReader(cursor, refs, mode).read(binding.shape);
             if (cursor.next() != null) {
                 throw new InvalidValueException("there is more after the JSON value; send exactly one");
             }
@@ -110,6 +105,9 @@ public final class PlainJson {
 
     /** Writes a value as one line of UTF-8, exporting each stream in it. */
     public static byte[] encode(Binding binding, @Nullable Object value, @Nullable StreamRefs refs) {
+        if (binding.shape == StringShape.STRING && value instanceof String text && BareString.suits(text)) {
+            return BareString.encode(text);
+        }
         // It grows by blocks, so a large value is not copied again and again.
         ByteArrayBuilder bytes = new ByteArrayBuilder(FIRST_BLOCK_BYTES);
         try (JsonGenerator json = FACTORY.createGenerator(bytes)) {

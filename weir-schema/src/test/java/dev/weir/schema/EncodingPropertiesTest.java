@@ -2,13 +2,16 @@ package dev.weir.schema;
 
 import static dev.weir.schema.Samples.decode;
 import static dev.weir.schema.Samples.encode;
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
 import java.util.Random;
+import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
@@ -46,6 +49,36 @@ class EncodingPropertiesTest {
 
         assertThat(decoded).isEqualTo(value);
         assertThat(encoded).doesNotContain("\n", "\r").isEqualTo(encode(BINDING, decoded));
+    }
+
+    /** A present option has the same JSON, and takes no shortcut. */
+    @Property(seed = "7", tries = 3000)
+    void aStringByItselfIsWrittenAndReadAsAnyOther(@ForAll long seed) {
+        Binding alone = Binding.of(String.class);
+        Binding inOption = Binding.of(Holder.class).fields().get("text");
+        Random random = new Random(seed);
+        String letters = "ab \"\\/\n\177é€\u2028\uFFFD\uFFFF🌊";
+        String text = random.ints(random.nextInt(5), 0, letters.length())
+                .mapToObj(at -> letters.substring(at, at + 1))
+                .collect(joining());
+        assertThat(outcome(() -> encode(alone, text))).isEqualTo(outcome(() -> encode(inOption, Optional.of(text))));
+
+        byte[] json = (" \"" + text + "\"").getBytes(StandardCharsets.UTF_8);
+        if (random.nextBoolean()) {
+            json[random.nextInt(json.length)] = (byte) random.nextInt();
+        }
+        assertThat(outcome(() -> Optional.of(PlainJson.decode(alone, json, 1, json.length - 1))))
+                .isEqualTo(outcome(() -> PlainJson.decode(inOption, json, 1, json.length - 1)));
+    }
+
+    record Holder(Optional<String> text) {}
+
+    private static Object outcome(Supplier<Object> work) {
+        try {
+            return work.get();
+        } catch (InvalidValueException e) {
+            return e.getClass();
+        }
     }
 
     @Property(seed = "2", tries = 300)
