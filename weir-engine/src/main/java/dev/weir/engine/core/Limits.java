@@ -13,7 +13,7 @@ public final class Limits {
     private int agentsResidentMax = 32_768;
     private long agentBytesMax = Runtime.getRuntime().maxMemory() / 3;
     private long chunkBytesMax = Math.min(512L << 20, Runtime.getRuntime().maxMemory() / 16);
-    private int effectDeliveriesPerSecond = 8000 * Runtime.getRuntime().availableProcessors();
+    private int effectDeliveriesPerSecond = 5000 * Runtime.getRuntime().availableProcessors();
     private long streamBytesMax = 64L << 30;
     private int forksPerSourceMax = 1024;
     private int forksPerSecondMax = 200;

@@ -21,9 +21,11 @@ final class Redactor {
     private final @Nullable AgentConfig config;
 
     /** Looked up at the first use, which a replayed effect never has, and again after a rotation. */
-    private volatile Known known = new Known(List.of(), List.of(), List.of());
+    private volatile Known known = Known.NONE;
 
     private record Known(List<String> values, List<SecretPattern> all, List<SecretPattern> recognisable) {
+        static final Known NONE = new Known(List.of(), List.of(), List.of());
+
         static Known of(List<String> values) {
             List<SecretPattern> all = values.stream()
                     .map(String::strip)
