@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import java.io.File;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -28,6 +27,7 @@ public final class RocksStore implements Store {
     private final AtomicInteger backups = new AtomicInteger();
     private final AtomicLong filesStamp = new AtomicLong();
 
+    private final VerifiedDatabase rocks;
     private final PayloadFiles payloads;
     private final PayloadCollector collector;
     private final WriteQueue queue = new WriteQueue(this::writeLog);
@@ -40,25 +40,17 @@ public final class RocksStore implements Store {
 
     private final Lock writer = writers.writeLock();
 
-    /** Shared by reads, and exclusive to replace {@link #database}, so no read meets freed native memory. */
+    /** Shared by reads, and exclusive to open or close {@link #rocks}, so no read meets freed native memory. */
     private final ReadWriteLock handle = new ReentrantReadWriteLock();
-
-    /** Null once closed, or after a recovery that could not even open it for reading. */
-    private @Nullable Database database;
 
     /** Why commits are refused, or null while they are not. */
     private volatile @Nullable StoreException failure;
-
-    private @Nullable CommitMark mark;
-    private long lastCommit;
-
-    /** Set during a commit, so an Error leaves it set. The log may then have a commit that is not counted here. */
-    private boolean brokenOff;
 
     private boolean closed;
 
     private RocksStore(DataFolder folder) {
         this.folder = folder;
+        this.rocks = new VerifiedDatabase(folder);
         this.payloads = new PayloadFiles(folder);
         this.collector = new PayloadCollector(payloads, new Collected());
     }
@@ -192,7 +184,7 @@ public final class RocksStore implements Store {
             database().flush();
             release();
             folder.deleteLogs();
-            openVerified();
+            rocks.openForReading();
             makeWritable();
         } catch (IOException | RocksDBException | StoreException e) {
             throw fail(e);
@@ -242,7 +234,7 @@ public final class RocksStore implements Store {
     private long commit(List<Batch.Change> changes, List<Batch.Change> own) {
         writers.readLock().lock();
         try {
-            if (failure != null || mark == null) {
+            if (failure != null || !rocks.isWritable()) {
                 throw refusal();
             }
             folder.raiseVersion();
@@ -263,14 +255,7 @@ public final class RocksStore implements Store {
             throw refusal();
         }
         try {
-            if (brokenOff) {
-                lastCommit = database().lastCommit();
-            }
-            brokenOff = true;
-            database().commit(group, lastCommit + 1);
-            requireNonNull(mark).advance(lastCommit + 1);
-            lastCommit++;
-            brokenOff = false;
+            rocks.commit(group);
         } catch (IOException | RocksDBException e) {
             throw fail(e);
         }
@@ -284,7 +269,7 @@ public final class RocksStore implements Store {
             if (closed || failure instanceof StoreDamagedException) {
                 throw refusal();
             }
-            if (failure != null || mark == null) {
+            if (failure != null || !rocks.isWritable()) {
                 reload();
             }
         } finally {
@@ -320,7 +305,7 @@ public final class RocksStore implements Store {
     }
 
     private void load() throws IOException, RocksDBException {
-        openVerified();
+        rocks.openForReading();
         try {
             folder.requireRoom();
             makeWritable();
@@ -338,7 +323,7 @@ public final class RocksStore implements Store {
             folder.requireRoom();
             handle.writeLock().lock();
             try {
-                openVerified();
+                rocks.openForReading();
                 makeWritable();
             } finally {
                 handle.writeLock().unlock();
@@ -348,61 +333,16 @@ public final class RocksStore implements Store {
         }
     }
 
-    /** Opens for reading, which changes no file, and only if every acknowledged commit is there. */
-    private void openVerified() throws IOException, RocksDBException {
-        release();
-        long acknowledged = Math.max(lastCommit, readMark());
-        folder.syncLogs();
-        var opened = Database.openReadOnly(folder.database());
-        try {
-            long last = opened.lastCommit();
-            long count = opened.commitCount();
-            if (count < last || last < acknowledged) {
-                var detail = "it holds " + Math.min(count, last) + " of " + Math.max(last, acknowledged)
-                        + " acknowledged commits";
-                throw Failures.damaged(folder.path(), detail, null);
-            }
-            lastCommit = last;
-        } catch (RocksDBException | RuntimeException | Error e) {
-            opened.close();
-            throw e;
-        }
-        database = opened;
-    }
-
-    private long readMark() throws IOException {
-        if (Files.notExists(folder.commitMark())) {
-            LOG.warn("{} is missing: going on with the commits that remain", folder.commitMark());
-            return 0;
-        }
-        return CommitMark.read(folder.commitMark());
-    }
-
-    /** Follows {@link #openVerified}, and goes back to that state if it fails. */
     private void makeWritable() throws IOException, RocksDBException {
-        release();
-        try {
-            database = Database.openWritable(folder.database());
-            if (database.lastCommit() != lastCommit) {
-                throw Failures.damaged(folder.path(), "its log changed between two readings", null);
-            }
-            long count = database.commitCount();
-            if (count > lastCommit) {
-                // Two commits have had the same number. The numbers catch up, or the surplus would hide a later gap.
-                database.commit(List.of(), count + 1);
-                lastCommit = count + 1;
-            }
-            mark = CommitMark.create(folder.commitMark(), lastCommit);
-            failure = null;
-        } catch (IOException | RocksDBException | StoreException e) {
-            openVerified();
-            throw e;
-        }
+        // A commit that failed may refer to the current payload file, so the next one starts another.
+        payloads.close();
+        rocks.makeWritable();
+        failure = null;
     }
 
     private void flushAndRelease() {
         try (folder) {
-            boolean writable = database != null && failure == null;
+            boolean writable = rocks.opened() != null && failure == null;
             try {
                 if (writable) {
                     database().flush();
@@ -420,11 +360,8 @@ public final class RocksStore implements Store {
     }
 
     private void release() throws IOException {
-        try (payloads;
-                var _ = mark;
-                var _ = database) {
-            mark = null;
-            database = null;
+        try (payloads) {
+            rocks.close();
         }
     }
 
@@ -491,10 +428,11 @@ public final class RocksStore implements Store {
     }
 
     private Database database() {
-        if (database == null) {
+        Database open = rocks.opened();
+        if (open == null) {
             throw refusal();
         }
-        return database;
+        return open;
     }
 
     private StoreException fail(Exception cause) {

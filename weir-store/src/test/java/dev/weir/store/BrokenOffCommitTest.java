@@ -86,7 +86,8 @@ class BrokenOffCommitTest {
     }
 
     private void failNextMark(RocksStore store, boolean afterWriting) throws IOException, ReflectiveOperationException {
-        Object mark = field(RocksStore.class, "mark").get(store);
+        Object mark = field(VerifiedDatabase.class, "mark")
+                .get(field(RocksStore.class, "rocks").get(store));
         Field file = field(CommitMark.class, "file");
         ((RandomAccessFile) file.get(mark)).close();
         file.set(mark, new RandomAccessFile(folder.resolve("acknowledged").toFile(), "rw") {
