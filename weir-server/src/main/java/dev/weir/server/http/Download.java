@@ -30,7 +30,7 @@ final class Download extends OutputStream {
         byte[] part = Arrays.copyOfRange(bytes, offset, offset + length);
         CompletableFuture<Boolean> written = new CompletableFuture<>();
         taken = written;
-        exchange.later(() -> exchange.write(part, () -> written.complete(true)));
+        exchange.later(() -> exchange.out().write(part, () -> written.complete(true)));
         if (over.isDone() || !written.join()) {
             throw new IOException("The client has gone");
         }

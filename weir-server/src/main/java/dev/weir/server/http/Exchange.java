@@ -5,13 +5,11 @@ import static java.util.Objects.requireNonNull;
 import dev.weir.engine.core.Elsewhere;
 import dev.weir.engine.core.Futures;
 import dev.weir.engine.core.MemoryBudget;
-import dev.weir.engine.core.NotReady;
 import dev.weir.protocol.streams.ProtocolException;
 import dev.weir.server.routes.RequestException;
 import dev.weir.server.routes.RequestValues;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
-import io.netty.channel.ChannelHandlerContext;
 import io.vertx.core.Context;
 import io.vertx.core.Vertx;
 import io.vertx.core.http.HttpServerRequest;
@@ -41,9 +39,8 @@ public final class Exchange implements RequestValues {
     private final Context context = requireNonNull(Vertx.currentContext());
     private final Connections.Watched connection;
     private final RequestBody body;
-    private final MemoryBudget work;
     private final Traffic traffic;
-    private final ResponseBody out = new ResponseBody(this);
+    private final ResponseBody out;
     private final List<Runnable> cleanups = new ArrayList<>(2);
     private final List<Runnable> releases = new ArrayList<>(1);
     private @Nullable Forwarder forwarder;
@@ -68,7 +65,7 @@ public final class Exchange implements RequestValues {
         this.request = request;
         this.connection = connection;
         this.body = new RequestBody(this, memory);
-        this.work = memory.work;
+        this.out = new ResponseBody(this, connection);
         request.response()
                 .putHeader(Headers.CONTENT_TYPE_OPTIONS, "nosniff")
                 .putHeader(Headers.CROSS_ORIGIN_RESOURCE_POLICY, "same-origin")
@@ -196,24 +193,7 @@ public final class Exchange implements RequestValues {
         } else if (bytes < MemoryBudget.LARGE_BYTES) {
             offLoop(job, next);
         } else {
-            digestLarge(bytes, job, next);
-        }
-    }
-
-    /** Items keep their room until they are stored. Arguments cannot, since the agent needs it to read them. */
-    private <T> void digestLarge(int bytes, Supplier<T> job, Consumer<T> next) {
-        try {
-            work.beginWork(bytes);
-        } catch (NotReady wait) {
-            then(wait.until(), _ -> digestLarge(bytes, job, next));
-            return;
-        }
-        CompletableFuture<T> done = offLoop(job);
-        then(done, next);
-        if (body.isOfItems()) {
-            whenReleased(() -> work.endWork(bytes));
-        } else {
-            Futures.onOutcome(done, (_, _) -> work.endWork(bytes));
+            body.digestLarge(bytes, job, next);
         }
     }
 
@@ -361,31 +341,9 @@ public final class Exchange implements RequestValues {
         return new Download(this);
     }
 
-    /** Readies the response for a body whose length is not known. HTTP/1.0 can end one only with its connection. */
-    void beginUnsizedBody() {
-        response().setChunked(true);
-        if (request.version() == HttpVersion.HTTP_1_0) {
-            whenReleased(connection::abort);
-        }
-    }
-
-    /** Sends part of a chunked response, and goes on once the socket has taken it. */
-    void write(byte[] part, Runnable next) {
-        write(Unpooled.wrappedBuffer(part), next);
-    }
-
-    void write(ByteBuf part, Runnable next) {
-        out.write(part, next);
-    }
-
-    void write(SharedChunk part, Runnable next) {
-        out.write(part, next);
-    }
-
-    /** Returns where bytes go to the client as they are, or null if the response is no HTTP/1.1 one in chunks. */
-    @Nullable
-    ChannelHandlerContext pastEncoder() {
-        return request.version() == HttpVersion.HTTP_1_1 ? connection.encoder() : null;
+    /** Returns what sends a response in parts. */
+    ResponseBody out() {
+        return out;
     }
 
     long stallMillis() {

@@ -169,7 +169,7 @@ public final class Forwarder {
 
         void pass(Buffer part) {
             long number = ++passed;
-            exchange.write(part.getBytes(), () -> {
+            exchange.out().write(part.getBytes(), () -> {
                 taken = number;
                 release();
                 answer.fetch(1);

@@ -64,7 +64,7 @@ final class HistoryResponse {
             var headers = exchange.response().headers();
             headers.set(HttpHeaders.CONTENT_ENCODING, "gzip").set(Headers.ETAG, "W/" + headers.get(Headers.ETAG));
             if (first.to() < to) {
-                exchange.beginUnsizedBody();
+                exchange.out().beginUnsized();
             }
             send(first, Unpooled.wrappedBuffer(part));
         });
@@ -79,7 +79,7 @@ final class HistoryResponse {
         if (!first.json()) {
             exchange.response().putHeader(HttpHeaders.CONTENT_LENGTH, Long.toString(to - from));
         } else if (first.to() < to) {
-            exchange.beginUnsizedBody();
+            exchange.out().beginUnsized();
         }
         encode(first);
     }
@@ -116,7 +116,7 @@ final class HistoryResponse {
             return;
         }
         CompletableFuture<Excerpt> early = isLean() || admittedBytes > 0 ? null : readAhead(next);
-        exchange.write(content, () -> {
+        exchange.out().write(content, () -> {
             giveBack();
             if (early == null) {
                 read(next);

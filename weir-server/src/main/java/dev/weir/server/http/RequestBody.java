@@ -1,5 +1,7 @@
 package dev.weir.server.http;
 
+import dev.weir.engine.core.Futures;
+import dev.weir.engine.core.NotReady;
 import dev.weir.protocol.streams.JsonScanner;
 import dev.weir.protocol.streams.MediaTypes;
 import dev.weir.protocol.streams.ProtocolException;
@@ -9,6 +11,9 @@ import io.vertx.core.http.HttpServerRequest;
 import io.vertx.core.internal.buffer.BufferInternal;
 import java.time.Duration;
 import java.util.Arrays;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Collects a request's body within its limits, or discards it. Confined to the connection's event loop. */
@@ -68,8 +73,25 @@ final class RequestBody {
         return !asked && !exchange.request().isEnded();
     }
 
+    /** Items keep their room until they are stored. Arguments cannot, since the agent needs it to read them. */
+    <T> void digestLarge(int workBytes, Supplier<T> job, Consumer<T> next) {
+        try {
+            memory.work.beginWork(workBytes);
+        } catch (NotReady wait) {
+            exchange.then(wait.until(), _ -> digestLarge(workBytes, job, next));
+            return;
+        }
+        CompletableFuture<T> done = exchange.offLoop(job);
+        exchange.then(done, next);
+        if (isOfItems()) {
+            exchange.whenReleased(() -> memory.work.endWork(workBytes));
+        } else {
+            Futures.onOutcome(done, (_, _) -> memory.work.endWork(workBytes));
+        }
+    }
+
     /** Whether it goes to a stream, with no agent's code to wait for. */
-    boolean isOfItems() {
+    private boolean isOfItems() {
         return kind == Kind.JSON_ITEMS;
     }
 

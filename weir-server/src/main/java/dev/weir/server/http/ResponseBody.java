@@ -6,6 +6,7 @@ import io.netty.channel.ChannelHandlerContext;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.core.http.HttpHeaders;
 import io.vertx.core.http.HttpServerResponse;
+import io.vertx.core.http.HttpVersion;
 import io.vertx.core.internal.buffer.BufferInternal;
 import org.jspecify.annotations.Nullable;
 
@@ -17,12 +18,22 @@ final class ResponseBody {
     private static final int SLICE_BYTES = 256 * 1024;
 
     private final Exchange exchange;
+    private final Connections.Watched connection;
     private int slicesPending;
     private boolean hasWritten;
     private long deadlineMillis;
 
-    ResponseBody(Exchange exchange) {
+    ResponseBody(Exchange exchange, Connections.Watched connection) {
         this.exchange = exchange;
+        this.connection = connection;
+    }
+
+    /** Readies the response for a body whose length is not known. HTTP/1.0 can end one only with its connection. */
+    void beginUnsized() {
+        exchange.response().setChunked(true);
+        if (exchange.request().version() == HttpVersion.HTTP_1_0) {
+            exchange.whenReleased(connection::abort);
+        }
     }
 
     /** Sends the rest of the response. */
@@ -36,6 +47,10 @@ final class ResponseBody {
     }
 
     /** Sends part of a chunked response, and goes on once the socket has taken it. */
+    void write(byte[] content, Runnable next) {
+        write(Unpooled.wrappedBuffer(content), next);
+    }
+
     void write(ByteBuf content, Runnable next) {
         send(content, 0, next);
     }
@@ -45,9 +60,10 @@ final class ResponseBody {
      * third less time. That keeps the order only once the head and every earlier part have gone to the socket.
      */
     void write(SharedChunk chunk, Runnable next) {
-        ChannelHandlerContext socket = exchange.pastEncoder();
+        ChannelHandlerContext socket =
+                exchange.request().version() == HttpVersion.HTTP_1_1 ? connection.encoder() : null;
         if (socket == null || !hasWritten || !isFlushed() || chunk.content().length > SharedChunk.BYTES_MAX) {
-            write(Unpooled.wrappedBuffer(chunk.content()), next);
+            write(chunk.content(), next);
         } else if (!exchange.isOver()) {
             beginSlice();
             var _ = socket.writeAndFlush(chunk.framed(socket.alloc()))

@@ -78,7 +78,7 @@ final class SseResponse implements Broadcasts.Member {
             }
             exchange.every(keepAlive, () -> {
                 if (!writing) {
-                    exchange.write(SseEvents.keepAlive(), () -> {});
+                    exchange.out().write(SseEvents.keepAlive(), () -> {});
                 }
             });
             try (Broadcasts.Delivery first = new Broadcasts.Delivery(page)) {
@@ -119,7 +119,7 @@ final class SseResponse implements Broadcasts.Member {
         // No keep-alive may come between the slices of an event.
         writing = true;
         if (page.endsInFailure() && Errors.mayNotReconnect(exchange)) {
-            exchange.write(events, exchange::abort);
+            exchange.out().write(events, exchange::abort);
             return;
         }
         if (page.ending() != null) {
@@ -127,7 +127,7 @@ final class SseResponse implements Broadcasts.Member {
             return;
         }
         long next = page.to();
-        exchange.write(events, () -> {
+        exchange.out().write(events, () -> {
             writing = false;
             giveBack();
             if (!exchange.isOver()) {
