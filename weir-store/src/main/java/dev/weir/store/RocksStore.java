@@ -137,12 +137,18 @@ public final class RocksStore implements Store {
 
     @Override
     public void withSnapshot(SnapshotWork work) throws IOException {
-        var snapshot = read(open -> {
-            // Whoever is about to delete a payload file either sees this backup, or has moved its values before the
-            // snapshot.
-            backups.incrementAndGet();
-            return open.takeSnapshot();
-        });
+        // Whoever is about to delete a payload file either sees this backup, or has moved its values before the
+        // snapshot.
+        backups.incrementAndGet();
+        try {
+            readAndRelease(read(Database::takeSnapshot), work);
+        } finally {
+            backups.decrementAndGet();
+            collector.backupEnded();
+        }
+    }
+
+    private void readAndRelease(Snapshot snapshot, SnapshotWork work) throws IOException {
         try {
             work.read((from, to, entriesMax, bytesMax) -> read(open -> {
                 if (!open.has(snapshot)) {
@@ -151,8 +157,6 @@ public final class RocksStore implements Store {
                 return scan(open, from, to, new Page(entriesMax, bytesMax), snapshot);
             }));
         } finally {
-            backups.decrementAndGet();
-            collector.backupEnded();
             read(open -> {
                 open.release(snapshot);
                 return true;
