@@ -36,8 +36,10 @@ public final class JsonBatch {
         return first < body.length && body[first] == '[';
     }
 
-    private static int textStart(byte[] body) {
-        return Arrays.mismatch(body, BYTE_ORDER_MARK) == BYTE_ORDER_MARK.length ? BYTE_ORDER_MARK.length : 0;
+    /** Returns where a body's text starts, which is after its byte order mark if it has one. */
+    public static int textStart(byte[] body) {
+        int mark = BYTE_ORDER_MARK.length;
+        return Arrays.equals(body, 0, Math.min(mark, body.length), BYTE_ORDER_MARK, 0, mark) ? mark : 0;
     }
 
     private static int valueStart(byte[] body) {

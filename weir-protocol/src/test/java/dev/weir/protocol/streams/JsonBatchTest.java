@@ -43,6 +43,7 @@ class JsonBatchTest {
         assertThatThrownBy(() -> split("[1,\n2,]")).hasMessageContaining("not valid JSON at line 2");
         assertThatThrownBy(() -> split("[\r\n\"é\" 1]")).hasMessageContaining("at line 2, column 5");
         assertThatThrownBy(() -> split("1\n2")).hasMessageContaining("second JSON value at line 2");
+        assertThatThrownBy(() -> split("\uFEFF")).hasMessageContaining("no JSON");
         assertThatThrownBy(() -> split(" ")).hasMessageContaining("no JSON");
         assertThatThrownBy(() -> split("\"open")).hasMessageContaining("not valid JSON");
         assertThatThrownBy(() -> split("[\"a\\x\"]")).hasMessageContaining("not valid JSON");

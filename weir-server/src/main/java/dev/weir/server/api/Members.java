@@ -6,6 +6,7 @@ import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.exc.StreamConstraintsException;
+import dev.weir.protocol.streams.JsonBatch;
 import dev.weir.schema.Spelling;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -23,7 +24,7 @@ public final class Members {
     private static final JsonFactory JSON = JsonFactory.builder()
             .disable(JsonFactory.Feature.INTERN_FIELD_NAMES)
             .build();
-    private static final byte[] BYTE_ORDER_MARK = {(byte) 0xEF, (byte) 0xBB, (byte) 0xBF};
+
     private static final int ELEMENTS_MAX = 1024;
 
     private final String what;
@@ -39,9 +40,8 @@ public final class Members {
 
     /** {@code what} names the object at the start of a sentence. */
     public static Members of(byte[] sent, String what, List<String> known) {
-        byte[] json = Arrays.mismatch(sent, BYTE_ORDER_MARK) == BYTE_ORDER_MARK.length
-                ? Arrays.copyOfRange(sent, BYTE_ORDER_MARK.length, sent.length)
-                : sent;
+        int start = JsonBatch.textStart(sent);
+        byte[] json = start > 0 ? Arrays.copyOfRange(sent, start, sent.length) : sent;
         Members members = new Members(what);
         return parse(json, what, JsonToken.START_OBJECT, "a JSON object", parser -> {
             for (String name = parser.nextFieldName(); name != null; name = parser.nextFieldName()) {

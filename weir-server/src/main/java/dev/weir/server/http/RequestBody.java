@@ -2,6 +2,7 @@ package dev.weir.server.http;
 
 import dev.weir.engine.core.Futures;
 import dev.weir.engine.core.NotReady;
+import dev.weir.protocol.streams.JsonBatch;
 import dev.weir.protocol.streams.JsonScanner;
 import dev.weir.protocol.streams.MediaTypes;
 import dev.weir.protocol.streams.ProtocolException;
@@ -31,7 +32,6 @@ final class RequestBody {
     private static final Duration WAIT_MAX = Duration.ofSeconds(8);
 
     private static final byte[] EMPTY = new byte[0];
-    private static final byte[] BYTE_ORDER_MARK = {(byte) 0xEF, (byte) 0xBB, (byte) 0xBF};
 
     private final Exchange exchange;
     private final BodyMemory memory;
@@ -119,8 +119,8 @@ final class RequestBody {
             if (!discarding && !exchange.isOver()) {
                 bytes = size == bytes.length ? bytes : Arrays.copyOf(bytes, size);
                 settleReservation();
-                if (kind == Kind.JSON_ARGUMENTS && Arrays.mismatch(bytes, BYTE_ORDER_MARK) == BYTE_ORDER_MARK.length) {
-                    bytes = Arrays.copyOfRange(bytes, BYTE_ORDER_MARK.length, size);
+                if (kind == Kind.JSON_ARGUMENTS && JsonBatch.textStart(bytes) > 0) {
+                    bytes = Arrays.copyOfRange(bytes, JsonBatch.textStart(bytes), size);
                 }
                 next.run();
             }
