@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.vertx.core.json.JsonArray;
 import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.InetSocketAddress;
@@ -141,6 +142,58 @@ class HttpHistoryTest {
             assertThat(headOf(socket)).contains("200");
             assertThat(new String(socket.getInputStream().readAllBytes(), UTF_8))
                     .isEqualTo(json(items(3000)));
+        }
+    }
+
+    @Test
+    void inHttp10LongTextHasItsLengthSoThatACutShows() throws IOException {
+        String plain = "/v1/stream/" + UUID.randomUUID();
+        server.request("PUT", plain)
+                .body("text/plain", "word ".repeat(600_000).getBytes(UTF_8))
+                .send()
+                .expect(201);
+        try (Socket socket = send(server.weir(), "GET " + plain + " HTTP/1.0\r\nAccept-Encoding: gzip")) {
+            assertThat(headOf(socket))
+                    .containsIgnoringCase("content-length: 3000000")
+                    .doesNotContain("gzip");
+        }
+    }
+
+    @Test
+    void aHistoryWaitsAtALargeItemUntilThereIsMemoryForIt(@TempDir Path folder) throws IOException {
+        try (Weir weir = new Weir(folder, Weir.SHOWCASE).javaOptions("-Xmx320m").start()) {
+            String plain = "/v1/stream/scans";
+            List<String> all = new ArrayList<>(items(1000));
+            String small = weir.request("PUT", plain)
+                    .json(json(all))
+                    .send()
+                    .expect(201)
+                    .nextOffset();
+            all.add("x".repeat(12_000_000));
+            weir.request("POST", plain)
+                    .json(json(all.subList(1000, 1001)))
+                    .send()
+                    .expect(204);
+            List<Socket> stalled = new ArrayList<>();
+            for (int i = 0; i < 4; i++) {
+                stalled.add(get(weir, plain + "?offset=" + small));
+                assertThat(headOf(stalled.getLast())).contains("200");
+            }
+            weir.request("GET", plain + "?offset=" + small).send().expect(503);
+
+            try (Socket reader = send(weir, "GET " + plain + " HTTP/1.0")) {
+                assertThat(headOf(reader)).contains("200");
+                ByteArrayOutputStream body = new ByteArrayOutputStream();
+                body.write(reader.getInputStream().readNBytes(400_000));
+                weir.request("GET", plain + "?offset=" + small).send().expect(503);
+                for (Socket socket : stalled) {
+                    socket.close();
+                }
+                reader.getInputStream().transferTo(body);
+                assertThat(body.toString(UTF_8).equals(json(all)))
+                        .as("the history is whole")
+                        .isTrue();
+            }
         }
     }
 

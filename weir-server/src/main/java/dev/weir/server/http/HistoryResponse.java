@@ -1,12 +1,15 @@
 package dev.weir.server.http;
 
 import dev.weir.engine.core.Futures;
+import dev.weir.engine.core.Refusal;
 import dev.weir.engine.stream.Excerpt;
 import dev.weir.engine.stream.StreamReader;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
 import io.vertx.core.http.HttpHeaders;
+import io.vertx.core.http.HttpVersion;
 import java.nio.ByteBuffer;
+import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
@@ -20,6 +23,7 @@ import org.jspecify.annotations.Nullable;
 final class HistoryResponse {
     private static final byte[] OPEN = {'['};
     private static final byte[] CLOSE = {']'};
+    private static final Duration ROOM_POLL = Duration.ofMillis(250);
 
     private final Exchange exchange;
     private final StreamReader reader;
@@ -46,7 +50,9 @@ final class HistoryResponse {
         if (!describe.getAsBoolean()) {
             return;
         }
-        if (isLean() || !Gzip.suits(exchange, reader.contentType(), first.sizeBytes())) {
+        // In HTTP/1.0 only a length shows that a body is whole, and clients let a gzip that is cut off pass.
+        boolean needsLength = first.to() < to && exchange.request().version() == HttpVersion.HTTP_1_0;
+        if (isLean() || needsLength || !Gzip.suits(exchange, reader.contentType(), first.sizeBytes())) {
             startPlain(first);
             return;
         }
@@ -143,10 +149,27 @@ final class HistoryResponse {
     }
 
     private void goOn(Excerpt part) {
-        if (!exchange.isOver()) {
-            admit(part);
-            encode(part);
+        if (exchange.isOver()) {
+            return;
         }
+        try {
+            admit(part);
+        } catch (Refusal _) {
+            readOnceThereIsRoom(part.from(), part.sizeBytes());
+            return;
+        }
+        encode(part);
+    }
+
+    /** It is too late for a status, and a client whose connection breaks has to start again. */
+    private void readOnceThereIsRoom(long position, int bytes) {
+        exchange.after(ROOM_POLL, () -> {
+            if (memory.hasRoomForLarge(bytes)) {
+                read(position);
+            } else {
+                readOnceThereIsRoom(position, bytes);
+            }
+        });
     }
 
     private void admit(Excerpt part) {

@@ -34,6 +34,12 @@ final class PageMemory {
         return excess;
     }
 
+    boolean hasRoomForLarge(int bytes) {
+        boolean hasRoom = largeItems.tryTake(bytes);
+        giveBack(hasRoom ? bytes : 0);
+        return hasRoom;
+    }
+
     static boolean isOversized(int bytes, int askedBytes) {
         return bytes > askedBytes + ROUNDING_BYTES;
     }
