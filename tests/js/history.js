@@ -29,6 +29,9 @@ for await (const token of (await stream({ url, live: false })).jsonStream()) {
   streamed.push(token);
 }
 assert.deepEqual(streamed, tokens);
-assert.deepEqual(await (await stream({ url, headers: { Prefer: "paged" } })).json(), tokens);
+assert.deepEqual(
+  await (await stream({ url, headers: { Prefer: "paged" } })).json(),
+  tokens,
+);
 
 console.log(`Read ${items.length} items at once`);
